@@ -1,0 +1,86 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Format is the value of spec.format that this release reads and writes.
+const Format = 1
+
+// NodePoolMembership is what the rules know about the NodePool of the same name.
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster
+type NodePoolMembership struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	Spec MembershipSpec `json:"spec"`
+}
+
+// MembershipSpec is laid out so that a rule reads single leaves by key.
+type MembershipSpec struct {
+	// Format versions this layout. A record of an unknown format counts as missing.
+	Format int `json:"format"`
+	// Pool holds the pool's stored facts.
+	Pool PoolFacts `json:"pool"`
+	// Guarded is true once a deletion cannot skip the finalizer, or where no
+	// finalizer is in use. Until then the pool's deletion is refused.
+	Guarded bool `json:"guarded"`
+	// Count is the number of nodes in the pool.
+	Count int `json:"count"`
+	// Sample names the first three members in sorted order, for messages.
+	Sample []string `json:"sample,omitempty"`
+	// Members is keyed by node name.
+	Members map[string]Member `json:"members,omitempty"`
+	// Departed maps the names of Node objects that were members, and still exist, to their UIDs.
+	Departed map[string]string `json:"departed,omitempty"`
+	// CountOnly is true for a pool too large to list: Members is then incomplete.
+	CountOnly bool `json:"countOnly,omitempty"`
+	// YurthubObserved is true when yurthub's pods were looked for, so that a
+	// member without a working mode is known to have no pod.
+	YurthubObserved bool `json:"yurthubObserved,omitempty"`
+	// Unpublished is set only by the command line, on a record that it computed
+	// for a pool that has none in the cluster.
+	Unpublished bool `json:"unpublished,omitempty"`
+}
+
+// PoolFacts are a NodePool's fields as its stored API version holds them.
+type PoolFacts struct {
+	UID string `json:"uid,omitempty"`
+	// StoredVersion is the version alone, such as v1beta2.
+	StoredVersion string `json:"storedVersion"`
+	// Type is spec.type, or Edge where that is absent.
+	Type        string `json:"type"`
+	Terminating bool   `json:"terminating,omitempty"`
+
+	HostNetwork             bool              `json:"hostNetwork,omitempty"`
+	InterConnectivity       bool              `json:"interConnectivity,omitempty"`
+	EnableLeaderElection    bool              `json:"enableLeaderElection,omitempty"`
+	LeaderElectionStrategy  string            `json:"leaderElectionStrategy,omitempty"`
+	LeaderReplicas          int32             `json:"leaderReplicas,omitempty"`
+	LeaderNodeLabelSelector map[string]string `json:"leaderNodeLabelSelector,omitempty"`
+	PoolScopeMetadata       []ScopedResource  `json:"poolScopeMetadata,omitempty"`
+}
+
+// ScopedResource is an item of a NodePool's spec.poolScopeMetadata.
+type ScopedResource struct {
+	Group    string `json:"group,omitempty"`
+	Version  string `json:"version,omitempty"`
+	Resource string `json:"resource,omitempty"`
+}
+
+// Member is one node of a pool.
+type Member struct {
+	UID string `json:"uid,omitempty"`
+	// SeenIn names another pool that this very Node object has been in.
+	SeenIn string `json:"seenIn,omitempty"`
+	// Yurthub is the working mode of the node's yurthub pod, or empty if it has none.
+	Yurthub string `json:"yurthub,omitempty"`
+}
+
+// NodePoolMembershipList is a list of records.
+// +kubebuilder:object:root=true
+type NodePoolMembershipList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitzero"`
+
+	Items []NodePoolMembership `json:"items"`
+}

@@ -1,0 +1,102 @@
+// Package report holds the result of an audit or a check, and writes it in each output format.
+package report
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Action is what Gatekeeper does about a violation.
+type Action string
+
+// The actions, from strongest to weakest.
+const (
+	Deny   Action = "deny"
+	Warn   Action = "warn"
+	Dryrun Action = "dryrun"
+)
+
+// Format is the value of summary.format that this release writes.
+const Format = 1
+
+// Report is the JSON document that `-o json` prints and `--baseline` reads.
+type Report struct {
+	Summary  Summary   `json:"summary"`
+	Findings []Finding `json:"findings"`
+}
+
+// Summary is the evidence of what was judged, and by which rules.
+type Summary struct {
+	Format int `json:"format"`
+	// Command is audit or check.
+	Command     string   `json:"command"`
+	PackVersion string   `json:"packVersion"`
+	Sources     []Source `json:"sources"`
+}
+
+// Source is one cluster, or one set of input files.
+type Source struct {
+	// Cluster is the kubeconfig context, and empty for files.
+	Cluster string    `json:"cluster,omitempty"`
+	Inputs  []string  `json:"inputs,omitempty"`
+	Time    time.Time `json:"time"`
+	// Unread is why the source could not be read. Nothing is known about it then.
+	Unread string `json:"unread,omitempty"`
+	// Objects counts what was judged, by kind.
+	Objects map[string]int `json:"objects"`
+	// Pools names every NodePool that was read, sorted.
+	Pools []string `json:"pools,omitempty"`
+	Rules []Rule   `json:"rules"`
+	// NotEvaluated names the checks that the input held no data for.
+	NotEvaluated []Gap `json:"notEvaluated,omitempty"`
+}
+
+// Rule is a constraint that was in force.
+type Rule struct {
+	Name     string `json:"name"`
+	Kind     string `json:"kind"`
+	Action   Action `json:"action"`
+	Severity string `json:"severity"`
+	Title    string `json:"title,omitempty"`
+	// WayOut says in plain words how to clear the rule's findings.
+	WayOut     string      `json:"wayOut,omitempty"`
+	Exemptions []Exemption `json:"exemptions,omitempty"`
+}
+
+// Exemption is an entry of a constraint's exemptions parameter.
+type Exemption struct {
+	Pool    string `json:"pool,omitempty"`
+	Node    string `json:"node,omitempty"`
+	User    string `json:"user,omitempty"`
+	Group   string `json:"group,omitempty"`
+	Reason  string `json:"reason"`
+	Expires string `json:"expires,omitempty"`
+	Expired bool   `json:"expired"`
+}
+
+// Gap is a check that could not be made.
+type Gap struct {
+	Rule  string `json:"rule"`
+	Check string `json:"check"`
+	// Needs is the data that was missing.
+	Needs string `json:"needs"`
+}
+
+// Finding is one violation of one rule by one object.
+type Finding struct {
+	Rule   string `json:"rule"`
+	Action Action `json:"action"`
+	// Severity is critical, high, medium, low or info.
+	Severity   string `json:"severity"`
+	Cluster    string `json:"cluster"`
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace"`
+	Name       string `json:"name"`
+	Pool       string `json:"pool"`
+	Message    string `json:"message"`
+	// Details is whatever the template returned, so it has no one shape.
+	Details json.RawMessage `json:"details"`
+	File    string          `json:"file"`
+	Line    int             `json:"line"`
+}
