@@ -2,12 +2,24 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// Format is the value of spec.format that this release reads and writes.
-const Format = 1
+// The values of spec.format.
+const (
+	// Format marks the record of a pool, as this release reads and writes it.
+	Format = 1
+	// FormatHistory marks what remains of a deleted pool's record while Node
+	// objects that were in the pool still exist. To the rules it is a missing record.
+	FormatHistory = -1
+)
 
 // NodePoolMembership is what the rules know about the NodePool of the same name.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster
+// +kubebuilder:printcolumn:name="Type",type=string,JSONPath=".spec.pool.type"
+// +kubebuilder:printcolumn:name="Nodes",type=integer,JSONPath=".spec.count"
+// +kubebuilder:printcolumn:name="Guarded",type=boolean,JSONPath=".spec.guarded"
+// +kubebuilder:printcolumn:name="Terminating",type=boolean,JSONPath=".spec.pool.terminating"
+// +kubebuilder:printcolumn:name="Format",type=integer,JSONPath=".spec.format"
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
 type NodePoolMembership struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`
@@ -16,6 +28,8 @@ type NodePoolMembership struct {
 }
 
 // MembershipSpec is laid out so that a rule reads single leaves by key.
+// It is atomic, or managedFields would repeat every member.
+// +structType=atomic
 type MembershipSpec struct {
 	// Format versions this layout. A record of an unknown format counts as missing.
 	Format int `json:"format"`
