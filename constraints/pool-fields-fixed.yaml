@@ -1,0 +1,15 @@
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: YurtgatePoolFieldsFixed
+metadata:
+  name: pool-fields-fixed
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+spec:
+  enforcementAction: deny
+  match:
+    kinds:
+      - apiGroups: [apps.openyurt.io]
+        kinds: [NodePool]
+  parameters:
+    poolLabel: apps.openyurt.io/nodepool
+    exemptions: []

@@ -1,0 +1,58 @@
+# METADATA
+# description: Whether a field may go from one value to another. null stands for an absent value.
+package lib.comparison
+
+import data.lib.quantity
+
+# options: mode, compare, default and emptyIsAbsent, as immutable-fields documents them.
+permits(options, old, new) if _permits(
+	object.get(options, "mode", "fixed"),
+	object.get(options, "compare", "exact"),
+	_effective(options, old),
+	_effective(options, new),
+)
+
+_effective(options, value) := object.get(options, "default", null) if {
+	_is_absent(options, value)
+} else := value
+
+_is_absent(_, null)
+
+_is_absent(options, value) if {
+	options.emptyIsAbsent == true
+	_is_empty(value)
+}
+
+_is_empty(value) if value in {"", []}
+
+_is_empty(value) if {
+	is_object(value)
+	leaves := {leaf | walk(value, [_, leaf]); not is_object(leaf)}
+	count(leaves - {"", 0, false, null, []}) == 0
+}
+
+_permits(_, compare, old, new) if _same(compare, old, new)
+
+_permits("setOnce", _, null, _)
+
+_permits("appendOnly", compare, old, new) if _extends(compare, _list(old), _list(new))
+
+_list(null) := []
+
+_list(value) := value if is_array(value)
+
+_extends("set", old, new) if count(_set(old) - _set(new)) == 0
+
+_extends(compare, old, new) if {
+	every index, item in old {
+		_same(compare, item, new[index])
+	}
+}
+
+_same(_, old, new) if old == new
+
+_same("set", old, new) if _set(old) == _set(new)
+
+_same("quantity", old, new) if quantity.canonical(old) == quantity.canonical(new)
+
+_set(list) := {item | some item in list} if is_array(list)

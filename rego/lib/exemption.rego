@@ -1,0 +1,68 @@
+# METADATA
+# description: The exemptions parameter that every rule takes.
+# custom:
+#   parameters:
+#     exemptions:
+#       type: array
+#       description: Exceptions to the rule. An entry applies when all its selectors match, until it expires.
+#       items:
+#         type: object
+#         required: [reason]
+#         anyOf: [{required: [pool]}, {required: [node]}, {required: [user]}, {required: [group]}]
+#         properties:
+#           pool: {type: string, minLength: 1}
+#           node: {type: string, minLength: 1}
+#           user: {type: string, minLength: 1}
+#           group: {type: string, minLength: 1}
+#           reason: {type: string, pattern: '\S'}
+#           expires:
+#             type: string
+#             format: date-time
+#             pattern: '^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)$'
+package lib.exemption
+
+import data.lib.node
+import data.lib.request
+
+# A node answers to the pool that it is in, not to the one it is headed for.
+applies if applies_in(_own_pool)
+
+applies_in(pool) if {
+	some entry in input.parameters.exemptions
+	trim_space(entry.reason) != ""
+	selectors := object.filter(entry, {"pool", "node", "user", "group"})
+	count(selectors) > 0
+	every selector, value in selectors {
+		value != ""
+		_selects(selector, value, pool)
+	}
+	_in_force(entry)
+}
+
+_own_pool := request.name if {
+	input.review.kind.kind == "NodePool"
+} else := "" if {
+	input.review.kind.kind != "Node"
+} else := node.old_pool if {
+	node.old_pool != ""
+} else := node.release_mark(request.old) if {
+	node.release_mark(request.old) != ""
+} else := node.pool
+
+_selects("pool", pool, pool)
+
+_selects("node", name, _) if {
+	input.review.kind.kind == "Node"
+	name == request.name
+}
+
+_selects("user", user, _) if user == input.review.userInfo.username
+
+_selects("group", group, _) if group in input.review.userInfo.groups
+
+_in_force(entry) if not "expires" in object.keys(entry)
+
+_in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))
+
+# Nanoseconds since 1970 overflow in 2262, and people write 9999 for "never".
+_in_force(entry) if to_number(substring(entry.expires, 0, 4)) >= 2262

@@ -1,0 +1,34 @@
+# METADATA
+# description: Facts read off a Node. A pool's name is "" where there is none.
+package lib.node
+
+import data.lib.keys
+import data.lib.request
+
+default pool_label(_) := ""
+
+pool_label(node) := node.metadata.labels[keys.pool]
+
+default desired_label(_) := ""
+
+desired_label(node) := node.metadata.labels[keys.desired_pool]
+
+default release_mark(_) := ""
+
+release_mark(node) := node.metadata.annotations[keys.released_from]
+
+pool_of(node) := label if {
+	label := pool_label(node)
+	label != ""
+} else := desired_label(node)
+
+pool := pool_of(request.new)
+
+old_pool := pool_of(request.old)
+
+conversion(node) := [condition |
+	some condition in node.status.conditions
+	condition.type == "YurtNodeConversionFailed"
+][0]
+
+is_converting(node) if conversion(node).reason == "Converting"

@@ -1,0 +1,32 @@
+# METADATA
+# description: |
+#   Leaves of the NodePoolMembership records in Gatekeeper's cache. Each is read by its full path:
+#   binding a whole record to a variable would convert every member of the pool on every request.
+package lib.record
+
+exists(pool) if data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.format == 1
+
+field(pool, name) := value if {
+	exists(pool)
+	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec[name]
+}
+
+fact(pool, name) := value if {
+	exists(pool)
+	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.pool[name]
+}
+
+# Undefined where the entry is that of an earlier Node of the same name.
+member(pool, node) := entry if {
+	exists(pool)
+	entry := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.members[node.metadata.name]
+	not _uids_differ(entry, node.metadata)
+}
+
+is_for_another(pool) if _uids_differ({"uid": fact(pool.metadata.name, "uid")}, pool.metadata)
+
+# Manifests and fixtures often have no UID.
+_uids_differ(a, b) if {
+	a.uid != b.uid
+	not "" in {a.uid, b.uid}
+}

@@ -1,0 +1,115 @@
+# METADATA
+# title: A node keeps its own labels, annotations and taints
+# description: |
+#   OpenYurt copies a pool's labels, annotations and taints over whatever a node has under the same keys, and deletes
+#   them when the pool drops them. The controller saves the node's values in `yurtgate.io/own-attributes` and gives
+#   them back. This rule is the interlock: it holds OpenYurt's write until the value is on record, and OpenYurt
+#   retries. Meanwhile that pool's status and the propagation to its other nodes wait, so turn the rule and the
+#   controller's job on and off together.
+#
+#   It also guards the bookkeeping. A kubelet that could write it could have labels "restored" that NodeRestriction
+#   denies it. An administrator may repair or remove a record only while it is unreadable.
+# custom:
+#   severity: high
+#   wayOut: >-
+#     Make sure that yurtgate-sync runs with its own-attributes job (`yurtgate doctor`); it records values and
+#     cleans up released nodes. Rewrite an unreadable annotation as valid JSON.
+package rules.node_own_attributes
+
+import data.lib.attributes
+import data.lib.exemption
+import data.lib.finding
+import data.lib.keys
+import data.lib.node
+import data.lib.request
+
+violation contains found if {
+	some found in _findings
+	not exemption.applies
+}
+
+_findings contains finding.new(
+	"Node %s: its own %s %s is not on record yet, so its pool cannot take it over. The pool's status and other nodes wait for yurtgate-sync to record it; if this lasts, check that it runs.",
+	[request.name, kind, key],
+	{"cause": "not-recorded", "key": sprintf("%s %s", [kind, key])},
+) if {
+	request.is_update
+	_changes(keys.previous_attributes)
+	not attributes.is_unreadable(request.new, keys.own_attributes)
+	some [kind, key] in _newly_claimed
+	own := _held[[kind, key]]
+	not _recorded[[kind, key]] == own
+}
+
+_findings contains finding.new(
+	"Node %s: a kubelet cannot write the annotation %s. Leave it as it is.",
+	[request.name, annotation],
+	{"cause": "written-by-kubelet", "key": annotation},
+) if {
+	request.is_write
+	request.by_kubelet
+	some annotation in _bookkeeping
+	_changes(annotation)
+}
+
+_findings contains finding.new(
+	"Node %s: only yurtgate-sync changes the annotation yurtgate.io/own-attributes. Leave it as it is.",
+	[request.name],
+	{"cause": "record-changed"},
+) if {
+	_is_update_by_others
+	_changes(keys.own_attributes)
+	not attributes.is_unreadable(request.old, keys.own_attributes)
+}
+
+_findings contains finding.new(
+	"Node %s is in pool %s, so its annotation nodepool.openyurt.io/previous-attributes must stay. Keep it; it goes when the node is released.",
+	[request.name, node.old_pool],
+	{"cause": "claims-removed"},
+) if {
+	_is_update_by_others
+	_changes(keys.previous_attributes)
+	_annotation(request.new, keys.previous_attributes) in {null, ""}
+	not _annotation(request.old, keys.previous_attributes) in {null, ""}
+	node.old_pool != ""
+}
+
+_findings contains finding.new(
+	"Node %s is in no pool but still carries a pool's attributes. Run yurtgate-sync, or remove what nodepool.openyurt.io/previous-attributes lists and then that annotation.",
+	[request.name],
+	{"cause": "left-behind", "attributes": sort({concat(" ", id) | some id, _ in _claimed})},
+) if {
+	request.is_audit
+	count(_claimed) > 0
+	node.pool == ""
+}
+
+_findings contains finding.new(
+	"Node %s has an unreadable annotation %s. Rewrite it as a JSON object of labels, annotations and taints.",
+	[request.name, annotation],
+	{"cause": "unreadable", "key": annotation},
+) if {
+	request.is_audit
+	some annotation in _bookkeeping
+	attributes.is_unreadable(request.new, annotation)
+}
+
+_bookkeeping := [keys.own_attributes, keys.previous_attributes]
+
+_annotation(subject, key) := object.get(subject, ["metadata", "annotations", key], null)
+
+_changes(key) if _annotation(request.old, key) != _annotation(request.new, key)
+
+_is_update_by_others if {
+	request.is_update
+	not request.by_kubelet
+	not request.by_controller
+}
+
+_held := attributes.of(request.old)
+
+_recorded := attributes.listed(request.new, keys.own_attributes)
+
+_claimed := attributes.listed(request.new, keys.previous_attributes)
+
+_newly_claimed := object.keys(_claimed) - object.keys(attributes.listed(request.old, keys.previous_attributes))

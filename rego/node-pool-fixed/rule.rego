@@ -1,0 +1,184 @@
+# METADATA
+# title: A node stays in its pool
+# description: |
+#   A Node object belongs to one pool for life. yurthub is started with the pool's name, so a relabelled node is
+#   counted in one pool and served as a member of another. OpenYurt refuses a direct change, but not removing the
+#   label and setting another, a write through `nodes/status`, or anything while its webhook is down.
+#
+#   A node leaves by a release, which OpenYurt 1.7 answers by reverting it. The node must be cordoned already and
+#   not converting, the same write must carry the annotation `yurtgate.io/released-from: <its pool>`, and the
+#   writer must not be a kubelet. The mark then stays for as long as the node is in no pool, and lets it rejoin
+#   only that pool. None of this reads the cache, so it has no race.
+# custom:
+#   severity: critical
+#   wayOut: >-
+#     To move a node, drain it, delete the Node, reset the host and join again (`yurtgate node move`).
+#     To take it out of its pool, release it (`yurtgate node release`).
+package rules.node_pool_fixed
+
+import data.lib.exemption
+import data.lib.finding
+import data.lib.keys
+import data.lib.node
+import data.lib.record
+import data.lib.request
+
+violation contains found if {
+	some found in _findings
+	not exemption.applies
+}
+
+_findings contains finding.new(
+	"Node %s cannot move from pool %s to %s. Drain it, delete the Node, reset the host and join again.",
+	[request.name, node.old_pool, node.pool],
+	{"cause": "moved", "from": node.old_pool, "to": node.pool},
+) if {
+	_moves
+}
+
+_findings contains finding.new(
+	concat(" ", ["Node %s cannot leave pool %s:", _release_obstacle.text]),
+	[request.name, node.old_pool],
+	{"cause": _release_obstacle.cause, "from": node.old_pool},
+) if {
+	_leaves
+}
+
+_findings contains finding.new(
+	"Node %s was released from pool %s and cannot join %s. Rejoin its pool, or delete the Node and register it again.",
+	[request.name, _old_mark, node.pool],
+	{"cause": "rejoined-elsewhere", "from": _old_mark, "to": node.pool},
+) if {
+	_was_released
+	not node.pool in {"", _old_mark}
+}
+
+_findings contains finding.new(
+	"Node %s is in no pool, so its annotation yurtgate.io/released-from must stay. It can go once the node rejoins pool %s.",
+	[request.name, _old_mark],
+	{"cause": "mark-changed", "from": _old_mark},
+) if {
+	_was_released
+	node.pool == ""
+	_mark != _old_mark
+}
+
+_findings contains finding.new(
+	"Node %s: a kubelet cannot set yurtgate.io/released-from. Have an administrator release the node.",
+	[request.name],
+	{"cause": "mark-by-kubelet"},
+) if {
+	request.is_write
+	request.by_kubelet
+	_sets_mark
+	not _leaves
+}
+
+_findings contains finding.new(
+	"Node %s cannot be marked as released from %s, a pool that it is not in. Leave yurtgate.io/released-from out, or name its pool.",
+	[request.name, _mark],
+	{"cause": "mark-false", "mark": _mark},
+) if {
+	request.is_update
+	not request.by_kubelet
+	_sets_mark
+	_mark != node.old_pool
+	not _leaves
+}
+
+_findings contains finding.new(
+	"Node %s is in pool %s, but its label apps.openyurt.io/desired-nodepool says %s. Remove that label.",
+	[request.name, node.pool, desired],
+	{"cause": "desired-disagrees", "desired": desired},
+) if {
+	not request.is_delete
+	desired := node.desired_label(request.new)
+	not desired in {"", node.pool}
+	desired != node.desired_label(request.old)
+}
+
+_findings contains finding.new(
+	"Node %s cannot change or lose its label nodepool.openyurt.io/hostnetwork. Keep it, or delete the Node and register it again.",
+	[request.name],
+	{"cause": "host-network-changed"},
+) if {
+	request.old.metadata.labels[keys.host_network] != object.get(request.new, ["metadata", "labels", keys.host_network], null)
+}
+
+_findings contains finding.new(
+	"Node %s is in pool %s but was seen in %s before. Drain it, delete the Node, reset the host and register it again.",
+	[request.name, node.pool, earlier],
+	{"cause": "seen-elsewhere", "from": earlier},
+) if {
+	request.is_audit
+	earlier := record.member(node.pool, request.new).seenIn
+	earlier != ""
+}
+
+_findings contains finding.new(
+	"Node %s is in pool %s but was released from %s. Drain it, delete the Node, reset the host and register it again.",
+	[request.name, node.pool, _mark],
+	{"cause": "mark-disagrees", "from": _mark},
+) if {
+	request.is_audit
+	not _mark in {"", node.pool}
+	node.pool != ""
+}
+
+_mark := node.release_mark(request.new)
+
+_old_mark := node.release_mark(request.old)
+
+_moves if {
+	node.old_pool != ""
+	not node.pool in {"", node.old_pool}
+}
+
+_leaves if {
+	node.old_pool != ""
+	node.pool == ""
+}
+
+# OpenYurt reverts the node when the pool label goes, whatever the legacy label says.
+_leaves if {
+	node.pool_label(request.old) != ""
+	node.pool_label(request.new) == ""
+	not _moves
+}
+
+_was_released if {
+	_old_mark != ""
+	node.old_pool == ""
+}
+
+_sets_mark if {
+	not _mark in {"", _old_mark}
+	not _stays_released
+}
+
+_stays_released if {
+	_was_released
+	node.pool == ""
+}
+
+_release_obstacle := {
+	"cause": "release-by-kubelet",
+	"text": "a kubelet cannot release a node. Have an administrator release it.",
+} if {
+	request.by_kubelet
+} else := {
+	"cause": "release-converting",
+	"text": "it is being converted. Wait for the conversion to end, then release it.",
+} if {
+	node.is_converting(request.old)
+} else := {
+	"cause": "release-not-cordoned",
+	"text": "it is not cordoned. Drain it, annotate it yurtgate.io/released-from=<its pool>, then remove the label.",
+} if {
+	not request.old.spec.unschedulable == true
+} else := {
+	"cause": "release-not-marked",
+	"text": "it is not marked as released. Annotate it yurtgate.io/released-from=<its pool>, then remove the label.",
+} if {
+	_mark != node.old_pool
+}

@@ -1,0 +1,85 @@
+# METADATA
+# title: A pool's nodes run yurthub in its mode
+# description: |
+#   A node without yurthub has no autonomy and no pool-local traffic, yet looks like any other member. OpenYurt 1.7
+#   converts the nodes of Edge pools only, and nothing reports a cloud node that lacks yurthub.
+#
+#   Up to 1.6 yurthub is a static pod, whose working mode the controller copies into the pool's record. From 1.7 it is
+#   a systemd unit, and the label `openyurt.io/is-edge-worker` is the only sign of it. The rule refuses no request.
+# custom:
+#   severity: medium
+#   wayOut: >-
+#     Convert the node (`yurtgate node convert`). After a failure, read the log of its conversion Job, mend the
+#     cause, and delete the Job to start another round.
+#   parameters:
+#     requirePod:
+#       type: boolean
+#       description: Report every member without a yurthub pod. For OpenYurt up to 1.6.
+package rules.node_yurthub
+
+import data.lib.exemption
+import data.lib.finding
+import data.lib.keys
+import data.lib.node
+import data.lib.record
+import data.lib.request
+
+violation contains found if {
+	request.is_audit
+	some found in _findings
+	not exemption.applies
+}
+
+_findings contains finding.new(
+	"Node %s reports %s. Read the log of its conversion Job, mend the cause, and delete the Job to try again.",
+	[request.name, _failure],
+	{"cause": "conversion-failed", "reason": _failure},
+)
+
+_findings contains finding.new(
+	"Node %s is in the Edge pool %s but is no edge worker and is not being converted. Run yurtgate node convert.",
+	[request.name, node.pool],
+	{"cause": "not-converted"},
+) if {
+	_side == "edge"
+	_role != "true"
+	not node.is_converting(request.new)
+	not _failure
+}
+
+_findings contains finding.new(
+	"Node %s in pool %s has no yurthub pod. Run yurtgate node convert.",
+	[request.name, node.pool],
+	{"cause": "no-yurthub"},
+) if {
+	_needs_pod
+	record.field(node.pool, "yurthubObserved") == true
+	_mode == ""
+}
+
+_findings contains finding.new(
+	"Node %s runs yurthub with --working-mode=%s, but pool %s needs %s. Run yurtgate node revert, then convert.",
+	[request.name, _mode, node.pool, _side],
+	{"cause": "wrong-mode", "mode": _mode, "expected": _side},
+) if {
+	not _mode in {"", _side}
+}
+
+_failure := object.get(condition, "reason", "a failed conversion") if {
+	condition := node.conversion(request.new)
+	condition.status == "True"
+}
+
+_side := {"Edge": "edge", "Cloud": "cloud"}[record.fact(node.pool, "type")]
+
+_role := object.get(request.new, ["metadata", "labels", keys.edge_worker], null)
+
+# Undefined for a node that the record does not list: nothing is known of its pod.
+_mode := object.get(record.member(node.pool, request.new), "yurthub", "")
+
+_needs_pod if input.parameters.requirePod == true
+
+_needs_pod if {
+	_side == "cloud"
+	_role == null
+}
