@@ -33,3 +33,11 @@ const (
 	Controller     = "yurtgate-sync"
 	ControllerUser = "system:serviceaccount:" + Namespace + ":" + Controller
 )
+
+// Annotations of a ConstraintTemplate. Reports read ours on a constraint too, where they win.
+const (
+	TitleAnnotation    = "metadata.gatekeeper.sh/title"
+	SyncDataAnnotation = "metadata.gatekeeper.sh/requires-sync-data"
+	SeverityAnnotation = "yurtgate.io/severity"
+	WayOutAnnotation   = "yurtgate.io/way-out"
+)

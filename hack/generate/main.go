@@ -1,0 +1,19 @@
+// Command generate rewrites templates/, test/suites/ and docs/rules/. Run it at the root of a checkout.
+package main
+
+import (
+	"log"
+	"os"
+
+	"github.com/yurtgate/yurtgate/internal/packgen"
+)
+
+func main() {
+	files, err := packgen.Generate(os.DirFS("."))
+	if err == nil {
+		err = files.Write(".")
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}

@@ -1,0 +1,145 @@
+object:
+  apiVersion: v1
+  kind: Node
+  metadata:
+    name: n1
+    uid: uid-n1
+    labels:
+      apps.openyurt.io/nodepool: edge-a
+records:
+  edge-a:
+    format: 1
+    pool: {uid: uid-edge-a, storedVersion: v1beta2, type: Edge}
+    guarded: true
+    count: 0
+  cloud-a:
+    format: 1
+    pool: {uid: uid-cloud-a, storedVersion: v1beta2, type: Cloud}
+    guarded: true
+    count: 0
+cases:
+  - name: an edge worker registers in a Cloud pool
+    example: true
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}
+    violations:
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+        details: {cause: edge-worker-in-cloud-pool}
+
+  - name: a cloud node registers in a Cloud pool
+    example: true
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "false"}}}
+
+  - name: an edge worker joins a Cloud pool
+    operation: UPDATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null, openyurt.io/is-edge-worker: "true"}}}
+    change: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a}}}
+    violations:
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+        details: {cause: edge-worker-in-cloud-pool}
+
+  - name: a cloud node becomes an edge worker
+    operation: UPDATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a}}}
+    change: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}
+    violations:
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+        details: {cause: edge-worker-in-cloud-pool}
+
+  - name: a label in capitals
+    operation: UPDATE
+    change: {metadata: {labels: {openyurt.io/is-edge-worker: "True"}}}
+    violations:
+      - message: Node n1 has the label openyurt.io/is-edge-worker="True". Set it to true or false.
+        details: {cause: bad-value, value: "True"}
+
+  - name: an empty label
+    operation: CREATE
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: ""}}}
+    violations:
+      - message: Node n1 has the label openyurt.io/is-edge-worker="". Set it to true or false.
+        details: {cause: bad-value, value: ""}
+
+  - name: cordoning a node with a bad label
+    operation: UPDATE
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: "yes"}}}
+    change: {spec: {unschedulable: true}}
+
+  - name: cordoning an edge worker in a Cloud pool
+    operation: UPDATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}
+    change: {spec: {unschedulable: true}}
+
+  - name: deleting it
+    operation: DELETE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}
+
+  - name: a pool with no record
+    operation: CREATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: new, openyurt.io/is-edge-worker: "true"}}}
+
+  - name: a conversion ends
+    operation: UPDATE
+    user: {username: "system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller"}
+    parameters: {writers: ["system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller", platform]}
+    given: {spec: {unschedulable: true}, status: {conditions: [{type: YurtNodeConversionFailed, status: "False", reason: Converting}]}}
+    change: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}
+
+  - name: a revert ends
+    operation: UPDATE
+    user: {username: "system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller"}
+    parameters: {writers: ["system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller", platform]}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null, openyurt.io/is-edge-worker: "true"}, annotations: {yurtgate.io/released-from: edge-a}}}
+    change: {metadata: {labels: {openyurt.io/is-edge-worker: null}}}
+
+  - name: a change by someone else
+    operation: UPDATE
+    parameters: {writers: ["system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller", platform]}
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}
+    change: {metadata: {labels: {openyurt.io/is-edge-worker: null}}}
+    violations:
+      - message: 'Node n1: kubernetes-admin may not change the label openyurt.io/is-edge-worker. Leave that to the node, or to one of this constraint''s writers.'
+        details: {cause: not-a-writer, user: kubernetes-admin}
+
+  - name: a change by the node
+    operation: UPDATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    parameters: {writers: ["system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller", platform]}
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}
+    change: {metadata: {labels: {openyurt.io/is-edge-worker: "false"}}}
+
+  - name: a change by another node
+    operation: UPDATE
+    user: {username: "system:node:n2", groups: ["system:nodes"]}
+    parameters: {writers: ["system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller", platform]}
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}
+    change: {metadata: {labels: {openyurt.io/is-edge-worker: "false"}}}
+    violations:
+      - message: 'Node n1: system:node:n2 may not change the label openyurt.io/is-edge-worker. Leave that to the node, or to one of this constraint''s writers.'
+        details: {cause: not-a-writer, user: "system:node:n2"}
+
+  - name: a change by a listed group
+    operation: UPDATE
+    user: {username: operator, groups: [platform]}
+    parameters: {writers: ["system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller", platform]}
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}
+    change: {metadata: {labels: {openyurt.io/is-edge-worker: "false"}}}
+
+  - name: a bad label
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: "1"}}}
+    violations:
+      - message: Node n1 has the label openyurt.io/is-edge-worker="1". Set it to true or false.
+        details: {cause: bad-value, value: "1"}
+
+  - name: an edge worker in a Cloud pool
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}
+    violations:
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+        details: {cause: edge-worker-in-cloud-pool}
+
+  - name: an exempt node
+    parameters: {exemptions: [{node: n1, reason: "site merger"}]}
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: "1"}}}
