@@ -1,0 +1,209 @@
+# Generated from rego/node-own-attributes by `make generate`. Do not edit.
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata:
+  annotations:
+    description: 'OpenYurt copies a pool''s labels, annotations and taints over whatever
+      a node has under the same keys, and deletes them when the pool drops them. The
+      controller saves the node''s values in `yurtgate.io/own-attributes` and gives
+      them back. This rule is the interlock: it holds OpenYurt''s write until the
+      value is on record, and OpenYurt retries. Meanwhile that pool''s status and
+      the propagation to its other nodes wait, so turn the rule and the controller''s
+      job on and off together.'
+    metadata.gatekeeper.sh/title: A node keeps its own labels, annotations and taints
+    metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/severity: high
+    yurtgate.io/way-out: Make sure that yurtgate-sync runs with its own-attributes
+      job (`yurtgate doctor`); it records values and cleans up released nodes. Rewrite
+      an unreadable annotation as valid JSON.
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+  name: yurtgatenodeownattributes
+spec:
+  crd:
+    spec:
+      names:
+        kind: YurtgateNodeOwnAttributes
+      validation:
+        openAPIV3Schema:
+          properties:
+            exemptions:
+              description: Exceptions to the rule. An entry applies when all its selectors
+                match, until it expires.
+              items:
+                anyOf:
+                - required:
+                  - pool
+                - required:
+                  - node
+                - required:
+                  - user
+                - required:
+                  - group
+                properties:
+                  expires:
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)$
+                    type: string
+                  group:
+                    minLength: 1
+                    type: string
+                  node:
+                    minLength: 1
+                    type: string
+                  pool:
+                    minLength: 1
+                    type: string
+                  reason:
+                    pattern: \S
+                    type: string
+                  user:
+                    minLength: 1
+                    type: string
+                required:
+                - reason
+                type: object
+              type: array
+            poolLabel:
+              description: The label that names a node's pool, if OpenYurt was built
+                with another than `apps.openyurt.io/nodepool`.
+              minLength: 1
+              type: string
+          type: object
+  targets:
+  - code:
+    - engine: Rego
+      source:
+        libs:
+        - "package lib.attributes\n\nof(node) := _flat({\n\t\"labels\": object.get(node,
+          [\"metadata\", \"labels\"], {}),\n\t\"annotations\": object.get(node, [\"metadata\",
+          \"annotations\"], {}),\n\t\"taints\": object.get(node, [\"spec\", \"taints\"],
+          []),\n})\n\n# Empty where the annotation is absent or unreadable.\nlisted(node,
+          annotation) := _flat(json.unmarshal(node.metadata.annotations[annotation]))
+          if {\n\tnot is_unreadable(node, annotation)\n} else := {}\n\nis_unreadable(node,
+          annotation) if {\n\ttext := node.metadata.annotations[annotation]\n\tnot
+          _is_readable(text)\n}\n\n_is_readable(text) if {\n\tjson.is_valid(text)\n\tlist
+          := json.unmarshal(text)\n\tis_object(list)\n\t_is_string_map(object.get(list,
+          \"labels\", null))\n\t_is_string_map(object.get(list, \"annotations\", null))\n\t_is_taint_list(object.get(list,
+          \"taints\", null))\n}\n\n_is_string_map(null)\n\n_is_string_map(entries)
+          if {\n\tis_object(entries)\n\tevery value in entries {\n\t\tis_string(value)\n\t}\n}\n\n_is_taint_list(null)\n\n_is_taint_list(taints)
+          if {\n\tis_array(taints)\n\tevery taint in taints {\n\t\t_is_string_map(object.filter(taint,
+          {\"key\", \"value\", \"effect\"}))\n\t}\n}\n\n_flat(list) := object.union_n(array.concat(\n\t[\n\t\t{[\"label\",
+          key]: value | some key, value in list.labels},\n\t\t{[\"annotation\", key]:
+          value | some key, value in list.annotations},\n\t],\n\t[{[\"taint\", _taint_key(taint)]:
+          object.get(taint, \"value\", \"\")} | some taint in list.taints],\n))\n\n_taint_key(taint)
+          := concat(\":\", [object.get(taint, \"key\", \"\"), object.get(taint, \"effect\",
+          \"\")])\n"
+        - "package lib.exemption\n\nimport data.lib.node\nimport data.lib.request\n\n#
+          A node answers to the pool that it is in, not to the one it is headed for.\napplies
+          if applies_in(_own_pool)\n\napplies_in(pool) if {\n\tsome entry in input.parameters.exemptions\n\ttrim_space(entry.reason)
+          != \"\"\n\tselectors := object.filter(entry, {\"pool\", \"node\", \"user\",
+          \"group\"})\n\tcount(selectors) > 0\n\tevery selector, value in selectors
+          {\n\t\tvalue != \"\"\n\t\t_selects(selector, value, pool)\n\t}\n\t_in_force(entry)\n}\n\n_own_pool
+          := request.name if {\n\tinput.review.kind.kind == \"NodePool\"\n} else :=
+          \"\" if {\n\tinput.review.kind.kind != \"Node\"\n} else := node.old_pool
+          if {\n\tnode.old_pool != \"\"\n} else := node.release_mark(request.old)
+          if {\n\tnode.release_mark(request.old) != \"\"\n} else := node.pool\n\n_selects(\"pool\",
+          pool, pool)\n\n_selects(\"node\", name, _) if {\n\tinput.review.kind.kind
+          == \"Node\"\n\tname == request.name\n}\n\n_selects(\"user\", user, _) if
+          user == input.review.userInfo.username\n\n_selects(\"group\", group, _)
+          if group in input.review.userInfo.groups\n\n_in_force(entry) if not \"expires\"
+          in object.keys(entry)\n\n_in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))\n\n#
+          Nanoseconds since 1970 overflow in 2262, and people write 9999 for \"never\".\n_in_force(entry)
+          if to_number(substring(entry.expires, 0, 4)) >= 2262\n"
+        - "package lib.finding\n\n# Gatekeeper's audit cuts a message here, and the
+          way out comes last.\n_limit := 256\n\n# details.cause is a stable id. details.key
+          tells apart an object's findings of one cause.\nnew(format, args, details)
+          := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
+          details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
+          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
+          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
+          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
+          goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
+          count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
+          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
+          else := json.marshal(value)\n\n# On these words, even in a quoted value,
+          Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
+          \"is immutable\", \"is-immutable\"), \"immutable field\", \"immutable-field\")\n"
+        - |
+          package lib.keys
+
+          pool := object.get(input, ["parameters", "poolLabel"], "apps.openyurt.io/nodepool")
+
+          desired_pool := "apps.openyurt.io/desired-nodepool"
+
+          edge_worker := "openyurt.io/is-edge-worker"
+
+          host_network := "nodepool.openyurt.io/hostnetwork"
+
+          pool_type := "nodepool.openyurt.io/type"
+
+          previous_attributes := "nodepool.openyurt.io/previous-attributes"
+
+          own_attributes := "yurtgate.io/own-attributes"
+
+          released_from := "yurtgate.io/released-from"
+        - "package lib.node\n\nimport data.lib.keys\nimport data.lib.request\n\ndefault
+          pool_label(_) := \"\"\n\npool_label(node) := node.metadata.labels[keys.pool]\n\ndefault
+          desired_label(_) := \"\"\n\ndesired_label(node) := node.metadata.labels[keys.desired_pool]\n\ndefault
+          release_mark(_) := \"\"\n\nrelease_mark(node) := node.metadata.annotations[keys.released_from]\n\npool_of(node)
+          := label if {\n\tlabel := pool_label(node)\n\tlabel != \"\"\n} else := desired_label(node)\n\npool
+          := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
+          := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
+          == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
+          == \"Converting\"\n"
+        - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
+          review with no operation.\nis_audit if object.get(input.review, \"operation\",
+          \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
+          if input.review.operation == \"UPDATE\"\n\nis_delete if input.review.operation
+          == \"DELETE\"\n\nis_write if input.review.operation in {\"CREATE\", \"UPDATE\"}\n\n#
+          On a DELETE, Gatekeeper puts the stored object here.\nnew := input.review.object\n\n#
+          Empty unless this is an update, so that a create or an audit finds everything
+          new.\ndefault old := {}\n\nold := input.review.oldObject if {\n\tis_update\n\tis_object(input.review.oldObject)\n}\n\n#
+          Not the request's own name, which deletecollection leaves empty.\nname :=
+          object.get(new, [\"metadata\", \"name\"], \"\")\n\nby_kubelet if startswith(input.review.userInfo.username,
+          \"system:node:\")\n\nby_kubelet if \"system:nodes\" in input.review.userInfo.groups\n\nby_controller
+          if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
+        rego: "package rules.node_own_attributes\n\nimport data.lib.attributes\nimport
+          data.lib.exemption\nimport data.lib.finding\nimport data.lib.keys\nimport
+          data.lib.node\nimport data.lib.request\n\nviolation contains found if {\n\tsome
+          found in _findings\n\tnot exemption.applies\n}\n\n_findings contains finding.new(\n\t\"Node
+          %s: its own %s %s is not on record yet, so its pool cannot take it over.
+          The pool's status and other nodes wait for yurtgate-sync to record it; if
+          this lasts, check that it runs.\",\n\t[request.name, kind, key],\n\t{\"cause\":
+          \"not-recorded\", \"key\": sprintf(\"%s %s\", [kind, key])},\n) if {\n\trequest.is_update\n\t_changes(keys.previous_attributes)\n\tnot
+          attributes.is_unreadable(request.new, keys.own_attributes)\n\tsome [kind,
+          key] in _newly_claimed\n\town := _held[[kind, key]]\n\tnot _recorded[[kind,
+          key]] == own\n}\n\n_findings contains finding.new(\n\t\"Node %s: a kubelet
+          cannot write the annotation %s. Leave it as it is.\",\n\t[request.name,
+          annotation],\n\t{\"cause\": \"written-by-kubelet\", \"key\": annotation},\n)
+          if {\n\trequest.is_write\n\trequest.by_kubelet\n\tsome annotation in _bookkeeping\n\t_changes(annotation)\n}\n\n_findings
+          contains finding.new(\n\t\"Node %s: only yurtgate-sync changes the annotation
+          yurtgate.io/own-attributes. Leave it as it is.\",\n\t[request.name],\n\t{\"cause\":
+          \"record-changed\"},\n) if {\n\t_is_update_by_others\n\t_changes(keys.own_attributes)\n\tnot
+          attributes.is_unreadable(request.old, keys.own_attributes)\n}\n\n_findings
+          contains finding.new(\n\t\"Node %s is in pool %s, so its annotation nodepool.openyurt.io/previous-attributes
+          must stay. Keep it; it goes when the node is released.\",\n\t[request.name,
+          node.old_pool],\n\t{\"cause\": \"claims-removed\"},\n) if {\n\t_is_update_by_others\n\t_changes(keys.previous_attributes)\n\t_annotation(request.new,
+          keys.previous_attributes) in {null, \"\"}\n\tnot _annotation(request.old,
+          keys.previous_attributes) in {null, \"\"}\n\tnode.old_pool != \"\"\n}\n\n_findings
+          contains finding.new(\n\t\"Node %s is in no pool but still carries a pool's
+          attributes. Run yurtgate-sync, or remove what nodepool.openyurt.io/previous-attributes
+          lists and then that annotation.\",\n\t[request.name],\n\t{\"cause\": \"left-behind\",
+          \"attributes\": sort({concat(\" \", id) | some id, _ in _claimed})},\n)
+          if {\n\trequest.is_audit\n\tcount(_claimed) > 0\n\tnode.pool == \"\"\n}\n\n_findings
+          contains finding.new(\n\t\"Node %s has an unreadable annotation %s. Rewrite
+          it as a JSON object of labels, annotations and taints.\",\n\t[request.name,
+          annotation],\n\t{\"cause\": \"unreadable\", \"key\": annotation},\n) if
+          {\n\trequest.is_audit\n\tsome annotation in _bookkeeping\n\tattributes.is_unreadable(request.new,
+          annotation)\n}\n\n_bookkeeping := [keys.own_attributes, keys.previous_attributes]\n\n_annotation(subject,
+          key) := object.get(subject, [\"metadata\", \"annotations\", key], null)\n\n_changes(key)
+          if _annotation(request.old, key) != _annotation(request.new, key)\n\n_is_update_by_others
+          if {\n\trequest.is_update\n\tnot request.by_kubelet\n\tnot request.by_controller\n}\n\n_held
+          := attributes.of(request.old)\n\n_recorded := attributes.listed(request.new,
+          keys.own_attributes)\n\n_claimed := attributes.listed(request.new, keys.previous_attributes)\n\n_newly_claimed
+          := object.keys(_claimed) - object.keys(attributes.listed(request.old, keys.previous_attributes))\n"
+        version: v1
+    target: admission.k8s.gatekeeper.sh

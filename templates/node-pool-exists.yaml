@@ -1,0 +1,165 @@
+# Generated from rego/node-pool-exists by `make generate`. Do not edit.
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata:
+  annotations:
+    description: 'A node that names a missing pool is an orphan: OpenYurt refuses
+      every update of it, even a cordon.'
+    metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
+    metadata.gatekeeper.sh/title: A node's pool exists
+    metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/severity: high
+    yurtgate.io/way-out: Recreate the pool first. Then keep the node there, or release
+      or move it.
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+  name: yurtgatenodepoolexists
+spec:
+  crd:
+    spec:
+      names:
+        kind: YurtgateNodePoolExists
+      validation:
+        openAPIV3Schema:
+          properties:
+            exemptions:
+              description: Exceptions to the rule. An entry applies when all its selectors
+                match, until it expires.
+              items:
+                anyOf:
+                - required:
+                  - pool
+                - required:
+                  - node
+                - required:
+                  - user
+                - required:
+                  - group
+                properties:
+                  expires:
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)$
+                    type: string
+                  group:
+                    minLength: 1
+                    type: string
+                  node:
+                    minLength: 1
+                    type: string
+                  pool:
+                    minLength: 1
+                    type: string
+                  reason:
+                    pattern: \S
+                    type: string
+                  user:
+                    minLength: 1
+                    type: string
+                required:
+                - reason
+                type: object
+              type: array
+            poolLabel:
+              description: The label that names a node's pool, if OpenYurt was built
+                with another than `apps.openyurt.io/nodepool`.
+              minLength: 1
+              type: string
+          type: object
+  targets:
+  - code:
+    - engine: Rego
+      source:
+        libs:
+        - "package lib.exemption\n\nimport data.lib.node\nimport data.lib.request\n\n#
+          A node answers to the pool that it is in, not to the one it is headed for.\napplies
+          if applies_in(_own_pool)\n\napplies_in(pool) if {\n\tsome entry in input.parameters.exemptions\n\ttrim_space(entry.reason)
+          != \"\"\n\tselectors := object.filter(entry, {\"pool\", \"node\", \"user\",
+          \"group\"})\n\tcount(selectors) > 0\n\tevery selector, value in selectors
+          {\n\t\tvalue != \"\"\n\t\t_selects(selector, value, pool)\n\t}\n\t_in_force(entry)\n}\n\n_own_pool
+          := request.name if {\n\tinput.review.kind.kind == \"NodePool\"\n} else :=
+          \"\" if {\n\tinput.review.kind.kind != \"Node\"\n} else := node.old_pool
+          if {\n\tnode.old_pool != \"\"\n} else := node.release_mark(request.old)
+          if {\n\tnode.release_mark(request.old) != \"\"\n} else := node.pool\n\n_selects(\"pool\",
+          pool, pool)\n\n_selects(\"node\", name, _) if {\n\tinput.review.kind.kind
+          == \"Node\"\n\tname == request.name\n}\n\n_selects(\"user\", user, _) if
+          user == input.review.userInfo.username\n\n_selects(\"group\", group, _)
+          if group in input.review.userInfo.groups\n\n_in_force(entry) if not \"expires\"
+          in object.keys(entry)\n\n_in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))\n\n#
+          Nanoseconds since 1970 overflow in 2262, and people write 9999 for \"never\".\n_in_force(entry)
+          if to_number(substring(entry.expires, 0, 4)) >= 2262\n"
+        - "package lib.finding\n\n# Gatekeeper's audit cuts a message here, and the
+          way out comes last.\n_limit := 256\n\n# details.cause is a stable id. details.key
+          tells apart an object's findings of one cause.\nnew(format, args, details)
+          := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
+          details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
+          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
+          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
+          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
+          goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
+          count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
+          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
+          else := json.marshal(value)\n\n# On these words, even in a quoted value,
+          Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
+          \"is immutable\", \"is-immutable\"), \"immutable field\", \"immutable-field\")\n"
+        - |
+          package lib.keys
+
+          pool := object.get(input, ["parameters", "poolLabel"], "apps.openyurt.io/nodepool")
+
+          desired_pool := "apps.openyurt.io/desired-nodepool"
+
+          edge_worker := "openyurt.io/is-edge-worker"
+
+          host_network := "nodepool.openyurt.io/hostnetwork"
+
+          pool_type := "nodepool.openyurt.io/type"
+
+          previous_attributes := "nodepool.openyurt.io/previous-attributes"
+
+          own_attributes := "yurtgate.io/own-attributes"
+
+          released_from := "yurtgate.io/released-from"
+        - "package lib.node\n\nimport data.lib.keys\nimport data.lib.request\n\ndefault
+          pool_label(_) := \"\"\n\npool_label(node) := node.metadata.labels[keys.pool]\n\ndefault
+          desired_label(_) := \"\"\n\ndesired_label(node) := node.metadata.labels[keys.desired_pool]\n\ndefault
+          release_mark(_) := \"\"\n\nrelease_mark(node) := node.metadata.annotations[keys.released_from]\n\npool_of(node)
+          := label if {\n\tlabel := pool_label(node)\n\tlabel != \"\"\n} else := desired_label(node)\n\npool
+          := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
+          := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
+          == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
+          == \"Converting\"\n"
+        - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
+          == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
+          name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
+          Undefined where the entry is that of an earlier Node of the same name.\nmember(pool,
+          node) := entry if {\n\texists(pool)\n\tentry := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.members[node.metadata.name]\n\tnot
+          _uids_differ(entry, node.metadata)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\":
+          fact(pool.metadata.name, \"uid\")}, pool.metadata)\n\n# Manifests and fixtures
+          often have no UID.\n_uids_differ(a, b) if {\n\ta.uid != b.uid\n\tnot \"\"
+          in {a.uid, b.uid}\n}\n"
+        - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
+          review with no operation.\nis_audit if object.get(input.review, \"operation\",
+          \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
+          if input.review.operation == \"UPDATE\"\n\nis_delete if input.review.operation
+          == \"DELETE\"\n\nis_write if input.review.operation in {\"CREATE\", \"UPDATE\"}\n\n#
+          On a DELETE, Gatekeeper puts the stored object here.\nnew := input.review.object\n\n#
+          Empty unless this is an update, so that a create or an audit finds everything
+          new.\ndefault old := {}\n\nold := input.review.oldObject if {\n\tis_update\n\tis_object(input.review.oldObject)\n}\n\n#
+          Not the request's own name, which deletecollection leaves empty.\nname :=
+          object.get(new, [\"metadata\", \"name\"], \"\")\n\nby_kubelet if startswith(input.review.userInfo.username,
+          \"system:node:\")\n\nby_kubelet if \"system:nodes\" in input.review.userInfo.groups\n\nby_controller
+          if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
+        rego: "package rules.node_pool_exists\n\nimport data.lib.exemption\nimport
+          data.lib.finding\nimport data.lib.node\nimport data.lib.record\nimport data.lib.request\n\nviolation
+          contains finding.new(\n\t\"Node %s joins pool %s, which has no membership
+          record. Check the name; if the pool is new, its record will follow.\",\n\t[request.name,
+          node.pool],\n\t{\"cause\": \"joins-unknown-pool\"},\n) if {\n\trequest.is_write\n\tnode.old_pool
+          == \"\"\n\t_pool_is_unknown\n}\n\nviolation contains finding.new(\n\t\"Node
+          %s is in pool %s, which is missing or has no membership record. Recreate
+          the pool first: OpenYurt refuses even to cordon an orphan.\",\n\t[request.name,
+          node.pool],\n\t{\"cause\": \"orphan\"},\n) if {\n\trequest.is_audit\n\t_pool_is_unknown\n}\n\n_pool_is_unknown
+          if {\n\tnode.pool != \"\"\n\tnot record.exists(node.pool)\n\tnot exemption.applies_in(node.pool)\n}\n"
+        version: v1
+    target: admission.k8s.gatekeeper.sh

@@ -1,0 +1,223 @@
+# Generated from rego/pool-spec by `make generate`. Do not edit.
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata:
+  annotations:
+    description: OpenYurt copies `spec.labels`, `spec.annotations` and `spec.taints`
+      onto a pool's nodes unchecked. One bad key makes the API server refuse that
+      update, which stops the propagation and the pool's status for all its nodes.
+      A reserved key would move or mislabel them. Reserved are the pool label, `apps.openyurt.io/desired-nodepool`,
+      `openyurt.io/is-edge-worker`, `nodepool.openyurt.io/hostnetwork`, `nodepool.openyurt.io/previous-attributes`,
+      `kubernetes.io/hostname` and `yurtgate.io/*`.
+    metadata.gatekeeper.sh/title: A pool's spec is valid
+    metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/severity: medium
+    yurtgate.io/way-out: Correct the field that the message names. A bad name, type
+      or hostNetwork takes a new pool.
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+  name: yurtgatepoolspec
+spec:
+  crd:
+    spec:
+      names:
+        kind: YurtgatePoolSpec
+      validation:
+        openAPIV3Schema:
+          properties:
+            exemptions:
+              description: Exceptions to the rule. An entry applies when all its selectors
+                match, until it expires.
+              items:
+                anyOf:
+                - required:
+                  - pool
+                - required:
+                  - node
+                - required:
+                  - user
+                - required:
+                  - group
+                properties:
+                  expires:
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)$
+                    type: string
+                  group:
+                    minLength: 1
+                    type: string
+                  node:
+                    minLength: 1
+                    type: string
+                  pool:
+                    minLength: 1
+                    type: string
+                  reason:
+                    pattern: \S
+                    type: string
+                  user:
+                    minLength: 1
+                    type: string
+                required:
+                - reason
+                type: object
+              type: array
+            poolLabel:
+              description: The label that names a node's pool, if OpenYurt was built
+                with another than `apps.openyurt.io/nodepool`.
+              minLength: 1
+              type: string
+          type: object
+  targets:
+  - code:
+    - engine: Rego
+      source:
+        libs:
+        - "package lib.exemption\n\nimport data.lib.node\nimport data.lib.request\n\n#
+          A node answers to the pool that it is in, not to the one it is headed for.\napplies
+          if applies_in(_own_pool)\n\napplies_in(pool) if {\n\tsome entry in input.parameters.exemptions\n\ttrim_space(entry.reason)
+          != \"\"\n\tselectors := object.filter(entry, {\"pool\", \"node\", \"user\",
+          \"group\"})\n\tcount(selectors) > 0\n\tevery selector, value in selectors
+          {\n\t\tvalue != \"\"\n\t\t_selects(selector, value, pool)\n\t}\n\t_in_force(entry)\n}\n\n_own_pool
+          := request.name if {\n\tinput.review.kind.kind == \"NodePool\"\n} else :=
+          \"\" if {\n\tinput.review.kind.kind != \"Node\"\n} else := node.old_pool
+          if {\n\tnode.old_pool != \"\"\n} else := node.release_mark(request.old)
+          if {\n\tnode.release_mark(request.old) != \"\"\n} else := node.pool\n\n_selects(\"pool\",
+          pool, pool)\n\n_selects(\"node\", name, _) if {\n\tinput.review.kind.kind
+          == \"Node\"\n\tname == request.name\n}\n\n_selects(\"user\", user, _) if
+          user == input.review.userInfo.username\n\n_selects(\"group\", group, _)
+          if group in input.review.userInfo.groups\n\n_in_force(entry) if not \"expires\"
+          in object.keys(entry)\n\n_in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))\n\n#
+          Nanoseconds since 1970 overflow in 2262, and people write 9999 for \"never\".\n_in_force(entry)
+          if to_number(substring(entry.expires, 0, 4)) >= 2262\n"
+        - "package lib.finding\n\n# Gatekeeper's audit cuts a message here, and the
+          way out comes last.\n_limit := 256\n\n# details.cause is a stable id. details.key
+          tells apart an object's findings of one cause.\nnew(format, args, details)
+          := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
+          details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
+          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
+          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
+          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
+          goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
+          count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
+          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
+          else := json.marshal(value)\n\n# On these words, even in a quoted value,
+          Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
+          \"is immutable\", \"is-immutable\"), \"immutable field\", \"immutable-field\")\n"
+        - |
+          package lib.keys
+
+          pool := object.get(input, ["parameters", "poolLabel"], "apps.openyurt.io/nodepool")
+
+          desired_pool := "apps.openyurt.io/desired-nodepool"
+
+          edge_worker := "openyurt.io/is-edge-worker"
+
+          host_network := "nodepool.openyurt.io/hostnetwork"
+
+          pool_type := "nodepool.openyurt.io/type"
+
+          previous_attributes := "nodepool.openyurt.io/previous-attributes"
+
+          own_attributes := "yurtgate.io/own-attributes"
+
+          released_from := "yurtgate.io/released-from"
+        - "package lib.node\n\nimport data.lib.keys\nimport data.lib.request\n\ndefault
+          pool_label(_) := \"\"\n\npool_label(node) := node.metadata.labels[keys.pool]\n\ndefault
+          desired_label(_) := \"\"\n\ndesired_label(node) := node.metadata.labels[keys.desired_pool]\n\ndefault
+          release_mark(_) := \"\"\n\nrelease_mark(node) := node.metadata.annotations[keys.released_from]\n\npool_of(node)
+          := label if {\n\tlabel := pool_label(node)\n\tlabel != \"\"\n} else := desired_label(node)\n\npool
+          := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
+          := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
+          == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
+          == \"Converting\"\n"
+        - "package lib.pool\n\nimport data.lib.keys\n\nversion(pool) := trim_prefix(pool.apiVersion,
+          \"apps.openyurt.io/\")\n\ntype_of(pool) := pool.spec.type if {\n\tnot pool.spec.type
+          in {\"\", null}\n} else := \"Edge\"\n\ndefault host_network_annotation(_)
+          := false\n\nhost_network_annotation(pool) if lower(pool.metadata.annotations[keys.host_network])
+          == \"true\"\n\ndefault host_network_field(_) := false\n\nhost_network_field(pool)
+          if pool.spec.hostNetwork == true\n\n# v1alpha1 has only the annotation.
+          v1beta1 has the field up to OpenYurt 1.6 and the annotation from 1.7.\ndefault
+          host_network(_) := false\n\nhost_network(pool) if {\n\tversion(pool) !=
+          \"v1alpha1\"\n\thost_network_field(pool)\n}\n\nhost_network(pool) if {\n\tversion(pool)
+          in {\"v1alpha1\", \"v1beta1\"}\n\thost_network_annotation(pool)\n}\n"
+        - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
+          review with no operation.\nis_audit if object.get(input.review, \"operation\",
+          \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
+          if input.review.operation == \"UPDATE\"\n\nis_delete if input.review.operation
+          == \"DELETE\"\n\nis_write if input.review.operation in {\"CREATE\", \"UPDATE\"}\n\n#
+          On a DELETE, Gatekeeper puts the stored object here.\nnew := input.review.object\n\n#
+          Empty unless this is an update, so that a create or an audit finds everything
+          new.\ndefault old := {}\n\nold := input.review.oldObject if {\n\tis_update\n\tis_object(input.review.oldObject)\n}\n\n#
+          Not the request's own name, which deletecollection leaves empty.\nname :=
+          object.get(new, [\"metadata\", \"name\"], \"\")\n\nby_kubelet if startswith(input.review.userInfo.username,
+          \"system:node:\")\n\nby_kubelet if \"system:nodes\" in input.review.userInfo.groups\n\nby_controller
+          if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
+        - "package lib.syntax\n\nis_key(key) if {\n\t[name] := split(key, \"/\")\n\t_is_name(name)\n}\n\nis_key(key)
+          if {\n\t[prefix, name] := split(key, \"/\")\n\tcount(prefix) <= 253\n\tregex.match(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`,
+          prefix)\n\t_is_name(name)\n}\n\nis_annotation_key(key) if is_key(lower(key))\n\nis_label_value(\"\")\n\nis_label_value(value)
+          if _is_name(value)\n\n_is_name(name) if regex.match(`^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$`,
+          name)\n"
+        rego: "package rules.pool_spec\n\nimport data.lib.exemption\nimport data.lib.finding\nimport
+          data.lib.keys\nimport data.lib.pool\nimport data.lib.request\nimport data.lib.syntax\n\nviolation
+          contains finding.new(\n\tconcat(\" \", [\"NodePool %s:\", _messages[fault.cause]]),\n\tarray.concat([request.name],
+          fault.args),\n\t{\"cause\": fault.cause, \"key\": fault.key},\n) if {\n\tnot
+          request.is_delete\n\tsome fault in (_faults(request.new) - _faults(request.old))\n\tnot
+          exemption.applies\n}\n\n_messages := {\n\t\"bad-name\": \"its name is no
+          label value, so no node could join. Create a pool with a name of at most
+          63 characters.\",\n\t\"bad-type\": `spec.type is \"%s\". Create the pool
+          as Edge or Cloud.`,\n\t\"cloud-host-network\": \"a Cloud pool cannot have
+          hostNetwork. Create the pool without it, or as Edge.\",\n\t\"bad-strategy\":
+          `spec.leaderElectionStrategy is \"%s\". Use random or mark.`,\n\t\"bad-key\":
+          `%s has the bad key \"%s\". Use [dns.prefix/]name, the name of at most 63
+          letters, digits and inner \"-_.\".`,\n\t\"bad-value\": `%s gives \"%s\"
+          the bad value \"%s\". Use a string of at most 63 letters, digits and inner
+          \"-_.\".`,\n\t\"not-a-string\": `%s gives \"%s\" a value that is no string.
+          Quote it.`,\n\t\"reserved-key\": `%s has the reserved key \"%s\", which
+          would overwrite that of its nodes. Remove it.`,\n\t\"annotations-too-large\":
+          \"spec.annotations is over the 256 KiB that a node can hold. Shorten it.\",\n\t\"bad-effect\":
+          `spec.taints gives \"%s\" the effect \"%s\". Use NoSchedule, PreferNoSchedule
+          or NoExecute.`,\n\t\"duplicate-taint\": `spec.taints has \"%s\" with effect
+          %s more than once. Keep one.`,\n}\n\n_faults(subject) := union({\n\t_name_faults(subject),\n\t_type_faults(subject),\n\t_host_network_faults(subject),\n\t_strategy_faults(subject),\n\t_size_faults(subject),\n\t_effect_faults(subject),\n\t_duplicate_faults(subject),\n\t{fault
+          | some entry in _entries(subject); fault := _entry_fault(entry)},\n})\n\n_fault(cause,
+          key, args) := {\"cause\": cause, \"key\": key, \"args\": args}\n\n_name_faults(subject)
+          := {_fault(\"bad-name\", \"metadata.name\", []) |\n\tname := subject.metadata.name\n\tnot
+          syntax.is_label_value(name)\n}\n\n_type_faults(subject) := {_fault(\"bad-type\",
+          \"spec.type\", [type]) |\n\ttype := pool.type_of(subject)\n\tnot type in
+          {\"Edge\", \"Cloud\"}\n}\n\n_host_network_faults(subject) := {_fault(\"cloud-host-network\",
+          \"spec.hostNetwork\", []) |\n\tpool.type_of(subject) == \"Cloud\"\n\tpool.host_network(subject)\n}\n\n_strategy_faults(subject)
+          := {_fault(\"bad-strategy\", \"spec.leaderElectionStrategy\", [strategy])
+          |\n\tstrategy := subject.spec.leaderElectionStrategy\n\tnot strategy in
+          {\"random\", \"mark\", \"\", null}\n}\n\n_size_faults(subject) := {_fault(\"annotations-too-large\",
+          \"spec.annotations\", []) |\n\thex_digits := sum([count(hex.encode(concat(\"\",
+          [key, value]))) | some key, value in subject.spec.annotations])\n\thex_digits
+          / 2 > 256 * 1024\n}\n\n_effect_faults(subject) := {_fault(\"bad-effect\",
+          sprintf(\"%v:%v\", id), id) |\n\tsome taint in subject.spec.taints\n\tid
+          := _taint_id(taint)\n\tnot id[1] in {\"NoSchedule\", \"PreferNoSchedule\",
+          \"NoExecute\"}\n}\n\n_duplicate_faults(subject) := {_fault(\"duplicate-taint\",
+          sprintf(\"%v:%v\", id), id) |\n\tids := [_taint_id(taint) | some taint in
+          subject.spec.taints]\n\tsome index, id in ids\n\tid in array.slice(ids,
+          0, index)\n}\n\n_taint_id(taint) := [object.get(taint, \"key\", \"\"), object.get(taint,
+          \"effect\", \"\")]\n\n_entries(subject) := union({\n\t{_entry(\"spec.labels\",
+          key, value) | some key, value in subject.spec.labels},\n\t{_entry(\"spec.annotations\",
+          key, value) | some key, value in subject.spec.annotations},\n\t{_entry(\"spec.taints\",
+          _taint_id(taint)[0], object.get(taint, \"value\", \"\")) | some taint in
+          subject.spec.taints},\n})\n\n_entry(field, key, value) := {\"field\": field,
+          \"key\": key, \"value\": value, \"id\": sprintf(\"%s[%v]\", [field, key])}\n\n#
+          A reserved key's fault carries its value, so that changing the value counts
+          as a new fault.\n_entry_fault(entry) := _fault(\"bad-key\", entry.id, [entry.field,
+          entry.key]) if {\n\tnot _has_valid_key(entry)\n} else := object.union(_fault(\"reserved-key\",
+          entry.id, [entry.field, entry.key]), {\"value\": entry.value}) if {\n\t_is_reserved(entry.key)\n}
+          else := _fault(\"not-a-string\", entry.id, [entry.field, entry.key]) if
+          {\n\tnot type_name(entry.value) in {\"string\", \"null\"}\n} else := _fault(\"bad-value\",
+          entry.id, [entry.field, entry.key, entry.value]) if {\n\tentry.field !=
+          \"spec.annotations\"\n\tis_string(entry.value)\n\tnot syntax.is_label_value(entry.value)\n}\n\n_has_valid_key(entry)
+          if syntax.is_key(entry.key)\n\n_has_valid_key(entry) if {\n\tentry.field
+          == \"spec.annotations\"\n\tsyntax.is_annotation_key(entry.key)\n}\n\n_is_reserved(key)
+          if startswith(key, \"yurtgate.io/\")\n\n_is_reserved(key) if key in {\n\tkeys.pool,
+          keys.desired_pool, keys.edge_worker, keys.host_network,\n\tkeys.previous_attributes,
+          \"kubernetes.io/hostname\",\n}\n"
+        version: v1
+    target: admission.k8s.gatekeeper.sh

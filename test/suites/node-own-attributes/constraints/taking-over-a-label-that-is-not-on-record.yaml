@@ -1,0 +1,18 @@
+# Generated from test/cases/node-own-attributes.yaml by `make generate`. Do not edit.
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: YurtgateNodeOwnAttributes
+metadata:
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+  name: node-own-attributes
+spec:
+  enforcementAction: deny
+  match:
+    kinds:
+    - apiGroups:
+      - ""
+      kinds:
+      - Node
+  parameters:
+    exemptions: []
+    poolLabel: apps.openyurt.io/nodepool

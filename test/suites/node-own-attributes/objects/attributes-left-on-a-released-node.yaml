@@ -1,0 +1,11 @@
+# Generated from test/cases/node-own-attributes.yaml by `make generate`. Do not edit.
+apiVersion: v1
+kind: Node
+metadata:
+  annotations:
+    nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}'
+    yurtgate.io/released-from: edge-a
+  labels:
+    tier: bronze
+  name: n1
+  uid: uid-n1

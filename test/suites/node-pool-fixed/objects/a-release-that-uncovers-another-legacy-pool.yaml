@@ -1,0 +1,43 @@
+# Generated from test/cases/node-pool-fixed.yaml by `make generate`. Do not edit.
+apiVersion: admission.k8s.io/v1
+kind: AdmissionReview
+request:
+  kind:
+    group: ""
+    kind: Node
+    version: v1
+  name: n1
+  object:
+    apiVersion: v1
+    kind: Node
+    metadata:
+      annotations:
+        yurtgate.io/released-from: edge-a
+      labels:
+        apps.openyurt.io/desired-nodepool: edge-b
+      name: n1
+      uid: uid-n1
+    spec:
+      unschedulable: true
+  oldObject:
+    apiVersion: v1
+    kind: Node
+    metadata:
+      labels:
+        apps.openyurt.io/desired-nodepool: edge-b
+        apps.openyurt.io/nodepool: edge-a
+      name: n1
+      uid: uid-n1
+    spec:
+      unschedulable: true
+  operation: UPDATE
+  options: null
+  resource:
+    group: ""
+    resource: nodes
+    version: v1
+  uid: ""
+  userInfo:
+    groups:
+    - system:masters
+    username: kubernetes-admin

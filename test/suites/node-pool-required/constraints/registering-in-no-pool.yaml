@@ -1,0 +1,18 @@
+# Generated from test/cases/node-pool-required.yaml by `make generate`. Do not edit.
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: YurtgateNodePoolRequired
+metadata:
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+  name: node-pool-required
+spec:
+  enforcementAction: dryrun
+  match:
+    kinds:
+    - apiGroups:
+      - ""
+      kinds:
+      - Node
+  parameters:
+    exemptions: []
+    poolLabel: apps.openyurt.io/nodepool

@@ -1,0 +1,6 @@
+# Generated from test/cases/node-pool-required.yaml by `make generate`. Do not edit.
+apiVersion: v1
+kind: Node
+metadata:
+  name: n1
+  uid: uid-n1

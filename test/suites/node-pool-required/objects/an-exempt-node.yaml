@@ -1,0 +1,7 @@
+# Generated from test/cases/node-pool-required.yaml by `make generate`. Do not edit.
+apiVersion: v1
+kind: Node
+metadata:
+  labels: {}
+  name: n1
+  uid: uid-n1

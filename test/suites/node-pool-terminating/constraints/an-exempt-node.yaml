@@ -1,0 +1,20 @@
+# Generated from test/cases/node-pool-terminating.yaml by `make generate`. Do not edit.
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: YurtgateNodePoolTerminating
+metadata:
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+  name: node-pool-terminating
+spec:
+  enforcementAction: deny
+  match:
+    kinds:
+    - apiGroups:
+      - ""
+      kinds:
+      - Node
+  parameters:
+    exemptions:
+    - node: n1
+      reason: site merger
+    poolLabel: apps.openyurt.io/nodepool

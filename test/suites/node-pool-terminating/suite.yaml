@@ -1,0 +1,75 @@
+# Generated from test/cases/node-pool-terminating.yaml by `make generate`. Do not edit.
+apiVersion: test.gatekeeper.sh/v1alpha1
+kind: Suite
+tests:
+- cases:
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 cannot join pool edge-a, which is being deleted\. Join another
+        pool, or wait until it is gone and create it again\.$
+      violations: 1
+    inventory:
+    - records/registering-in-a-terminating-pool.yaml
+    name: registering-in-a-terminating-pool
+    object: objects/registering-in-a-terminating-pool.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/registering-in-a-terminating-pool.yaml
+    name: registering-in-another-pool
+    object: objects/registering-in-another-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 cannot join pool edge-a, which is being deleted\. Join another
+        pool, or wait until it is gone and create it again\.$
+      violations: 1
+    inventory:
+    - records/registering-in-a-terminating-pool.yaml
+    name: rejoining-a-terminating-pool
+    object: objects/rejoining-a-terminating-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 cannot join pool edge-a, which is being deleted\. Join another
+        pool, or wait until it is gone and create it again\.$
+      violations: 1
+    inventory:
+    - records/registering-in-a-terminating-pool.yaml
+    name: joining-by-the-legacy-label
+    object: objects/joining-by-the-legacy-label.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/registering-in-a-terminating-pool.yaml
+    name: cordoning-a-member
+    object: objects/cordoning-a-member.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/registering-in-a-terminating-pool.yaml
+    name: deleting-a-member
+    object: objects/deleting-a-member.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/registering-in-a-terminating-pool.yaml
+    name: a-pool-with-no-record
+    object: objects/a-pool-with-no-record.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/registering-in-a-terminating-pool.yaml
+    name: a-member
+    object: objects/a-member.yaml
+  constraint: constraints/registering-in-a-terminating-pool.yaml
+  name: node-pool-terminating-1
+  template: ../../../templates/node-pool-terminating.yaml
+- cases:
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/registering-in-a-terminating-pool.yaml
+    name: an-exempt-node
+    object: objects/an-exempt-node.yaml
+  constraint: constraints/an-exempt-node.yaml
+  name: node-pool-terminating-2
+  template: ../../../templates/node-pool-terminating.yaml

@@ -1,0 +1,21 @@
+# Generated from test/cases/node-role.yaml by `make generate`. Do not edit.
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: YurtgateNodeRole
+metadata:
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+  name: node-role
+spec:
+  enforcementAction: deny
+  match:
+    kinds:
+    - apiGroups:
+      - ""
+      kinds:
+      - Node
+  parameters:
+    exemptions: []
+    poolLabel: apps.openyurt.io/nodepool
+    writers:
+    - system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller
+    - platform

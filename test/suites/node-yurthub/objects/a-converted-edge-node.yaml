@@ -1,0 +1,14 @@
+# Generated from test/cases/node-yurthub.yaml by `make generate`. Do not edit.
+apiVersion: v1
+kind: Node
+metadata:
+  labels:
+    apps.openyurt.io/nodepool: edge-a
+    openyurt.io/is-edge-worker: "true"
+  name: n1
+  uid: uid-n1
+status:
+  conditions:
+  - reason: Converted
+    status: "False"
+    type: YurtNodeConversionFailed

@@ -1,0 +1,13 @@
+# Generated from test/cases/node-yurthub.yaml by `make generate`. Do not edit.
+apiVersion: v1
+kind: Node
+metadata:
+  labels:
+    apps.openyurt.io/nodepool: edge-a
+  name: n1
+  uid: uid-n1
+status:
+  conditions:
+  - reason: ConvertFailed
+    status: "True"
+    type: YurtNodeConversionFailed

@@ -1,0 +1,39 @@
+# Generated from test/cases/pool-api-version.yaml by `make generate`. Do not edit.
+apiVersion: admission.k8s.io/v1
+kind: AdmissionReview
+request:
+  kind:
+    group: apps.openyurt.io
+    kind: NodePool
+    version: v1alpha1
+  name: edge-a
+  object:
+    apiVersion: apps.openyurt.io/v1alpha1
+    kind: NodePool
+    metadata:
+      name: edge-a
+      uid: uid-edge-a
+    spec:
+      type: Edge
+    status:
+      readyNodeNum: 2
+  oldObject:
+    apiVersion: apps.openyurt.io/v1alpha1
+    kind: NodePool
+    metadata:
+      name: edge-a
+      uid: uid-edge-a
+    spec:
+      type: Edge
+  operation: UPDATE
+  options: null
+  resource:
+    group: apps.openyurt.io
+    resource: nodepools
+    version: v1alpha1
+  subResource: status
+  uid: ""
+  userInfo:
+    groups:
+    - system:masters
+    username: kubernetes-admin

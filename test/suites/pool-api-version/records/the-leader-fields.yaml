@@ -1,0 +1,18 @@
+# Generated from test/cases/pool-api-version.yaml by `make generate`. Do not edit.
+apiVersion: yurtgate.io/v1alpha1
+kind: NodePoolMembership
+metadata:
+  name: edge-a
+spec:
+  count: 0
+  format: 1
+  guarded: true
+  pool:
+    enableLeaderElection: true
+    leaderElectionStrategy: mark
+    leaderNodeLabelSelector:
+      a: b
+    leaderReplicas: 3
+    storedVersion: v1beta2
+    type: Edge
+    uid: uid-edge-a

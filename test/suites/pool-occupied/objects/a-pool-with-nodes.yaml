@@ -1,0 +1,8 @@
+# Generated from test/cases/pool-occupied.yaml by `make generate`. Do not edit.
+apiVersion: apps.openyurt.io/v1beta2
+kind: NodePool
+metadata:
+  name: edge-a
+  uid: uid-edge-a
+spec:
+  type: Edge

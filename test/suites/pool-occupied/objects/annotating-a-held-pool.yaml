@@ -1,0 +1,44 @@
+# Generated from test/cases/pool-occupied.yaml by `make generate`. Do not edit.
+apiVersion: admission.k8s.io/v1
+kind: AdmissionReview
+request:
+  kind:
+    group: apps.openyurt.io
+    kind: NodePool
+    version: v1beta2
+  name: edge-a
+  object:
+    apiVersion: apps.openyurt.io/v1beta2
+    kind: NodePool
+    metadata:
+      annotations:
+        example.com/note: x
+      deletionTimestamp: "2026-01-05T08:00:00Z"
+      finalizers:
+      - yurtgate.io/occupied
+      name: edge-a
+      uid: uid-edge-a
+    spec:
+      type: Edge
+  oldObject:
+    apiVersion: apps.openyurt.io/v1beta2
+    kind: NodePool
+    metadata:
+      deletionTimestamp: "2026-01-05T08:00:00Z"
+      finalizers:
+      - yurtgate.io/occupied
+      name: edge-a
+      uid: uid-edge-a
+    spec:
+      type: Edge
+  operation: UPDATE
+  options: null
+  resource:
+    group: apps.openyurt.io
+    resource: nodepools
+    version: v1beta2
+  uid: ""
+  userInfo:
+    groups:
+    - system:masters
+    username: kubernetes-admin

@@ -1,0 +1,29 @@
+# Generated from test/cases/pool-type-label.yaml by `make generate`. Do not edit.
+apiVersion: admission.k8s.io/v1
+kind: AdmissionReview
+request:
+  kind:
+    group: apps.openyurt.io
+    kind: NodePool
+    version: v1beta2
+  name: edge-a
+  object:
+    apiVersion: apps.openyurt.io/v1beta2
+    kind: NodePool
+    metadata:
+      labels:
+        nodepool.openyurt.io/type: edge
+      name: edge-a
+      uid: uid-edge-a
+  oldObject: null
+  operation: CREATE
+  options: null
+  resource:
+    group: apps.openyurt.io
+    resource: nodepools
+    version: v1beta2
+  uid: ""
+  userInfo:
+    groups:
+    - system:masters
+    username: kubernetes-admin
