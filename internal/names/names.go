@@ -18,6 +18,8 @@ const (
 	ReleasedFrom  = "yurtgate.io/released-from"
 	OwnAttributes = "yurtgate.io/own-attributes"
 	Finalizer     = "yurtgate.io/occupied"
+	NudgedAt      = "yurtgate.io/nudged-at"
+	StageLabel    = "yurtgate.io/stage"
 )
 
 // The NodePool API.
@@ -40,4 +42,10 @@ const (
 	SyncDataAnnotation = "metadata.gatekeeper.sh/requires-sync-data"
 	SeverityAnnotation = "yurtgate.io/severity"
 	WayOutAnnotation   = "yurtgate.io/way-out"
+)
+
+// The ValidatingWebhookConfigurations.
+const (
+	Webhooks           = "yurtgate"
+	GatekeeperWebhooks = "gatekeeper-validating-webhook-configuration"
 )
