@@ -114,7 +114,7 @@ func (s *yamlStream) add(line []byte, number int) (err error) {
 	case s.section != inItems:
 	case indent == s.itemIndent && startsWithWord(content, "-"):
 		err = s.endItem(number)
-	case indent == 0 && !bytes.ContainsAny(line[:1], "\t]}"):
+	case indent == 0 && !closesValue(line):
 		s.section = inTail
 		err = s.endItem(number)
 	}
@@ -191,6 +191,11 @@ func (s *yamlStream) endDocument(nextLine int) error {
 		document.line = s.head.line
 	}
 	return s.found.document(document)
+}
+
+// closesValue reports whether a line at the margin still belongs to the value above it.
+func closesValue(line []byte) bool {
+	return bytes.ContainsAny(line[:1], "\t]}") || startsWithWord(line, "'")
 }
 
 func indentOf(line []byte) int {
