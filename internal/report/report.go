@@ -23,6 +23,8 @@ const Format = 1
 type Report struct {
 	Summary  Summary   `json:"summary"`
 	Findings []Finding `json:"findings"`
+	// Fixed holds the baseline's findings that this run looked for and did not find.
+	Fixed []Finding `json:"fixed,omitempty"`
 }
 
 // Summary is the evidence of what was judged, and by which rules.
@@ -32,7 +34,28 @@ type Summary struct {
 	Command     string   `json:"command"`
 	PackVersion string   `json:"packVersion"`
 	Sources     []Source `json:"sources"`
+	// Baseline is set by Compare.
+	Baseline *Comparison `json:"baseline,omitempty"`
 }
+
+// Comparison counts the findings by how they stand against a baseline.
+type Comparison struct {
+	New   int `json:"new"`
+	Known int `json:"known"`
+	Fixed int `json:"fixed"`
+	// Unchecked counts the baseline's findings that this run could not look for.
+	Unchecked int `json:"unchecked"`
+}
+
+// Status is how a finding stands against a baseline.
+type Status string
+
+// The statuses. Without a baseline a finding has none.
+const (
+	New   Status = "new"
+	Known Status = "known"
+	Fixed Status = "fixed"
+)
 
 // Source is one cluster, or one set of input files.
 type Source struct {
@@ -99,4 +122,5 @@ type Finding struct {
 	Details json.RawMessage `json:"details"`
 	File    string          `json:"file"`
 	Line    int             `json:"line"`
+	Status  Status          `json:"status,omitempty"`
 }

@@ -1,0 +1,119 @@
+package report
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ReadBaseline reads a report that `-o json` wrote.
+func ReadBaseline(path string) (*Report, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("baseline: %w", err)
+	}
+	baseline, err := parseBaseline(raw)
+	if err != nil {
+		return nil, fmt.Errorf("baseline %s: %w", path, err)
+	}
+	return baseline, nil
+}
+
+func parseBaseline(raw []byte) (*Report, error) {
+	const notAReport = "not a report written by yurtgate with -o json"
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil {
+		return nil, err
+	}
+	var baseline Report
+	// A later format may have changed a field's type, so its number is the better cause to name.
+	err = json.Unmarshal(text, &baseline)
+	switch format := baseline.Summary.Format; {
+	case format != 0 && format != Format:
+		return nil, fmt.Errorf("the report has format %d, and this release reads format %d", format, Format)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", notAReport, err)
+	case format == 0 || baseline.Findings == nil:
+		return nil, errors.New(notAReport + ": it needs summary.format and findings")
+	}
+	return &baseline, nil
+}
+
+// identity is what stays the same about a finding from one run to the next.
+type identity struct {
+	rule, cluster, group, kind, namespace, name string
+	// cause and key come from the details. The message stands in where a template gives no cause.
+	cause, key, message string
+}
+
+func (f Finding) identity() identity {
+	id := identity{rule: f.Rule, cluster: f.Cluster, kind: f.Kind, namespace: f.Namespace, name: f.Name}
+	if group, _, found := strings.Cut(f.APIVersion, "/"); found {
+		id.group = group
+	}
+	var details struct {
+		Cause string `json:"cause"`
+		Key   any    `json:"key"`
+	}
+	if json.Unmarshal(f.Details, &details) != nil || details.Cause == "" {
+		id.message = f.Message
+		return id
+	}
+	id.cause, id.key = details.Cause, fmt.Sprint(details.Key)
+	return id
+}
+
+// Compare marks each finding new or known, and lists the baseline's fixed findings. It sorts the report.
+func (r *Report) Compare(baseline *Report) {
+	r.Sort()
+	unmatched := map[identity][]Finding{}
+	for _, old := range baseline.Findings {
+		id := old.identity()
+		unmatched[id] = append(unmatched[id], old)
+	}
+
+	var counts Comparison
+	for i := range r.Findings {
+		finding := &r.Findings[i]
+		if id := finding.identity(); len(unmatched[id]) > 0 {
+			finding.Status, unmatched[id] = Known, unmatched[id][1:]
+			counts.Known++
+		} else {
+			finding.Status = New
+			counts.New++
+		}
+	}
+
+	r.Fixed = nil
+	for _, gone := range unmatched {
+		for _, old := range gone {
+			if old.Status = Fixed; r.lookedFor(old, baseline) {
+				r.Fixed = append(r.Fixed, old)
+			} else {
+				counts.Unchecked++
+			}
+		}
+	}
+	slices.SortFunc(r.Fixed, compareFindings)
+	counts.Fixed = len(r.Fixed)
+	r.Summary.Baseline = &counts
+}
+
+// lookedFor reports whether this run would have found the baseline's finding, were it still there.
+func (r *Report) lookedFor(old Finding, baseline *Report) bool {
+	now := r.source(old.Cluster)
+	if now.Unread != "" || r.Summary.Command != baseline.Summary.Command || now.Objects[old.Kind] == 0 {
+		return false
+	}
+	// A check that the baseline skipped too cannot be the one that made its finding.
+	isNewGap := func(gap Gap) bool {
+		return gap.Rule == old.Rule && !slices.Contains(baseline.source(old.Cluster).NotEvaluated, gap)
+	}
+	return now.rule(old.Rule).Name != "" && !slices.ContainsFunc(now.NotEvaluated, isNewGap)
+}

@@ -1,0 +1,55 @@
+package report
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var csvColumns = []string{
+	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind", "namespace", "name", "pool", "message", "file", "line", "wayOut",
+}
+
+func writeCSV(w io.Writer, r *Report, _ Options) error {
+	rows := [][]string{csvColumns}
+	for _, source := range r.Summary.Sources {
+		if source.Unread != "" {
+			unread := Finding{Status: "unread", Cluster: source.Cluster, File: strings.Join(source.Inputs, ", "), Message: source.Unread}
+			rows = append(rows, csvRow(unread, ""))
+		}
+	}
+	for _, finding := range slices.Concat(r.Findings, r.Fixed) {
+		rows = append(rows, csvRow(finding, r.source(finding.Cluster).rule(finding.Rule).WayOut))
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func csvRow(f Finding, wayOut string) []string {
+	var line string
+	if f.Line > 0 {
+		line = strconv.Itoa(f.Line)
+	}
+	row := []string{
+		cmp.Or(string(f.Status), "open"), f.Rule, string(f.Action), f.Severity, f.Cluster,
+		f.APIVersion, f.Kind, f.Namespace, f.Name, f.Pool, f.Message, f.File, line, wayOut,
+	}
+	for i, cell := range row {
+		row[i] = csvText(cell)
+	}
+	return row
+}
+
+// csvText keeps a spreadsheet from running a cell as a formula. Where the list
+// separator is a semicolon, a cell also starts after each of those.
+func csvText(cell string) string {
+	parts := strings.Split(Printable(cell), ";")
+	for i, part := range parts {
+		if strings.IndexAny(strings.TrimLeft(part, ` "`), "=+-@＝＋－＠") == 0 {
+			parts[i] = "'" + part
+		}
+	}
+	return strings.Join(parts, ";")
+}

@@ -1,0 +1,67 @@
+package report
+
+import (
+	"encoding/xml"
+	"io"
+	"strconv"
+
+	"github.com/jstemmer/go-junit-report/v2/junit"
+)
+
+func writeJUnit(w io.Writer, r *Report, _ Options) error {
+	suites := junit.Testsuites{Name: "yurtgate " + Printable(r.Summary.Command)}
+	for i, source := range r.Summary.Sources {
+		suite := junit.Testsuite{Name: Printable(source.Name()), ID: i, Time: "0"}
+		suite.SetTimestamp(source.Time.UTC())
+		suite.AddProperty("packVersion", Printable(r.Summary.PackVersion))
+		for _, testcase := range junitCases(r, source) {
+			testcase.Classname, testcase.Name = Printable(testcase.Classname), Printable(testcase.Name)
+			suite.AddTestcase(testcase)
+		}
+		suites.AddSuite(suite)
+	}
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	return suites.WriteXML(w)
+}
+
+func junitCases(r *Report, source Source) []junit.Testcase {
+	var cases []junit.Testcase
+	if source.Unread != "" {
+		unread := &junit.Result{Type: "unread", Message: Printable(source.Unread)}
+		cases = append(cases, junit.Testcase{Classname: "yurtgate", Name: "read " + source.Name(), Error: unread})
+	}
+	// CI servers merge test cases of one name, so an object's further findings are numbered.
+	seen := map[string]int{}
+	for _, finding := range r.findingsOf(source) {
+		testcase := junitFinding(finding, source.rule(finding.Rule))
+		key := testcase.Classname + " " + testcase.Name
+		if seen[key]++; seen[key] > 1 {
+			testcase.Name += " (" + strconv.Itoa(seen[key]) + ")"
+		}
+		cases = append(cases, testcase)
+	}
+	for _, gap := range source.NotEvaluated {
+		skipped := &junit.Result{Message: "not evaluated: needs " + Printable(gap.Needs)}
+		cases = append(cases, junit.Testcase{Classname: gap.Rule, Name: gap.Check, Skipped: skipped})
+	}
+	for _, rule := range r.passedRules(source) {
+		cases = append(cases, junit.Testcase{Classname: rule.Name, Name: "every object"})
+	}
+	return cases
+}
+
+func junitFinding(f Finding, rule Rule) junit.Testcase {
+	testcase := junit.Testcase{Classname: f.Rule, Name: f.Object()}
+	if f.Status == Known {
+		testcase.Skipped = &junit.Result{Message: "known from the baseline: " + Printable(f.Message)}
+		return testcase
+	}
+	testcase.Failure = &junit.Result{
+		Type:    Printable(string(f.Action)),
+		Message: Printable(f.Message),
+		Data:    joinPresent("\n", Printable(f.Place()), Printable(f.Message), labelled("Way out:", Printable(rule.WayOut))),
+	}
+	return testcase
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+const (
+	// markdownBytes leaves room under GitHub's 65,536 characters for a CI job's own lines.
+	markdownBytes = 60_000
+	// sideSectionBytes is the most that each section other than the findings takes.
+	sideSectionBytes  = 5_000
+	markdownCellBytes = 500
+)
+
+// markdownEscapes also puts a zero-width space into what would become a mention, a reference or a link.
+var markdownEscapes = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", ">", "&gt;",
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`,
+	"@", "@&#8203;", "#", "#&#8203;", "://", ":&#8203;//", "www.", "www&#8203;.",
+)
+
+func writeMarkdown(w io.Writer, r *Report, _ Options) error {
+	o := newOverview(r)
+	head := fmt.Sprintf("## yurtgate %s\n\n**%s**\n", markdownText(r.Summary.Command), o.Headline())
+	if line := o.BaselineLine(); line != "" {
+		head += "\n" + line + "\n"
+	}
+	head += markdownNotes("Unread", "Source", "Cause", o.Unread)
+	tail := markdownRules(o.Groups) +
+		markdownNotes("Fixed since the baseline", "Rule", "Object", o.FixedNotes()) +
+		markdownNotes("Not evaluated", "Rule", "Check", o.Gaps) +
+		markdownNotes("Exemptions", "Rule", "Entry", o.Exemptions)
+	_, err := io.WriteString(w, head+markdownFindings(r.Findings, markdownBytes-len(head)-len(tail))+tail)
+	return err
+}
+
+// markdownFindings puts known findings last, so that they are the first to be left out.
+func markdownFindings(findings []Finding, budget int) string {
+	var fresh, known [][]string
+	for _, f := range findings {
+		row := []string{joinPresent(", ", string(f.Action), string(f.Status)), f.Rule, f.Object(), f.Message, f.Place()}
+		if f.Status == Known {
+			known = append(known, row)
+		} else {
+			fresh = append(fresh, row)
+		}
+	}
+	return markdownSection("Findings", []string{"Action", "Rule", "Object", "Message", "Where"}, append(fresh, known...), budget)
+}
+
+func markdownRules(groups []group) string {
+	var rows [][]string
+	for _, g := range groups {
+		rows = append(rows, []string{g.Name, fmt.Sprintf("%d %s", len(g.Findings), g.Action), g.WayOut})
+	}
+	return markdownSection("Ways out", []string{"Rule", "Findings", "Way out"}, rows, 2*sideSectionBytes)
+}
+
+func markdownNotes(title, subject, text string, notes []note) string {
+	var rows [][]string
+	for _, note := range notes {
+		rows = append(rows, []string{note.Subject, note.Text})
+	}
+	return markdownSection(title, []string{subject, text}, rows, sideSectionBytes)
+}
+
+// markdownSection is a table of as many rows as fit the budget, and says how many did not.
+func markdownSection(title string, columns []string, rows [][]string, budget int) string {
+	const leftOut = "\n_%d of %d rows are left out to fit a comment. `-o html` and `-o json` hold them all._\n"
+	if len(rows) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "\n### %s\n\n%s%s|\n", title, markdownRow(columns), strings.Repeat("|---", len(columns)))
+	for i, row := range rows {
+		line := markdownRow(row)
+		if out.Len()+len(line)+2*len(leftOut) > budget {
+			fmt.Fprintf(&out, leftOut, len(rows)-i, len(rows))
+			break
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+func markdownRow(cells []string) string {
+	row := "|"
+	for _, cell := range cells {
+		row += " " + markdownText(cell) + " |"
+	}
+	return row + "\n"
+}
+
+func markdownText(text string) string {
+	return markdownEscapes.Replace(clip(Printable(text), markdownCellBytes))
+}

@@ -1,0 +1,137 @@
+package report
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	openreports "github.com/openreports/reports-api/apis/openreports.io/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+)
+
+const (
+	// openReportBytes is far below etcd's 1.5 MiB, because `kubectl apply` copies
+	// the object into an annotation, and annotations may hold only 256 KiB.
+	openReportBytes     = 200 << 10
+	openReportTextBytes = 2 << 10
+	openReportSource    = "yurtgate"
+)
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+func writeOpenReports(w io.Writer, r *Report, _ Options) error {
+	for _, source := range r.Summary.Sources {
+		parts, err := splitResults(openResults(r, source))
+		if err != nil {
+			return err
+		}
+		for i, results := range parts {
+			document, err := yaml.Marshal(clusterReport(reportSetName(r.Summary.Command, source), i+1, results))
+			if err != nil {
+				return err
+			}
+			if _, err := fmt.Fprintf(w, "---\n%s", document); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// reportSetName is a label value. Its hash keeps apart contexts that differ only in what was cut.
+func reportSetName(command string, source Source) string {
+	if source.Cluster == "" {
+		return command
+	}
+	slug := notInName.ReplaceAllString(strings.ToLower(source.Cluster), "-")
+	hash := sha256.Sum256([]byte(source.Cluster))
+	return joinPresent("-", command, strings.Trim(slug[:min(len(slug), 30)], "-"), fmt.Sprintf("%x", hash[:4]))
+}
+
+func clusterReport(set string, part int, results []openreports.ReportResult) openreports.ClusterReport {
+	counts := map[openreports.Result]int{}
+	for _, result := range results {
+		counts[result.Result]++
+	}
+	return openreports.ClusterReport{
+		TypeMeta: metav1.TypeMeta{APIVersion: "openreports.io/v1alpha1", Kind: "ClusterReport"},
+		ObjectMeta: metav1.ObjectMeta{
+			Name:   fmt.Sprintf("yurtgate-%s-%d", set, part),
+			Labels: map[string]string{"app.kubernetes.io/managed-by": openReportSource, "yurtgate.io/report": set},
+		},
+		Source: openReportSource,
+		Summary: openreports.ReportSummary{
+			Pass: counts["pass"], Fail: counts["fail"], Warn: counts["warn"], Error: counts["error"], Skip: counts["skip"],
+		},
+		Results: results,
+	}
+}
+
+// splitResults always gives one part, so that an earlier report is overwritten.
+func splitResults(results []openreports.ReportResult) ([][]openreports.ReportResult, error) {
+	var parts [][]openreports.ReportResult
+	start, size := 0, 0
+	for i, result := range results {
+		encoded, err := json.Marshal(result)
+		if err != nil {
+			return nil, err
+		}
+		if size += len(encoded) + 1; size > openReportBytes && i > start {
+			parts, start, size = append(parts, results[start:i]), i, len(encoded)+1
+		}
+	}
+	return append(parts, results[start:]), nil
+}
+
+func openResults(r *Report, source Source) []openreports.ReportResult {
+	var results []openreports.ReportResult
+	add := func(outcome openreports.Result, policy, message string) *openreports.ReportResult {
+		results = append(results, openreports.ReportResult{
+			Source: openReportSource, Policy: openText(policy), Result: outcome, Description: openText(message),
+			Timestamp: metav1.Timestamp{Seconds: source.Time.Unix()},
+		})
+		return &results[len(results)-1]
+	}
+	if source.Unread != "" {
+		add("error", "unread", source.Name()+": "+source.Unread)
+	}
+	for _, finding := range r.findingsOf(source) {
+		describeFinding(add("warn", finding.Rule, finding.Message), finding)
+	}
+	for _, gap := range source.NotEvaluated {
+		add("skip", gap.Rule, "not evaluated: "+gap.String())
+	}
+	for _, rule := range r.passedRules(source) {
+		add("pass", rule.Name, rule.Title)
+	}
+	return results
+}
+
+func describeFinding(result *openreports.ReportResult, f Finding) {
+	if f.Action == Deny {
+		result.Result, result.Scored = "fail", true
+	}
+	if slices.Contains(severities, f.Severity) {
+		result.Severity = openreports.ResultSeverity(f.Severity)
+	}
+	result.Rule = openText(f.identity().cause)
+	result.Subjects = []corev1.ObjectReference{{
+		APIVersion: openText(f.APIVersion), Kind: openText(f.Kind), Namespace: openText(f.Namespace), Name: openText(f.Name),
+	}}
+	result.Properties = map[string]string{}
+	for key, value := range map[string]string{"action": string(f.Action), "pool": f.Pool, "place": f.Place(), "status": string(f.Status)} {
+		if value != "" {
+			result.Properties[key] = openText(value)
+		}
+	}
+}
+
+func openText(text string) string {
+	return clip(Printable(text), openReportTextBytes)
+}

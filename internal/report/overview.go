@@ -1,0 +1,133 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+)
+
+// overview is a report as the formats for people arrange it.
+type overview struct {
+	*Report
+	Groups         []group
+	ByAction       map[Action]int
+	Objects, Rules int
+	Unread, Gaps   []note
+	Exemptions     []note
+}
+
+// group is the findings of one rule under one action; clusters may enforce a rule differently.
+type group struct {
+	Rule
+	Findings []Finding
+}
+
+// note is a line about a rule or a source.
+type note struct {
+	Subject, Text string
+}
+
+func newOverview(r *Report) overview {
+	o := overview{Report: r, ByAction: map[Action]int{}}
+	type groupKey struct {
+		rule   string
+		action Action
+	}
+	groupAt := map[groupKey]int{}
+	for _, finding := range r.Findings {
+		o.ByAction[finding.Action]++
+		key := groupKey{finding.Rule, finding.Action}
+		if _, seen := groupAt[key]; !seen {
+			rule := r.source(finding.Cluster).rule(finding.Rule)
+			rule.Name, rule.Action, rule.Severity = finding.Rule, finding.Action, finding.Severity
+			groupAt[key], o.Groups = len(o.Groups), append(o.Groups, group{Rule: rule})
+		}
+		group := &o.Groups[groupAt[key]]
+		group.Findings = append(group.Findings, finding)
+	}
+
+	ruleNames := map[string]bool{}
+	for _, source := range r.Summary.Sources {
+		if source.Unread != "" {
+			o.Unread = append(o.Unread, note{source.Name(), source.Unread})
+			continue
+		}
+		o.addEvidence(source)
+		for _, rule := range source.Rules {
+			ruleNames[rule.Name] = true
+		}
+	}
+	o.Rules = len(ruleNames)
+	return o
+}
+
+func (o *overview) addEvidence(source Source) {
+	for _, count := range source.Objects {
+		o.Objects += count
+	}
+	subject := func(rule string) string {
+		if len(o.Summary.Sources) > 1 {
+			return rule + " in " + source.Name()
+		}
+		return rule
+	}
+	for _, gap := range source.NotEvaluated {
+		o.Gaps = append(o.Gaps, note{subject(gap.Rule), gap.String()})
+	}
+	for _, rule := range source.Rules {
+		for _, exemption := range rule.Exemptions {
+			o.Exemptions = append(o.Exemptions, note{subject(rule.Name), exemption.String()})
+		}
+	}
+}
+
+// Headline is the result in one line. It holds no text of the user's.
+func (o overview) Headline() string {
+	total := len(o.Summary.Sources)
+	if len(o.Unread) > 0 && len(o.Unread) == total {
+		return "Incomplete: nothing could be read."
+	}
+	line := fmt.Sprintf("%s in %s, judged by %s.", o.tally(), counted(o.Objects, "object"), counted(o.Rules, "rule"))
+	if len(o.Unread) > 0 {
+		line = fmt.Sprintf("Incomplete: %d of %s unread. In the rest: %s", len(o.Unread), counted(total, "source"), line)
+	}
+	if len(o.Gaps) > 0 {
+		line += fmt.Sprintf(" %s not evaluated.", counted(len(o.Gaps), "check"))
+	}
+	return line
+}
+
+func (o overview) tally() string {
+	var parts []string
+	for _, action := range actions {
+		if n := o.ByAction[action]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, action))
+		}
+	}
+	tally := counted(len(o.Findings), "finding")
+	if len(parts) > 0 {
+		tally += " (" + strings.Join(parts, ", ") + ")"
+	}
+	return tally
+}
+
+// BaselineLine is empty without a baseline.
+func (o overview) BaselineLine() string {
+	counts := o.Summary.Baseline
+	if counts == nil {
+		return ""
+	}
+	line := fmt.Sprintf("Against the baseline: %d new, %d known, %d fixed", counts.New, counts.Known, counts.Fixed)
+	if counts.Unchecked > 0 {
+		line += fmt.Sprintf(", %d that could not be checked", counts.Unchecked)
+	}
+	return line + "."
+}
+
+// FixedNotes describes each fixed finding.
+func (o overview) FixedNotes() []note {
+	notes := make([]note, len(o.Fixed))
+	for i, finding := range o.Fixed {
+		notes[i] = note{finding.Rule, joinPresent(" in ", finding.Object(), finding.Cluster)}
+	}
+	return notes
+}

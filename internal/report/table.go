@@ -1,0 +1,81 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+)
+
+// ANSI styles.
+const (
+	bold   = "1"
+	faint  = "2"
+	red    = "1;31"
+	green  = "1;32"
+	yellow = "1;33"
+	cyan   = "1;36"
+)
+
+var actionStyles = map[Action]string{Deny: red, Warn: yellow, Dryrun: cyan}
+
+type table struct {
+	out   *bufio.Writer
+	color bool
+}
+
+func writeTable(w io.Writer, r *Report, options Options) error {
+	t, o := table{out: bufio.NewWriter(w), color: options.Color}, newOverview(r)
+	for _, group := range o.Groups {
+		t.group(group)
+	}
+	t.notes("Fixed since the baseline", green, o.FixedNotes())
+	t.notes("Exemptions", bold, o.Exemptions)
+	t.notes("Not evaluated", bold, o.Gaps)
+	t.notes("Unread", red, o.Unread)
+	if line := o.BaselineLine(); line != "" {
+		fmt.Fprintln(t.out, line)
+	}
+	fmt.Fprintln(t.out, t.paint(bold, o.Headline()))
+	return t.out.Flush()
+}
+
+// paint is the only way that users' text reaches the table.
+func (t table) paint(style, text string) string {
+	if text = Printable(text); !t.color || style == "" || text == "" {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+func (t table) group(g group) {
+	fmt.Fprintln(t.out, joinPresent("  ",
+		t.paint(actionStyles[g.Action], string(g.Action)),
+		t.paint(bold, g.Name),
+		t.paint("", g.Title),
+		t.paint(faint, "("+joinPresent(", ", g.Severity, counted(len(g.Findings), "finding"))+")"),
+	))
+	for _, f := range g.Findings {
+		fmt.Fprintln(t.out, "  "+joinPresent("  ",
+			t.paint(bold, f.Object()),
+			t.paint(faint, labelled("pool", f.Pool)),
+			t.paint(faint, f.Place()),
+			t.paint(map[Status]string{New: red, Known: faint}[f.Status], string(f.Status)),
+		))
+		fmt.Fprintln(t.out, "    "+t.paint("", f.Message))
+	}
+	if g.WayOut != "" {
+		fmt.Fprintln(t.out, "  "+t.paint(green, "Way out:"), t.paint("", g.WayOut))
+	}
+	fmt.Fprintln(t.out)
+}
+
+func (t table) notes(title, style string, notes []note) {
+	if len(notes) == 0 {
+		return
+	}
+	fmt.Fprintln(t.out, t.paint(style, title))
+	for _, note := range notes {
+		fmt.Fprintf(t.out, "  %s: %s\n", t.paint("", note.Subject), t.paint("", note.Text))
+	}
+	fmt.Fprintln(t.out)
+}

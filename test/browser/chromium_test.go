@@ -1,0 +1,156 @@
+//go:build browser
+
+package browser
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"io"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+const patience = 3 * time.Minute
+
+type params = map[string]any
+
+// tab is a page in a Chromium of its own, driven through the DevTools protocol on a pipe.
+type tab struct {
+	t        *testing.T
+	commands *os.File
+	replies  *bufio.Reader
+	session  string
+	lastID   int
+	// events holds the parameters of every event so far, by method.
+	events map[string][]string
+}
+
+func findChromium(t *testing.T) string {
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), name)); err == nil {
+			return path
+		}
+	}
+	t.Fatal("Chromium was not found: put it on PATH, or set CHROMIUM to its path")
+	return ""
+}
+
+func launch(t *testing.T) *tab {
+	browser := exec.Command(findChromium(t),
+		"--headless", "--remote-debugging-pipe", "--user-data-dir="+t.TempDir(), "--disable-gpu", "--disable-quic", "--no-first-run",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND")
+	if os.Geteuid() == 0 {
+		browser.Args = append(browser.Args, "--no-sandbox") // Chromium refuses to start as root otherwise.
+	}
+	browserIn, commands, err := os.Pipe()
+	require.NoError(t, err)
+	replies, browserOut, err := os.Pipe()
+	require.NoError(t, err)
+	require.NoError(t, replies.SetReadDeadline(time.Now().Add(patience)))
+	browser.ExtraFiles = []*os.File{browserIn, browserOut}
+	// Wait then also waits for the helper processes, which inherit the pipe and write to the profile.
+	browser.Stderr, browser.WaitDelay = io.Discard, 10*time.Second
+	require.NoError(t, browser.Start())
+	require.NoError(t, cmp.Or(browserIn.Close(), browserOut.Close()))
+	t.Cleanup(func() {
+		_ = commands.Close() // Chromium exits when its pipe closes.
+		defer time.AfterFunc(patience, func() { _ = browser.Process.Kill() }).Stop()
+		_ = browser.Wait()
+		_ = replies.Close()
+	})
+	return &tab{t: t, commands: commands, replies: bufio.NewReader(replies), events: map[string][]string{}}
+}
+
+// open shows a page from a file, as its reader would.
+func open(t *testing.T, html string) *tab {
+	path := filepath.Join(t.TempDir(), "report.html")
+	require.NoError(t, os.WriteFile(path, []byte(html), 0o600))
+
+	b := launch(t)
+	var target struct{ TargetID, SessionID string }
+	b.call("Target.createTarget", params{"url": "about:blank"}, &target)
+	b.call("Target.attachToTarget", params{"targetId": target.TargetID, "flatten": true}, &target)
+	b.session = target.SessionID
+	for _, domain := range []string{"Page", "Runtime", "Log", "Network"} {
+		b.call(domain+".enable", nil, nil)
+	}
+	b.resize(1280, 1700)
+	b.call("Page.navigate", params{"url": (&url.URL{Scheme: "file", Path: path}).String()}, nil)
+	evaluate[bool](b, `document.readyState === "complete" || new Promise((done) => addEventListener("load", () => done(true)))`)
+	return b
+}
+
+func (b *tab) call(method string, arguments params, result any) {
+	b.t.Helper()
+	b.lastID++
+	command, err := json.Marshal(struct {
+		ID      int    `json:"id"`
+		Method  string `json:"method"`
+		Params  params `json:"params,omitempty"`
+		Session string `json:"sessionId,omitempty"`
+	}{b.lastID, method, arguments, b.session})
+	require.NoError(b.t, err)
+	_, err = b.commands.Write(append(command, 0))
+	require.NoError(b.t, err)
+	for {
+		text, err := b.replies.ReadBytes(0)
+		require.NoError(b.t, err, method)
+		var reply struct {
+			ID                    int
+			Method                string
+			Params, Result, Error json.RawMessage
+		}
+		require.NoError(b.t, json.Unmarshal(text[:len(text)-1], &reply))
+		if reply.ID != b.lastID {
+			b.events[reply.Method] = append(b.events[reply.Method], string(reply.Params))
+			continue
+		}
+		require.Empty(b.t, string(reply.Error), method)
+		if result != nil {
+			require.NoError(b.t, json.Unmarshal(reply.Result, result))
+		}
+		return
+	}
+}
+
+func evaluate[T any](b *tab, expression string) T {
+	b.t.Helper()
+	var reply struct {
+		Result           struct{ Value T }
+		ExceptionDetails json.RawMessage
+	}
+	b.call("Runtime.evaluate", params{"expression": expression, "returnByValue": true, "awaitPromise": true}, &reply)
+	require.Empty(b.t, string(reply.ExceptionDetails), expression)
+	return reply.Result.Value
+}
+
+func (b *tab) resize(width, height int) {
+	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
+}
+
+// click uses the mouse, so it misses an element that is hidden or covered.
+func (b *tab) click(selector string) {
+	at := evaluate[[2]float64](b, `(() => {
+		const element = document.querySelector("`+selector+`");
+		element.scrollIntoView({block: "center"});
+		const box = element.getBoundingClientRect();
+		return [box.x + box.width / 2, box.y + box.height / 2];
+	})()`)
+	for _, step := range []string{"mousePressed", "mouseReleased"} {
+		b.call("Input.dispatchMouseEvent", params{"type": step, "x": at[0], "y": at[1], "button": "left", "clickCount": 1}, nil)
+	}
+}
+
+// screenshot saves the view where `go test -artifacts` keeps it.
+func (b *tab) screenshot(name string) {
+	var shot struct{ Data []byte }
+	b.call("Page.captureScreenshot", nil, &shot)
+	require.NoError(b.t, os.WriteFile(filepath.Join(b.t.ArtifactDir(), name+".png"), shot.Data, 0o600))
+}
