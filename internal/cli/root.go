@@ -47,6 +47,8 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newInstallCommand(),
+		newUninstallCommand(),
 		newVersionCommand(),
 	)
 	return root

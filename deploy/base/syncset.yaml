@@ -1,0 +1,9 @@
+apiVersion: syncset.gatekeeper.sh/v1alpha1
+kind: SyncSet
+metadata:
+  name: yurtgate
+spec:
+  gvks:
+    - group: yurtgate.io
+      version: v1alpha1
+      kind: NodePoolMembership

@@ -1,0 +1,22 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: yurtgate-sync-ca-bundle
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    verbs: [list, watch]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [yurtgate]
+    verbs: [patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: yurtgate-sync-ca-bundle
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: yurtgate-sync-ca-bundle}
+subjects:
+  - {kind: ServiceAccount, name: yurtgate-sync, namespace: yurtgate-system}

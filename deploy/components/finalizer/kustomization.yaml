@@ -1,0 +1,9 @@
+# Holds a deleted pool until no node is in it.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources:
+  - rbac.yaml
+patches:
+  - target: {kind: Deployment, name: yurtgate-sync}
+    patch: |-
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: --jobs=finalizer}

@@ -1,0 +1,21 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: yurtgate-sync-own-attributes
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [patch]
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: yurtgate-sync-own-attributes
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: yurtgate-sync-own-attributes}
+subjects:
+  - {kind: ServiceAccount, name: yurtgate-sync, namespace: yurtgate-system}

@@ -1,0 +1,18 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: yurtgate-sync-type-label
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+rules:
+  - apiGroups: [apps.openyurt.io]
+    resources: [nodepools]
+    verbs: [patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: yurtgate-sync-type-label
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: yurtgate-sync-type-label}
+subjects:
+  - {kind: ServiceAccount, name: yurtgate-sync, namespace: yurtgate-system}

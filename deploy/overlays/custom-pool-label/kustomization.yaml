@@ -1,0 +1,8 @@
+# For an OpenYurt built with its own NODEPOOL_LABEL_KEY. Set the key in settings.yaml.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../deny
+  - settings.yaml
+components:
+  - ../../components/pool-label

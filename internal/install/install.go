@@ -1,0 +1,136 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Install brings a cluster to the state that options describe, from any state
+// that an earlier or interrupted run left. It waits for each step until ctx ends.
+func Install(ctx context.Context, config *rest.Config, options Options, progress io.Writer) error {
+	options = options.withDefaults()
+	stages, err := Render(options)
+	if err != nil {
+		return err
+	}
+	c, err := connect(config, progress)
+	if err != nil {
+		return err
+	}
+	if options.Enforcement == Deny {
+		return c.perform(ctx, c.enforcingSteps(stages, options))
+	}
+	return c.perform(ctx, c.trialSteps(stages))
+}
+
+// enforcingSteps start nothing that refuses before the controller that it relies on is ready.
+func (c *cluster) enforcingSteps(stages Stages, options Options) []step {
+	return []step{
+		{"Checking the cluster", func(ctx context.Context) error {
+			if err := c.checkAPIs(stages); err != nil {
+				return err
+			}
+			return c.checkWebhookTarget(ctx, options)
+		}},
+		c.baseStep(stages),
+		{"Waiting for the controller", c.awaitController},
+		c.constraintsStep(stages),
+		{"Applying the webhooks", func(ctx context.Context) error {
+			if err := c.apply(ctx, stages.Webhooks); err != nil {
+				return err
+			}
+			return c.awaitTrust(ctx, options.GatekeeperWebhooks)
+		}},
+		c.pruneStep(stages),
+	}
+}
+
+// trialSteps first undo what a deny install refuses, whether or not the controller can start.
+func (c *cluster) trialSteps(stages Stages) []step {
+	return []step{
+		{"Checking the cluster", func(context.Context) error { return c.checkAPIs(stages) }},
+		c.removeWebhooksStep(),
+		c.baseStep(stages),
+		c.constraintsStep(stages),
+		c.pruneStep(stages),
+		{"Waiting for the controller", c.awaitController},
+		{"Removing any finalizers", c.removeFinalizers},
+	}
+}
+
+func (c *cluster) baseStep(stages Stages) step {
+	return step{"Applying the controller, the SyncSet and the templates", func(ctx context.Context) error {
+		if err := c.apply(ctx, stages.Base); err != nil {
+			return err
+		}
+		return c.awaitGatekeeper(ctx, ofKind(stages.Base, templateKind))
+	}}
+}
+
+func (c *cluster) constraintsStep(stages Stages) step {
+	return step{"Applying the constraints", func(ctx context.Context) error {
+		if err := c.apply(ctx, stages.Constraints); err != nil {
+			return err
+		}
+		return c.awaitGatekeeper(ctx, stages.Constraints)
+	}}
+}
+
+func (c *cluster) pruneStep(stages Stages) step {
+	return step{"Removing what this install no longer has", func(ctx context.Context) error {
+		return errors.Join(
+			c.prune(ctx, stageWebhooks, webhookStageKinds, stages.Webhooks),
+			c.pruneConstraints(ctx, stages.Constraints),
+			c.pruneTemplates(ctx, stages.Base),
+			c.prune(ctx, stageBase, rbacKinds, stages.Base),
+		)
+	}}
+}
+
+// checkAPIs fails before the first write if the cluster lacks a kind that no step creates.
+func (c *cluster) checkAPIs(stages Stages) error {
+	for _, wanted := range ofKind(stages.All(), templateKind, syncSetKind, mutatingPolicyKind) {
+		kind := wanted.GroupVersionKind()
+		_, err := c.client.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
+		switch {
+		case meta.IsNoMatchError(err) && kind == mutatingPolicyKind:
+			return fmt.Errorf("the cluster does not serve %s %s: leave out --mutating-policy", kind.Kind, kind.Version)
+		case meta.IsNoMatchError(err):
+			return fmt.Errorf("the cluster does not serve %s: install Gatekeeper 3.19 or later first", kind.Kind)
+		case err != nil:
+			return err
+		}
+	}
+	return nil
+}
+
+// checkWebhookTarget keeps webhooks that fail closed from pointing at nothing.
+func (c *cluster) checkWebhookTarget(ctx context.Context, options Options) error {
+	if _, err := c.gatekeeperCA(ctx, options.GatekeeperWebhooks); err != nil || options.GatekeeperURL != "" {
+		return err
+	}
+	service := client.ObjectKey{Namespace: options.GatekeeperNamespace, Name: options.GatekeeperService}
+	if err := c.client.Get(ctx, service, &corev1.Service{}); err != nil {
+		return fmt.Errorf("find Gatekeeper's service %s (--gatekeeper-namespace, --gatekeeper-service): %w", service, err)
+	}
+	return nil
+}
+
+func (c *cluster) gatekeeperCA(ctx context.Context, name string) ([]byte, error) {
+	var theirs admissionv1.ValidatingWebhookConfiguration
+	if err := c.client.Get(ctx, client.ObjectKey{Name: name}, &theirs); err != nil {
+		return nil, fmt.Errorf("find Gatekeeper's webhook (--gatekeeper-webhook-configuration): %w", err)
+	}
+	if len(theirs.Webhooks) == 0 || len(theirs.Webhooks[0].ClientConfig.CABundle) == 0 {
+		return nil, fmt.Errorf("%s has no CA bundle: wait for Gatekeeper to start", name)
+	}
+	return theirs.Webhooks[0].ClientConfig.CABundle, nil
+}
