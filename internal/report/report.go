@@ -69,7 +69,9 @@ type Source struct {
 	Objects map[string]int `json:"objects"`
 	// Pools names every NodePool that was read, sorted.
 	Pools []string `json:"pools,omitempty"`
-	Rules []Rule   `json:"rules"`
+	// Policy says where the rules came from: embedded or installed, then the paths of --policy.
+	Policy []string `json:"policy,omitempty"`
+	Rules  []Rule   `json:"rules"`
 	// NotEvaluated names the checks that the input held no data for.
 	NotEvaluated []Gap `json:"notEvaluated,omitempty"`
 }
