@@ -1,0 +1,81 @@
+package judge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/yurtgate/yurtgate/internal/engine"
+	"github.com/yurtgate/yurtgate/internal/input"
+	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/pack"
+	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/snapshot"
+)
+
+// webhook is a session that judges requests.
+type webhook struct {
+	*session
+	state *snapshot.Snapshot
+	// guessed is true if the state is not the cluster's.
+	guessed bool
+}
+
+// openWebhook takes the objects of guess for the state, if there is none.
+func openWebhook(ctx context.Context, p *pack.Pack, state *snapshot.Snapshot, guess []input.Object) (w *webhook, err error) {
+	w = &webhook{state: state, guessed: state == nil}
+	var unchecked []report.Gap
+	if w.guessed {
+		p, unchecked = withoutState(p)
+		if w.state, err = snapshot.New(p.PoolLabel, guess); err != nil {
+			return nil, err
+		}
+	} else {
+		unchecked = memberGaps(p, state)
+	}
+	if w.session, err = open(ctx, p, engine.Admission, w.state); err != nil {
+		return nil, err
+	}
+	w.Source.NotEvaluated = unchecked
+	return w, nil
+}
+
+// admit judges one request and keeps its findings.
+func (w *webhook) admit(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) (bool, error) {
+	if err := w.checkState(request, subject); err != nil {
+		return false, subject.Fault(err)
+	}
+	findings, err := w.review(ctx, request, subject)
+	w.Findings = append(w.Findings, findings...)
+	w.Source.Objects[subject.Kind]++
+	return !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Action == report.Deny }), err
+}
+
+// checkState refuses to guess whether a pool that is about to go is empty.
+func (w *webhook) checkState(request *admissionv1.AdmissionRequest, subject input.Object) error {
+	guarded := slices.ContainsFunc(w.pack.Constraints, func(c *pack.Constraint) bool { return c.GetKind() == kindPoolOccupied })
+	if !guarded || subject.ID().GroupKind != names.PoolGroupKind || request.Operation == admissionv1.Create {
+		return nil
+	}
+	var old struct {
+		metav1.ObjectMeta `json:"metadata"`
+		Status            struct{ Nodes []string } `json:"status"`
+	}
+	if err := json.Unmarshal(request.OldObject.Raw, &old); err != nil {
+		return err
+	}
+	switch {
+	case request.Operation != admissionv1.Delete && old.DeletionTimestamp == nil:
+		return nil
+	case w.guessed:
+		return errors.New("a pool's deletion cannot be judged without the cluster's nodes: pass --state or --live")
+	case len(old.Status.Nodes) > 0 && !w.state.KnowsMembers(subject.Name):
+		return fmt.Errorf("its status lists the node %s, but --state holds no Node: export both, with kubectl get nodepools,nodes", old.Status.Nodes[0])
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/yurtgate/yurtgate/internal/engine"
+	"github.com/yurtgate/yurtgate/internal/input"
+	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/pack"
+	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/snapshot"
+)
+
+// Audit judges stored objects as Gatekeeper's audit does, with no limit on the findings.
+// The state holds the subjects too. judged, if not nil, is called once for each, concurrently.
+func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *snapshot.Snapshot, judged func()) (Result, error) {
+	if node, ok := state.AnyMember(); ok && !state.Has(names.PoolGroupKind) {
+		return Result{}, node.Fault(errors.New("it names a pool, but the input holds no NodePool: export both, with kubectl get nodepools,nodes"))
+	}
+	s, err := open(ctx, p, engine.Audit, state)
+	if err != nil {
+		return Result{}, err
+	}
+	subjects = slices.DeleteFunc(slices.Clone(subjects), func(object input.Object) bool { return !s.covers(object) })
+	if len(subjects) == 0 {
+		return Result{}, errors.New("nothing to judge: no object is of a kind that a rule matches, such as Node or NodePool")
+	}
+
+	findings := make([][]report.Finding, len(subjects))
+	group, ctx := errgroup.WithContext(ctx)
+	workers := runtime.GOMAXPROCS(0)
+	for first := range workers {
+		group.Go(func() (err error) {
+			for i := first; i < len(subjects) && err == nil; i += workers {
+				request := requestFor(subjects[i])
+				request.Object.Raw = subjects[i].JSON
+				findings[i], err = s.review(ctx, request, subjects[i])
+				if judged != nil {
+					judged()
+				}
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return Result{}, err
+	}
+
+	for _, subject := range subjects {
+		s.Source.Objects[subject.Kind]++
+	}
+	s.Findings = slices.Concat(findings...)
+	s.Source.NotEvaluated = auditGaps(p, state)
+	return s.Result, nil
+}
+
+func (s *session) covers(object input.Object) bool {
+	kind := object.ID().GroupKind
+	return slices.ContainsFunc(s.pack.Constraints, func(c *pack.Constraint) bool { return c.Covers(kind) })
+}

@@ -1,0 +1,80 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/yurtgate/yurtgate/internal/engine"
+	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/pack"
+	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/snapshot"
+)
+
+const (
+	kindNodePoolExists = "YurtgateNodePoolExists"
+	kindPoolOccupied   = "YurtgatePoolOccupied"
+)
+
+// The checks that come to nothing without some data, by the kind of their constraint.
+var (
+	checksOfRecords = map[string]string{
+		"YurtgateNodePoolFixed": "a node that was seen in another pool before",
+		kindPoolOccupied:        "a pool with no record",
+	}
+	checksOfPods    = map[string]string{"YurtgateNodeYurthub": "a missing yurthub pod, or one in the wrong mode"}
+	checksOfMembers = map[string]string{kindPoolOccupied: "whether a pool has nodes"}
+	checksOfState   = map[string]string{
+		kindNodePoolExists:            "joining a missing pool",
+		"YurtgateNodePoolTerminating": "joining a terminating pool",
+		"YurtgateNodeRole":            "an edge worker in a Cloud pool",
+		"YurtgatePoolApiVersion":      "a write that would reset stored fields",
+	}
+)
+
+func gaps(p *pack.Pack, checks map[string]string, needs string) []report.Gap {
+	var found []report.Gap
+	for _, constraint := range p.Constraints {
+		if check, ok := checks[constraint.GetKind()]; ok {
+			found = append(found, report.Gap{Rule: constraint.GetName(), Check: check, Needs: needs})
+		}
+	}
+	return found
+}
+
+func auditGaps(p *pack.Pack, state *snapshot.Snapshot) []report.Gap {
+	var found []report.Gap
+	if !state.Has(names.RecordGroupKind) {
+		found = append(found, gaps(p, checksOfRecords, "NodePoolMembership records")...)
+	}
+	if !state.KnowsYurthub() {
+		found = append(found, gaps(p, checksOfPods, "yurthub's pods")...)
+	}
+	return append(found, memberGaps(p, state)...)
+}
+
+func memberGaps(p *pack.Pack, state *snapshot.Snapshot) []report.Gap {
+	if slices.ContainsFunc(state.Pools(), func(pool string) bool { return !state.KnowsMembers(pool) }) {
+		return gaps(p, checksOfMembers, "Nodes")
+	}
+	return nil
+}
+
+// withoutState drops the rules that would take an unknown state for an empty one, and names what goes unchecked.
+func withoutState(p *pack.Pack) (*pack.Pack, []report.Gap) {
+	return p.Without(func(c *pack.Constraint) bool { return c.GetKind() == kindNodePoolExists }),
+		gaps(p, checksOfState, "--state or --live")
+}
+
+// ForPoolsAndNodes drops the constraints that match neither, and names what goes
+// unchecked by an audit that reads no other kinds.
+func ForPoolsAndNodes(p *pack.Pack) (*pack.Pack, []report.Gap) {
+	var found []report.Gap
+	for _, c := range p.Constraints {
+		if !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) {
+			found = append(found, report.Gap{Rule: c.GetName(), Check: "objects other than Nodes and NodePools", Needs: "an export of them, with -f"})
+		} else if !c.Template.IsOurs() && engine.ReadsOtherObjects(c) {
+			found = append(found, report.Gap{Rule: c.GetName(), Check: "look-ups of other kinds in data.inventory", Needs: "an export of them, with -f"})
+		}
+	}
+	return p.Without(func(c *pack.Constraint) bool { return !c.Covers(names.NodeGroupKind) && !c.Covers(names.PoolGroupKind) }), found
+}

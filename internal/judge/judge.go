@@ -1,0 +1,97 @@
+// Package judge puts objects, requests and changes before a pack's rules, and returns
+// the findings with the evidence of what was and was not looked at.
+package judge
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/yurtgate/yurtgate/internal/engine"
+	"github.com/yurtgate/yurtgate/internal/input"
+	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/pack"
+	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/snapshot"
+)
+
+// Result is the outcome for one source.
+type Result struct {
+	Source   report.Source
+	Findings []report.Finding
+}
+
+// session is a pack, compiled and loaded with a state.
+type session struct {
+	Result
+	pack   *pack.Pack
+	engine *engine.Engine
+}
+
+func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot) (*session, error) {
+	e, err := engine.New(ctx, p, point)
+	if err != nil {
+		return nil, err
+	}
+	for _, object := range state.Objects() {
+		if err := e.Put(ctx, object); err != nil {
+			return nil, err
+		}
+	}
+	s := &session{pack: p, engine: e}
+	s.Source = report.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}, Pools: state.Pools(), Rules: []report.Rule{}}
+	for _, constraint := range p.Constraints {
+		if constraint.ActionAt(point) != "" {
+			s.Source.Rules = append(s.Source.Rules, constraint.Describe(point, s.Source.Time))
+		}
+	}
+	return s, e.PutRecords(ctx, state.Records())
+}
+
+// review returns the findings of a request, placed where the subject stands.
+func (s *session) review(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) ([]report.Finding, error) {
+	violations, err := s.engine.Review(ctx, request)
+	if err != nil {
+		return nil, subject.Fault(err)
+	}
+	findings := make([]report.Finding, len(violations))
+	for i, violation := range violations {
+		findings[i] = report.Finding{
+			Rule:       violation.Constraint.GetName(),
+			Action:     violation.Action,
+			Severity:   violation.Constraint.Severity(),
+			APIVersion: subject.APIVersion,
+			Kind:       subject.Kind,
+			Namespace:  subject.Namespace,
+			Name:       subject.Name,
+			Pool:       s.poolOf(request, subject),
+			Message:    violation.Message,
+			Details:    violation.Details,
+			File:       subject.File,
+			Line:       subject.Line,
+		}
+	}
+	return findings, nil
+}
+
+// poolOf names the pool that a finding counts against: for a node, the one it is in, else the one it joins.
+func (s *session) poolOf(request *admissionv1.AdmissionRequest, subject input.Object) string {
+	switch subject.ID().GroupKind {
+	case names.PoolGroupKind:
+		return subject.Name
+	case names.NodeGroupKind:
+		// An absent side does not decode, and is in no pool.
+		old, _ := snapshot.NodeOf(input.Object{JSON: request.OldObject.Raw}, s.pack.PoolLabel)
+		updated, _ := snapshot.NodeOf(input.Object{JSON: request.Object.Raw}, s.pack.PoolLabel)
+		return cmp.Or(old.Pool, updated.Pool)
+	}
+	return ""
+}
+
+// requestFor is a request about an object, still without an operation or a body.
+func requestFor(object input.Object) *admissionv1.AdmissionRequest {
+	return &admissionv1.AdmissionRequest{Kind: metav1.GroupVersionKind(object.GVK()), Name: object.Name, Namespace: object.Namespace}
+}

@@ -1,0 +1,84 @@
+package judge
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/yurtgate/yurtgate/internal/input"
+	"github.com/yurtgate/yurtgate/internal/pack"
+	"github.com/yurtgate/yurtgate/internal/snapshot"
+)
+
+// Requests judges AdmissionReviews as the webhook does, each against the same state, which may be nil.
+func Requests(ctx context.Context, p *pack.Pack, reviews []input.Object, state *snapshot.Snapshot) (Result, error) {
+	w, err := openWebhook(ctx, p, state, nil)
+	if err != nil {
+		return Result{}, err
+	}
+	for _, review := range reviews {
+		request, subject, err := decodeReview(review)
+		if err != nil {
+			return Result{}, &input.Error{File: review.File, Line: review.Line, Cause: err}
+		}
+		if _, err := w.admit(ctx, request, subject); err != nil {
+			return Result{}, err
+		}
+	}
+	return w.Result, nil
+}
+
+func decodeReview(object input.Object) (request *admissionv1.AdmissionRequest, subject input.Object, err error) {
+	if object.ID().GroupKind != (schema.GroupKind{Group: admissionv1.GroupName, Kind: "AdmissionReview"}) {
+		return nil, subject, fmt.Errorf("this is a %s, not an AdmissionReview: judge manifests with --before and --after", object.Kind)
+	}
+	var review admissionv1.AdmissionReview
+	if err := json.Unmarshal(object.JSON, &review); err != nil {
+		return nil, subject, err
+	}
+	if request = review.Request; request == nil {
+		return nil, subject, errors.New("the AdmissionReview has no request")
+	}
+	switch request.Operation {
+	case admissionv1.Create:
+		subject, err = decodeSide("object", request.Object)
+	case admissionv1.Delete:
+		subject, err = decodeSide("oldObject", request.OldObject)
+	case admissionv1.Update:
+		if _, err = decodeSide("oldObject", request.OldObject); err == nil {
+			subject, err = decodeSide("object", request.Object)
+		}
+	default:
+		err = fmt.Errorf("request.operation is %q: want CREATE, UPDATE or DELETE", request.Operation)
+	}
+	if err != nil {
+		return nil, subject, err
+	}
+	// People who write a review by hand leave out what the object already says.
+	kind := metav1.GroupVersionKind(subject.GVK())
+	if request.Kind.Kind != "" && request.Kind.Kind != kind.Kind {
+		return nil, subject, fmt.Errorf("request.kind is %s, but the object is a %s", request.Kind.Kind, kind.Kind)
+	}
+	request.Kind = kind
+	subject.File, subject.Line = object.File, object.Line
+	return request, subject, nil
+}
+
+// decodeSide holds the object inside a request to the same checks as one in a file.
+func decodeSide(field string, side runtime.RawExtension) (input.Object, error) {
+	objects, err := input.Reader{}.Parse(field, bytes.NewReader(side.Raw))
+	if fault := (*input.Error)(nil); errors.As(err, &fault) {
+		return input.Object{}, fmt.Errorf("request.%s: %w", field, fault.Cause)
+	}
+	if len(objects) != 1 {
+		return input.Object{}, fmt.Errorf("request.%s must hold one object for this operation", field)
+	}
+	return objects[0], err
+}
