@@ -47,6 +47,9 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newAuditCommand(),
+		newCheckCommand(),
+		newInventoryCommand(),
 		newInstallCommand(),
 		newUninstallCommand(),
 		newVersionCommand(),

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/yaml"
+
+	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/snapshot"
+)
+
+func newInventoryCommand() *cobra.Command {
+	var paths []string
+	var poolLabel string
+	cmd := &cobra.Command{
+		Use:   "inventory -f PATH",
+		Short: "Print the membership records of a snapshot, for stock gator",
+		Long: `Print the NodePoolMembership records that the controller would keep for these
+pools and nodes, as YAML documents. A gator suite takes them as its inventory.`,
+		Example: "  kubectl get nodepools,nodes -o yaml | yurtgate inventory -f - > records.yaml",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			files := newFileReader(cmd)
+			files.OmitNodeImages = true
+			objects, err := files.readStored(paths)
+			if err != nil {
+				return err
+			}
+			state, err := snapshot.New(poolLabel, objects)
+			if err != nil {
+				return err
+			}
+			if !state.Has(names.PoolGroupKind) {
+				return errors.New("the input holds no NodePool: export both, with kubectl get nodepools,nodes")
+			}
+			for _, record := range state.Records() {
+				// These are the records to publish, whichever the input lacked.
+				record.Spec.Unpublished = false
+				text, err := yaml.Marshal(record)
+				if err != nil {
+					return err
+				}
+				if _, err := fmt.Fprintf(cmd.OutOrStdout(), "---\n%s", text); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringArrayVarP(&paths, "filename", "f", nil, "A file, a folder or - with pools and nodes")
+	cmd.Flags().StringVar(&poolLabel, "pool-label", names.PoolLabel, "The label that names a node's pool")
+	cobra.CheckErr(cmd.MarkFlagRequired("filename"))
+	return cmd
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/yurtgate/yurtgate/internal/judge"
+	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/version"
+)
+
+// outputFlags say how audit and check print their result, and when they fail.
+type outputFlags struct {
+	format, failOn, baselinePath string
+
+	write     report.Writer
+	threshold report.Threshold
+	baseline  *report.Report
+}
+
+func (f *outputFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVarP(&f.format, "output", "o", "table", "Output format: "+strings.Join(report.Formats(), ", "))
+	flags.StringVar(&f.failOn, "fail-on", "deny", "Exit 1 on findings of this action or a stronger one: deny, warn, dryrun, or never")
+	flags.StringVar(&f.baselinePath, "baseline", "", "An earlier JSON report: mark findings new, known or fixed, and fail only on new ones")
+	cobra.CheckErr(errors.Join(
+		cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(report.Formats(), cobra.ShellCompDirectiveNoFileComp)),
+		cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions([]string{"deny", "warn", "dryrun", "never"}, cobra.ShellCompDirectiveNoFileComp)),
+	))
+}
+
+// parse finds a bad flag before any work is done.
+func (f *outputFlags) parse() (err error) {
+	if f.write, err = report.WriterFor(f.format); err != nil {
+		return err
+	}
+	if f.threshold, err = report.ParseThreshold(f.failOn); err != nil {
+		return err
+	}
+	if f.baselinePath != "" {
+		f.baseline, err = report.ReadBaseline(f.baselinePath)
+	}
+	return err
+}
+
+// print writes the report, and returns what sets the exit code.
+func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
+	r := &report.Report{Summary: report.Summary{Format: report.Format, Command: cmd.Name(), PackVersion: version.Pack}}
+	var unread []string
+	for _, result := range results {
+		r.Summary.Sources = append(r.Summary.Sources, result.Source)
+		for _, finding := range result.Findings {
+			finding.Cluster = result.Source.Cluster
+			r.Findings = append(r.Findings, finding)
+		}
+		if result.Source.Unread != "" {
+			unread = append(unread, fmt.Sprintf("cluster %s was not read: %s", result.Source.Cluster, result.Source.Unread))
+		}
+	}
+	r.Sort()
+	if f.baseline != nil {
+		r.Compare(f.baseline)
+	}
+
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	color := isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	if err := errors.Join(f.write(out, r, report.Options{Color: color}), out.Flush()); err != nil {
+		return err
+	}
+	switch {
+	case len(unread) > 0:
+		return errors.New(strings.Join(unread, "\n"))
+	case r.Fails(f.threshold):
+		return errFindings
+	}
+	return nil
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

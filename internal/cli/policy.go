@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yurtgate/yurtgate/internal/input"
+	"github.com/yurtgate/yurtgate/internal/live"
+	"github.com/yurtgate/yurtgate/internal/pack"
+)
+
+// policyFlags choose the rules that audit and check judge by.
+type policyFlags struct {
+	paths    []string
+	embedded bool
+	options  pack.Options
+}
+
+func (f *policyFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.paths, "policy", nil, "Add the templates and constraints at this path, replacing those of the same kind and name")
+	flags.BoolVar(&f.options.NoDefaults, "no-defaults", false, "Judge by the constraints of --policy alone")
+	flags.BoolVar(&f.embedded, "embedded", false, "In a cluster, judge by the embedded pack and not by the constraints installed there")
+	flags.StringVar(&f.options.PoolLabel, "pool-label", "", "The label that names a node's pool (default: what the constraints say)")
+}
+
+// read takes in the --policy paths, once for all clusters.
+func (f *policyFlags) read(files *fileReader) error {
+	for _, path := range f.paths {
+		objects, err := files.read(path)
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(objects, pack.IsPolicy) {
+			return fmt.Errorf("--policy %s holds no ConstraintTemplate and no constraint", path)
+		}
+		f.options.Policy = append(f.options.Policy, objects...)
+	}
+	return nil
+}
+
+// forFiles returns the pack for a run without a cluster, and says what it is made of.
+func (f *policyFlags) forFiles() (*pack.Pack, []string, error) {
+	return f.load(nil)
+}
+
+// forCluster prefers what is installed there. Before an install, the embedded pack shows what it would find.
+func (f *policyFlags) forCluster(ctx context.Context, cluster *live.Cluster) (*pack.Pack, []string, error) {
+	if f.embedded || f.options.NoDefaults {
+		return f.load(nil)
+	}
+	installed, err := cluster.Policy(ctx)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w (--embedded judges without the installed constraints)", err)
+	}
+	return f.load(installed)
+}
+
+func (f *policyFlags) load(installed []input.Object) (*pack.Pack, []string, error) {
+	options := f.options
+	options.Installed = installed
+	var origin []string
+	if installed != nil {
+		origin = []string{"installed"}
+	} else if !options.NoDefaults {
+		origin = []string{"embedded"}
+	}
+	p, err := pack.Load(options)
+	return p, append(origin, f.paths...), err
+}
