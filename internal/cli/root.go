@@ -52,6 +52,7 @@ func newRootCommand() *cobra.Command {
 		newInventoryCommand(),
 		newInstallCommand(),
 		newUninstallCommand(),
+		newImmutableCommand(),
 		newVersionCommand(),
 	)
 	return root

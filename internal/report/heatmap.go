@@ -43,7 +43,7 @@ func heatMap(groups []group) []*heatRow {
 	for _, row := range rows {
 		for i, cell := range row.Cells {
 			// On a linear scale, one very large pool would make all others look alike.
-			row.Cells[i].Level = int(math.Ceil(heatLevels * math.Log1p(float64(cell.Count)) / math.Log1p(float64(max(hottest, 10)))))
+			row.Cells[i].Level = int(math.Ceil(heatLevels * math.Sqrt(float64(cell.Count)/float64(max(hottest, 10)))))
 		}
 	}
 	slices.SortFunc(rows, func(a, b *heatRow) int {

@@ -1,0 +1,76 @@
+package immutable
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// Constraint is an object of kind YurtgateImmutableFields.
+type Constraint struct {
+	metav1.TypeMeta `json:",inline"`
+	Metadata        metav1.ObjectMeta `json:"metadata"`
+	Spec            struct {
+		EnforcementAction string `json:"enforcementAction"`
+		Match             struct {
+			Kinds []kinds `json:"kinds"`
+		} `json:"match"`
+		Parameters struct {
+			Fields           []Field `json:"fields"`
+			ClusterAPIDryRun bool    `json:"clusterAPIDryRun,omitempty"`
+		} `json:"parameters"`
+	} `json:"spec"`
+}
+
+type kinds struct {
+	APIGroups []string `json:"apiGroups"`
+	Kinds     []string `json:"kinds"`
+}
+
+// Constraint gives the constraint that guards the target's fields, and what it cannot guard.
+func (t Target) Constraint(enforcementAction string) (Constraint, []Note) {
+	var c Constraint
+	c.APIVersion, c.Kind = "constraints.gatekeeper.sh/v1beta1", "YurtgateImmutableFields"
+	c.Metadata.Name = constraintName(t.CRD)
+	c.Spec.EnforcementAction = enforcementAction
+	c.Spec.Match.Kinds = []kinds{{APIGroups: []string{t.CRD.Spec.Group}, Kinds: []string{t.CRD.Spec.Names.Kind}}}
+	c.Spec.Parameters.Fields, c.Spec.Parameters.ClusterAPIDryRun = t.Fields, t.ClusterAPIDryRun
+
+	var notes []Note
+	for _, field := range t.Fields {
+		if subresource := subresourceOf(t.CRD, field.Path); subresource != "" {
+			notes = append(notes, Note{Path: field.Path, Text: fmt.Sprintf(
+				"Gatekeeper's own webhook does not see writes through %s/%s; -o crd guards those too", t.CRD.Spec.Names.Plural, subresource)})
+		}
+	}
+	return c, notes
+}
+
+// constraintName keeps within Gatekeeper's 63 characters.
+func constraintName(crd *apiextensionsv1.CustomResourceDefinition) string {
+	name := strings.ToLower(crd.Spec.Names.Kind) + "." + crd.Spec.Group
+	if len(name) <= validation.DNS1123LabelMaxLength {
+		return name
+	}
+	hash := sha256.Sum256([]byte(name))
+	suffix := fmt.Sprintf("-%x", hash[:4])
+	return strings.TrimRight(name[:validation.DNS1123LabelMaxLength-len(suffix)], ".-") + suffix
+}
+
+// subresourceOf names the subresource that can write a field, if there is one.
+func subresourceOf(crd *apiextensionsv1.CustomResourceDefinition, path Path) string {
+	for _, version := range ServedVersions(crd) {
+		switch sub := version.Subresources; {
+		case sub == nil:
+		case sub.Status != nil && path[0].Key == "status":
+			return "status"
+		case sub.Scale != nil && strings.HasPrefix(sub.Scale.SpecReplicasPath+".", "."+path.String()+"."):
+			return "scale"
+		}
+	}
+	return ""
+}

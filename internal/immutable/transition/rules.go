@@ -1,0 +1,132 @@
+// Package transition gives a CRD the CEL transition rules that guard its immutable fields.
+package transition
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/yurtgate/yurtgate/internal/immutable"
+)
+
+// ownMessage ends the message of every generated rule, by which a later run knows it.
+const ownMessage = " (yurtgate)"
+
+// recreateWords are those on which GitOps tools delete an object and create it again.
+var recreateWords = regexp.MustCompile(`is\simmutable|immutable\sfield`)
+
+var messages = map[immutable.Mode]string{
+	"":                   "cannot be changed, added or removed",
+	immutable.Fixed:      "cannot be changed, added or removed",
+	immutable.SetOnce:    "is already set and cannot change",
+	immutable.AppendOnly: "can only be added to",
+}
+
+// AddRules gives a copy of the target's CRD with a rule for each field, and notes on what CEL cannot express.
+func AddRules(ctx context.Context, target immutable.Target) (*apiextensionsv1.CustomResourceDefinition, []immutable.Note, error) {
+	crd := target.CRD.DeepCopy()
+	for _, version := range immutable.ServedVersions(crd) {
+		immutable.Walk(version.Schema.OpenAPIV3Schema, immutable.Place{}, clearEarlierRules)
+	}
+	if err := validate(ctx, crd); err != nil {
+		return nil, nil, fmt.Errorf("the API server would refuse this CRD as it is: %w", err)
+	}
+	listed, err := yaml.Marshal(target.Fields)
+	if err != nil {
+		return nil, nil, err
+	}
+	metav1.SetMetaDataAnnotation(&crd.ObjectMeta, immutable.FieldsAnnotation, string(listed))
+	if target.ClusterAPIDryRun {
+		metav1.SetMetaDataAnnotation(&crd.ObjectMeta, immutable.DryRunAnnotation, "true")
+	}
+
+	var notes []immutable.Note
+	for _, field := range target.Fields {
+		for _, version := range immutable.ServedVersions(crd) {
+			root := version.Schema.OpenAPIV3Schema
+			node, err := immutable.Resolve(root, field.Path)
+			if err != nil {
+				continue // The target has a note about each version that lacks the field.
+			}
+			if err := guard(ctx, crd, root, field, target.ClusterAPIDryRun); err != nil {
+				notes = append(notes, immutable.Note{Path: field.Path, Text: err.Error(), Unguarded: true})
+			} else {
+				notes = append(notes, differences(node, field)...)
+			}
+		}
+	}
+	return crd, notes, nil
+}
+
+func clearEarlierRules(node *immutable.Schema, _ immutable.Place) {
+	node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
+		return strings.HasSuffix(rule.Message, ownMessage)
+	})
+	for i, rule := range node.XValidations {
+		if key := immutable.KeptKey(rule); recreateWords.MatchString(rule.Message) && key != "" {
+			node.XValidations[i].Message = key + " cannot be removed"
+		} else if recreateWords.MatchString(rule.Message) && immutable.IsEqualityRule(rule) {
+			node.XValidations[i].Message = "cannot be changed"
+		}
+	}
+}
+
+// guard adds a field's rule to one version of the CRD, if the API server would accept it.
+func guard(ctx context.Context, crd *apiextensionsv1.CustomResourceDefinition, root *immutable.Schema, field immutable.Field, admitDryRun bool) error {
+	switch {
+	case admitDryRun:
+		return errors.New("CEL cannot tell a dry run, so its rule would refuse Cluster API's topology controller")
+	case field.Path[0].Key == "metadata":
+		return errors.New("CEL in a CRD cannot see an object's metadata")
+	}
+	anchor, rest, err := anchorOf(root, field.Path)
+	if err != nil {
+		return err
+	}
+	rule, err := expression(anchor, rest, field.Options)
+	if err != nil {
+		return err
+	}
+	earlier := anchor.XValidations
+	anchor.XValidations = append(earlier, apiextensionsv1.ValidationRule{
+		Rule:    rule,
+		Message: fmt.Sprintf("%s %s%s", field.Path, messages[field.Mode], ownMessage),
+		Reason:  new(apiextensionsv1.FieldValueForbidden),
+	})
+	if err := validate(ctx, crd); err != nil {
+		anchor.XValidations = earlier
+		return whyRefused(err)
+	}
+	return nil
+}
+
+// anchorOf gives the node that takes a path's rule, and the path from there. A transition rule runs only
+// where both objects have its node, so that is the root, or the item of the path's last keyed list.
+func anchorOf(root *immutable.Schema, path immutable.Path) (anchor *immutable.Schema, rest immutable.Path, err error) {
+	anchor, rest = root, path
+	node := root
+	for i, step := range path {
+		isMapEntry := immutable.ValuesOf(node) != nil
+		if node = immutable.Property(node, step.Key); !isTyped(node) {
+			return nil, nil, errUntyped
+		}
+		switch {
+		case isMapEntry && slices.ContainsFunc(path[i:], func(s immutable.Step) bool { return s.PairBy != "" }):
+			return nil, nil, fmt.Errorf("a rule on a list's items would hold for every key of the map %s", path[:i])
+		case step.PairBy == "":
+		case !slices.Equal(node.XListMapKeys, []string{step.PairBy}):
+			return nil, nil, fmt.Errorf("CEL pairs the items of %s only if it has listType=map and the one listMapKey %s", path[:i].Child(step.Key), step.PairBy)
+		default:
+			node = immutable.ItemsOf(node)
+			anchor, rest = node, path[i+1:]
+		}
+	}
+	return anchor, rest, nil
+}
