@@ -82,3 +82,9 @@ func parseFieldList(text string) ([]Field, error) {
 	}
 	return fields, nil
 }
+
+// FormatFieldList gives the value of FieldsAnnotation for some fields.
+func FormatFieldList(fields []Field) (string, error) {
+	text, err := yaml.Marshal(fields)
+	return string(text), err
+}

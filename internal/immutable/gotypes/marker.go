@@ -69,11 +69,13 @@ func reportNearMisses(pkg *loader.Package, registry *markers.Registry) {
 // recordOwnKeys notes in each stand-in on a struct which keys that struct has.
 // Once a struct is inlined, its marker would otherwise freeze its neighbours too.
 func recordOwnKeys(parser *crd.Parser) {
+	flattener := &crd.Flattener{Parser: parser}
 	for ident, schema := range parser.Schemata {
 		for _, node := range append([]immutable.Schema{schema}, schema.AllOf...) {
 			for i, rule := range node.XValidations {
 				if rule.Rule == standIn {
-					flat := crd.FlattenEmbedded((&crd.Flattener{Parser: parser}).FlattenSchema(node, ident.Package), ident.Package)
+					flattener.FlattenType(ident) // FlattenSchema alone does not set the flattener up.
+					flat := crd.FlattenEmbedded(flattener.FlattenSchema(node, ident.Package), ident.Package)
 					node.XValidations[i].FieldPath = strings.Join(slices.Sorted(maps.Keys(flat.Properties)), "\n")
 				}
 			}

@@ -11,7 +11,6 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/yaml"
 
 	"github.com/yurtgate/yurtgate/internal/immutable"
 )
@@ -38,11 +37,11 @@ func AddRules(ctx context.Context, target immutable.Target) (*apiextensionsv1.Cu
 	if err := validate(ctx, crd); err != nil {
 		return nil, nil, fmt.Errorf("the API server would refuse this CRD as it is: %w", err)
 	}
-	listed, err := yaml.Marshal(target.Fields)
+	listed, err := immutable.FormatFieldList(target.Fields)
 	if err != nil {
 		return nil, nil, err
 	}
-	metav1.SetMetaDataAnnotation(&crd.ObjectMeta, immutable.FieldsAnnotation, string(listed))
+	metav1.SetMetaDataAnnotation(&crd.ObjectMeta, immutable.FieldsAnnotation, listed)
 	if target.ClusterAPIDryRun {
 		metav1.SetMetaDataAnnotation(&crd.ObjectMeta, immutable.DryRunAnnotation, "true")
 	}

@@ -1,0 +1,6 @@
+package badmode
+
+type Spec struct {
+	// +immutable:mode=frozen
+	ID string `json:"id"`
+}

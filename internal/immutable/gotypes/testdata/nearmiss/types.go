@@ -1,0 +1,6 @@
+package nearmiss
+
+type Spec struct {
+	// +immutable:setOnce
+	ID string `json:"id"`
+}
