@@ -1,0 +1,66 @@
+// Package cluster_test tests yurtgate on a real API server with a real Gatekeeper.
+//
+// All tests share one cluster with a deny install, and leave it as they found it.
+// A test that stops or reconfigures a part must not call t.Parallel.
+package cluster_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/yurtgate/yurtgate/internal/install"
+	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/test/testcluster"
+)
+
+var (
+	cluster *testcluster.Cluster
+	admin   client.WithWatch
+	// asController has all rights under the controller's name, which our webhooks let pass.
+	asController client.WithWatch
+
+	usualInstall = install.Options{Enforcement: install.Deny}
+)
+
+func TestMain(m *testing.M) {
+	if err := runOnCluster(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func runOnCluster(m *testing.M) (err error) {
+	ctx := context.Background()
+	cluster, err = testcluster.Start(ctx, testcluster.Options{
+		// The settle time still outlasts the 3 s that Gatekeeper's webhook may take.
+		ControllerArgs: []string{"--settle-time=5s", "--guard-delay=2s", "--nudge-interval=2s"},
+		AuditInterval:  10 * time.Second,
+	})
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s\n%w", cluster.LogTails(), err)
+		}
+		err = errors.Join(err, cluster.Stop())
+	}()
+
+	admin = cluster.Client
+	if asController, err = cluster.ClientFor(names.ControllerUser, "system:masters"); err != nil {
+		return err
+	}
+	if err := cluster.Install(ctx, usualInstall); err != nil {
+		return err
+	}
+	if m.Run() != 0 {
+		return errors.New("tests failed; the logs' last lines are above")
+	}
+	return nil
+}

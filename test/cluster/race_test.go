@@ -1,0 +1,98 @@
+package cluster_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// contest is one join against the deletion of its pool.
+type contest struct {
+	pool            *unstructured.Unstructured
+	node            *corev1.Node
+	justCreated     bool
+	joinHeadStart   time.Duration // negative where the deletion has it
+	joined, deleted bool
+}
+
+func (c *contest) run() error {
+	if c.justCreated {
+		if err := admin.Create(background, c.pool); err != nil {
+			return err
+		}
+	}
+	var both sync.WaitGroup
+	both.Go(func() {
+		time.Sleep(-c.joinHeadStart)
+		c.joined = admin.Create(background, c.node) == nil
+	})
+	both.Go(func() {
+		time.Sleep(c.joinHeadStart)
+		c.deleted = admin.Delete(background, c.pool) == nil
+	})
+	both.Wait()
+	return nil
+}
+
+func TestNoJoinLosesItsPoolToARacingDeletion(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	contests := make([]*contest, 200)
+	for i := range contests {
+		name := fmt.Sprintf("race-%03d", i)
+		contests[i] = &contest{
+			pool: poolOf(name, ""), node: nodeIn(name, name), justCreated: i%4 == 0,
+			joinHeadStart: time.Duration(random.IntN(400)-300) * time.Millisecond,
+		}
+	}
+	t.Cleanup(func() {
+		for _, c := range contests {
+			purge(t, c.node)
+			purge(t, c.pool)
+		}
+	})
+	for _, c := range contests {
+		if !c.justCreated {
+			require.NoError(t, admin.Create(background, c.pool))
+		}
+	}
+	awaitDeletable(t, contests[len(contests)-1].pool)
+
+	var running errgroup.Group
+	running.SetLimit(8)
+	for _, c := range contests {
+		running.Go(c.run)
+	}
+	require.NoError(t, running.Wait())
+
+	// When a pool deleted after all of them has gone, every one has had its chance to go.
+	last := create(t, poolOf("race-last", ""))
+	awaitDeletable(t, last)
+	require.NoError(t, admin.Delete(background, last))
+	awaitGone(t, last)
+
+	savedByFinalizer := 0
+	for _, c := range contests {
+		switch {
+		case c.joined:
+			assert.False(t, isGone(t, c.pool), "node %s has lost its pool", c.node.Name)
+		case c.deleted:
+			awaitGone(t, c.pool)
+		default:
+			t.Errorf("both the join and the deletion of %s were refused", client.ObjectKeyFromObject(c.pool))
+		}
+		if c.joined && c.deleted {
+			savedByFinalizer++
+		}
+	}
+	t.Logf("both requests were admitted in %d of %d contests", savedByFinalizer, len(contests))
+	assert.Positive(t, savedByFinalizer, "no contest was close enough to need the finalizer")
+}
