@@ -147,10 +147,10 @@ spec:
           \"\" if {\n\tinput.review.kind.kind != \"Node\"\n} else := node.old_pool
           if {\n\tnode.old_pool != \"\"\n} else := node.release_mark(request.old)
           if {\n\tnode.release_mark(request.old) != \"\"\n} else := node.pool\n\n_selects(\"pool\",
-          pool, pool)\n\n_selects(\"node\", name, _) if {\n\tinput.review.kind.kind
-          == \"Node\"\n\tname == request.name\n}\n\n_selects(\"user\", user, _) if
-          user == input.review.userInfo.username\n\n_selects(\"group\", group, _)
-          if group in input.review.userInfo.groups\n\n_in_force(entry) if not \"expires\"
+          value, pool) if value == pool\n\n_selects(\"node\", value, _) if {\n\tinput.review.kind.kind
+          == \"Node\"\n\tvalue == request.name\n}\n\n_selects(\"user\", value, _)
+          if value == input.review.userInfo.username\n\n_selects(\"group\", value,
+          _) if value in input.review.userInfo.groups\n\n_in_force(entry) if not \"expires\"
           in object.keys(entry)\n\n_in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))\n\n#
           Nanoseconds since 1970 overflow in 2262, and people write 9999 for \"never\".\n_in_force(entry)
           if to_number(substring(entry.expires, 0, 4)) >= 2262\n"
@@ -161,27 +161,27 @@ spec:
           := _follow([{\"at\": \"\", \"old\": old, \"new\": new}], legs, 0)\n\tsecond
           := _follow(first, legs, 1)\n\tthird := _follow(second, legs, 2)\n\tfourth
           := _follow(third, legs, 3)\n}\n\n# A leg is a run of keys, and the key (\"\"
-          for none) that pairs the items of the list at its end.\n_legs(path) := [_leg(array.slice(tokens,
-          start, array.concat(ends, [count(tokens)])[index])) |\n\tsome index, start
-          in array.concat([0], ends)\n] if {\n\ttokens := regex.find_all_string_submatch_n(_token,
-          path, -1)\n\tends := [(index + 1) | some index, token in tokens; token[2]
-          != \"\"]\n}\n\n_leg(tokens) := {\n\t\"keys\": [concat(\"\", [token[1], token[3]])
-          | some token in tokens; token[2] == \"\"],\n\t\"by\": concat(\"\", [token[2]
-          | some token in tokens]),\n\t\"text\": concat(\"\", [_spell(token) | some
-          token in tokens; token[2] == \"\"]),\n}\n\n_spell(token) := concat(\"\",
-          [\".\", token[3]]) if {\n\ttoken[3] != \"\"\n} else := token[0]\n\n_follow(places,
+          for none) that pairs the items of the list at its end.\n_legs(path) := legs
+          if {\n\ttokens := regex.find_all_string_submatch_n(_token, path, -1)\n\tcuts
+          := array.concat([(index + 1) | some index, token in tokens; token[2] !=
+          \"\"], [count(tokens)])\n\tlegs := [_leg(array.slice(tokens, array.concat([0],
+          cuts)[index], end)) | some index, end in cuts]\n}\n\n_leg(tokens) := {\n\t\"keys\":
+          [concat(\"\", [token[1], token[3]]) | some token in tokens; token[2] ==
+          \"\"],\n\t\"by\": concat(\"\", [token[2] | some token in tokens]),\n\t\"text\":
+          concat(\"\", [_spell(token) | some token in tokens; token[2] == \"\"]),\n}\n\n_spell(token)
+          := concat(\"\", [\".\", token[3]]) if {\n\ttoken[3] != \"\"\n} else := token[0]\n\n_follow(places,
           legs, index) := [pair |\n\tsome place in places\n\tsome pair in _split(leg.by,
           {\n\t\t\"at\": trim_prefix(concat(\"\", [place.at, leg.text]), \".\"),\n\t\t\"old\":
           _get(place.old, leg.keys),\n\t\t\"new\": _get(place.new, leg.keys),\n\t})\n]
           if {\n\tleg := legs[index]\n} else := places\n\n_get(value, []) := value\n\n_get(value,
           keys) := object.get({\"root\": value}, array.concat([\"root\"], keys), null)
           if count(keys) > 0\n\n_split(\"\", place) := [place]\n\n# Items that share
-          a key are paired in their order.\n_split(by, place) := [{\"at\": sprintf(\"%s[%s=%v]\",
-          [place.at, by, id]), \"old\": old, \"new\": news[id][index]} |\n\tsome id,
-          olds in _grouped(place.old, by)\n\tsome index, old in olds\n] if {\n\tby
-          != \"\"\n\tnews := _grouped(place.new, by)\n}\n\n_grouped(list, by) := {id:
-          [item | some item in list; item[by] == id] |\n\tis_array(list)\n\tsome keyed
-          in list\n\tid := keyed[by]\n\tid != null\n}\n"
+          a key are paired in their order.\n_split(by, place) := places if {\n\tby
+          != \"\"\n\tnews := _grouped(place.new, by)\n\tplaces := [{\"at\": sprintf(\"%s[%s=%v]\",
+          [place.at, by, id]), \"old\": old, \"new\": news[id][index]} |\n\t\tsome
+          id, olds in _grouped(place.old, by)\n\t\tsome index, old in olds\n\t]\n}\n\n_grouped(list,
+          by) := {id: [item | some item in list; item[by] == id] |\n\tis_array(list)\n\tsome
+          keyed in list\n\tid := keyed[by]\n\tid != null\n}\n"
         - "package lib.finding\n\n# Gatekeeper's audit cuts a message here, and the
           way out comes last.\n_limit := 256\n\n# details.cause is a stable id. details.key
           tells apart an object's findings of one cause.\nnew(format, args, details)
@@ -239,9 +239,9 @@ spec:
           exponent, suffix) := _normal(digits, exponent + _decimal[suffix])\n\n_amount(digits,
           exponent, suffix) := _normal(digits, exponent + _integer(substring(suffix,
           1, -1))) if {\n\tregex.match(`^[eE][+-]?[0-9]`, suffix)\n}\n\n# Rego reads
-          at most 18 digits exactly; a longer binary quantity is compared as text.\n_amount(digits,
-          exponent, suffix) := _capped(_normal(product, short.exponent)) if {\n\tshort
-          := _normal(digits, exponent)\n\tcount(short.digits) <= 18\n\tproduct :=
+          at most 19 digits exactly; a longer binary quantity is compared as text.\n_amount(digits,
+          exponent, suffix) := _capped(_normal(shifted, short.exponent)) if {\n\tshort
+          := _normal(digits, exponent)\n\tcount(short.digits) <= 19\n\tshifted :=
           sprintf(\"%d\", [bits.lsh(_integer(short.digits), _binary[suffix])])\n}\n\n_integer(text)
           := 0 - _unsigned(substring(text, 1, -1)) if {\n\tstartswith(text, \"-\")\n}
           else := _unsigned(trim_prefix(text, \"+\"))\n\n_unsigned(digits) := 0 if
@@ -265,9 +265,12 @@ spec:
           \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
           if input.review.operation == \"UPDATE\"\n\nis_delete if input.review.operation
           == \"DELETE\"\n\nis_write if input.review.operation in {\"CREATE\", \"UPDATE\"}\n\n#
-          On a DELETE, Gatekeeper puts the stored object here.\nnew := input.review.object\n\n#
-          Empty unless this is an update, so that a create or an audit finds everything
-          new.\ndefault old := {}\n\nold := input.review.oldObject if {\n\tis_update\n\tis_object(input.review.oldObject)\n}\n\n#
+          On a DELETE this is the stored object. Gatekeeper copies that into review.object,
+          but its CEL\n# driver empties the field again, in the review that both drivers
+          share, if a CEL constraint matches too.\nnew := input.review.oldObject if
+          {\n\tis_delete\n} else := input.review.object\n\n# Empty unless this is
+          an update, so that a create or an audit finds everything new.\ndefault old
+          := {}\n\nold := input.review.oldObject if {\n\tis_update\n\tis_object(input.review.oldObject)\n}\n\n#
           Not the request's own name, which deletecollection leaves empty.\nname :=
           object.get(new, [\"metadata\", \"name\"], \"\")\n\nby_kubelet if startswith(input.review.userInfo.username,
           \"system:node:\")\n\nby_kubelet if \"system:nodes\" in input.review.userInfo.groups\n\nby_controller
@@ -275,21 +278,22 @@ spec:
         rego: "package rules.immutable_fields\n\nimport data.lib.comparison\nimport
           data.lib.exemption\nimport data.lib.fieldpath\nimport data.lib.finding\nimport
           data.lib.request\n\nviolation contains finding.new(\n\tconcat(\" \", [\"%s
-          %s: %s\", _messages[mode]]),\n\t[input.review.kind.kind, request.name, place.at],\n\t{\"cause\":
-          \"field-changed\", \"key\": place.at, \"mode\": mode},\n) if {\n\trequest.is_update\n\tnot
-          _is_topology_dry_run\n\tsome field in input.parameters.fields\n\tsome place
-          in fieldpath.pairs(field.path, request.old, request.new)\n\tnot comparison.permits(field,
-          place.old, place.new)\n\tmode := object.get(field, \"mode\", \"fixed\")\n\tnot
+          %s: %s\", _messages[_mode(field)]]),\n\t[input.review.kind.kind, request.name,
+          place.at],\n\t{\"cause\": \"field-changed\", \"key\": place.at, \"mode\":
+          _mode(field)},\n) if {\n\trequest.is_update\n\tnot _is_topology_dry_run\n\tsome
+          field in input.parameters.fields\n\tsome place in fieldpath.pairs(field.path,
+          request.old, request.new)\n\tnot comparison.permits(field, place.old, place.new)\n\tnot
           exemption.applies\n}\n\n# The schema cannot require spec.parameters itself,
           and a constraint that guards nothing must not look enforced.\nviolation
           contains finding.new(\n\t\"%s %s is matched by a constraint that lists no
           fields. Give the constraint spec.parameters.fields, or delete it.\",\n\t[input.review.kind.kind,
           request.name],\n\t{\"cause\": \"no-fields\"},\n) if {\n\tcount(object.get(input,
-          [\"parameters\", \"fields\"], [])) == 0\n\tnot request.is_delete\n}\n\n_messages
-          := {\n\t\"fixed\": \"cannot be changed, added or removed. Keep it as stored,
-          or create a new object.\",\n\t\"setOnce\": \"is already set and cannot change.
-          Keep it as stored, or create a new object.\",\n\t\"appendOnly\": \"can only
-          be added to. Keep the items that it has, or create a new object.\",\n}\n\n_is_topology_dry_run
+          [\"parameters\", \"fields\"], [])) == 0\n\tnot request.is_delete\n}\n\n_mode(field)
+          := object.get(field, \"mode\", \"fixed\")\n\n_messages := {\n\t\"fixed\":
+          \"cannot be changed, added or removed. Keep it as stored, or create a new
+          object.\",\n\t\"setOnce\": \"is already set and cannot change. Keep it as
+          stored, or create a new object.\",\n\t\"appendOnly\": \"can only be added
+          to. Keep the items that it has, or create a new object.\",\n}\n\n_is_topology_dry_run
           if {\n\tinput.parameters.clusterAPIDryRun == true\n\tinput.review.dryRun
           == true\n\t\"topology.cluster.x-k8s.io/dry-run\" in object.keys(request.new.metadata.annotations)\n}\n"
         version: v1

@@ -84,10 +84,10 @@ spec:
           \"\" if {\n\tinput.review.kind.kind != \"Node\"\n} else := node.old_pool
           if {\n\tnode.old_pool != \"\"\n} else := node.release_mark(request.old)
           if {\n\tnode.release_mark(request.old) != \"\"\n} else := node.pool\n\n_selects(\"pool\",
-          pool, pool)\n\n_selects(\"node\", name, _) if {\n\tinput.review.kind.kind
-          == \"Node\"\n\tname == request.name\n}\n\n_selects(\"user\", user, _) if
-          user == input.review.userInfo.username\n\n_selects(\"group\", group, _)
-          if group in input.review.userInfo.groups\n\n_in_force(entry) if not \"expires\"
+          value, pool) if value == pool\n\n_selects(\"node\", value, _) if {\n\tinput.review.kind.kind
+          == \"Node\"\n\tvalue == request.name\n}\n\n_selects(\"user\", value, _)
+          if value == input.review.userInfo.username\n\n_selects(\"group\", value,
+          _) if value in input.review.userInfo.groups\n\n_in_force(entry) if not \"expires\"
           in object.keys(entry)\n\n_in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))\n\n#
           Nanoseconds since 1970 overflow in 2262, and people write 9999 for \"never\".\n_in_force(entry)
           if to_number(substring(entry.expires, 0, 4)) >= 2262\n"
@@ -158,9 +158,12 @@ spec:
           \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
           if input.review.operation == \"UPDATE\"\n\nis_delete if input.review.operation
           == \"DELETE\"\n\nis_write if input.review.operation in {\"CREATE\", \"UPDATE\"}\n\n#
-          On a DELETE, Gatekeeper puts the stored object here.\nnew := input.review.object\n\n#
-          Empty unless this is an update, so that a create or an audit finds everything
-          new.\ndefault old := {}\n\nold := input.review.oldObject if {\n\tis_update\n\tis_object(input.review.oldObject)\n}\n\n#
+          On a DELETE this is the stored object. Gatekeeper copies that into review.object,
+          but its CEL\n# driver empties the field again, in the review that both drivers
+          share, if a CEL constraint matches too.\nnew := input.review.oldObject if
+          {\n\tis_delete\n} else := input.review.object\n\n# Empty unless this is
+          an update, so that a create or an audit finds everything new.\ndefault old
+          := {}\n\nold := input.review.oldObject if {\n\tis_update\n\tis_object(input.review.oldObject)\n}\n\n#
           Not the request's own name, which deletecollection leaves empty.\nname :=
           object.get(new, [\"metadata\", \"name\"], \"\")\n\nby_kubelet if startswith(input.review.userInfo.username,
           \"system:node:\")\n\nby_kubelet if \"system:nodes\" in input.review.userInfo.groups\n\nby_controller

@@ -54,16 +54,15 @@ import data.lib.finding
 import data.lib.request
 
 violation contains finding.new(
-	concat(" ", ["%s %s: %s", _messages[mode]]),
+	concat(" ", ["%s %s: %s", _messages[_mode(field)]]),
 	[input.review.kind.kind, request.name, place.at],
-	{"cause": "field-changed", "key": place.at, "mode": mode},
+	{"cause": "field-changed", "key": place.at, "mode": _mode(field)},
 ) if {
 	request.is_update
 	not _is_topology_dry_run
 	some field in input.parameters.fields
 	some place in fieldpath.pairs(field.path, request.old, request.new)
 	not comparison.permits(field, place.old, place.new)
-	mode := object.get(field, "mode", "fixed")
 	not exemption.applies
 }
 
@@ -76,6 +75,8 @@ violation contains finding.new(
 	count(object.get(input, ["parameters", "fields"], [])) == 0
 	not request.is_delete
 }
+
+_mode(field) := object.get(field, "mode", "fixed")
 
 _messages := {
 	"fixed": "cannot be changed, added or removed. Keep it as stored, or create a new object.",

@@ -49,16 +49,16 @@ _own_pool := request.name if {
 	node.release_mark(request.old) != ""
 } else := node.pool
 
-_selects("pool", pool, pool)
+_selects("pool", value, pool) if value == pool
 
-_selects("node", name, _) if {
+_selects("node", value, _) if {
 	input.review.kind.kind == "Node"
-	name == request.name
+	value == request.name
 }
 
-_selects("user", user, _) if user == input.review.userInfo.username
+_selects("user", value, _) if value == input.review.userInfo.username
 
-_selects("group", group, _) if group in input.review.userInfo.groups
+_selects("group", value, _) if value in input.review.userInfo.groups
 
 _in_force(entry) if not "expires" in object.keys(entry)
 

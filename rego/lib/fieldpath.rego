@@ -15,11 +15,10 @@ pairs(path, old, new) := _follow(fourth, legs, 4) if {
 }
 
 # A leg is a run of keys, and the key ("" for none) that pairs the items of the list at its end.
-_legs(path) := [_leg(array.slice(tokens, start, array.concat(ends, [count(tokens)])[index])) |
-	some index, start in array.concat([0], ends)
-] if {
+_legs(path) := legs if {
 	tokens := regex.find_all_string_submatch_n(_token, path, -1)
-	ends := [(index + 1) | some index, token in tokens; token[2] != ""]
+	cuts := array.concat([(index + 1) | some index, token in tokens; token[2] != ""], [count(tokens)])
+	legs := [_leg(array.slice(tokens, array.concat([0], cuts)[index], end)) | some index, end in cuts]
 }
 
 _leg(tokens) := {
@@ -50,12 +49,13 @@ _get(value, keys) := object.get({"root": value}, array.concat(["root"], keys), n
 _split("", place) := [place]
 
 # Items that share a key are paired in their order.
-_split(by, place) := [{"at": sprintf("%s[%s=%v]", [place.at, by, id]), "old": old, "new": news[id][index]} |
-	some id, olds in _grouped(place.old, by)
-	some index, old in olds
-] if {
+_split(by, place) := places if {
 	by != ""
 	news := _grouped(place.new, by)
+	places := [{"at": sprintf("%s[%s=%v]", [place.at, by, id]), "old": old, "new": news[id][index]} |
+		some id, olds in _grouped(place.old, by)
+		some index, old in olds
+	]
 }
 
 _grouped(list, by) := {id: [item | some item in list; item[by] == id] |

@@ -33,11 +33,11 @@ _amount(digits, exponent, suffix) := _normal(digits, exponent + _integer(substri
 	regex.match(`^[eE][+-]?[0-9]`, suffix)
 }
 
-# Rego reads at most 18 digits exactly; a longer binary quantity is compared as text.
-_amount(digits, exponent, suffix) := _capped(_normal(product, short.exponent)) if {
+# Rego reads at most 19 digits exactly; a longer binary quantity is compared as text.
+_amount(digits, exponent, suffix) := _capped(_normal(shifted, short.exponent)) if {
 	short := _normal(digits, exponent)
-	count(short.digits) <= 18
-	product := sprintf("%d", [bits.lsh(_integer(short.digits), _binary[suffix])])
+	count(short.digits) <= 19
+	shifted := sprintf("%d", [bits.lsh(_integer(short.digits), _binary[suffix])])
 }
 
 _integer(text) := 0 - _unsigned(substring(text, 1, -1)) if {

@@ -13,8 +13,11 @@ is_delete if input.review.operation == "DELETE"
 
 is_write if input.review.operation in {"CREATE", "UPDATE"}
 
-# On a DELETE, Gatekeeper puts the stored object here.
-new := input.review.object
+# On a DELETE this is the stored object. Gatekeeper copies that into review.object, but its CEL
+# driver empties the field again, in the review that both drivers share, if a CEL constraint matches too.
+new := input.review.oldObject if {
+	is_delete
+} else := input.review.object
 
 # Empty unless this is an update, so that a create or an audit finds everything new.
 default old := {}

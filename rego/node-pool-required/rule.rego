@@ -38,7 +38,9 @@ _has_no_pool if {
 }
 
 # A released node can rejoin only the pool that it left.
+default _open_pool := "<pool>"
+
 _open_pool := mark if {
 	mark := node.release_mark(request.new)
 	mark != ""
-} else := "<pool>"
+}
