@@ -1,0 +1,78 @@
+package harness_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/yurtgate/yurtgate/internal/cli"
+	"github.com/yurtgate/yurtgate/internal/packgen"
+)
+
+// tool runs a program that go.mod pins, at the root of the checkout.
+func tool(t *testing.T, args ...string) (string, error) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "go", append([]string{"tool"}, args...)...)
+	cmd.Dir = root
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+func TestRegoUnitTests(t *testing.T) {
+	out, err := tool(t, "opa", "test", "--timeout", "2m", "--fail-on-empty", "rego")
+	require.NoError(t, err, out)
+}
+
+func TestGatorVerifiesEverySuite(t *testing.T) {
+	out, err := tool(t, "gator", "verify", "./test/...")
+	require.NoError(t, err, out)
+
+	// gator passes over a suite that it does not recognise.
+	ids, err := packgen.RuleIDs(os.DirFS(root))
+	require.NoError(t, err)
+	for _, id := range ids {
+		assert.Regexp(t, `ok\s+\S*test/suites/`+id+`/suite.yaml`, out)
+	}
+}
+
+func TestGatorVerifiesTheExampleSuite(t *testing.T) {
+	out, err := tool(t, "gator", "verify", "./examples/suite")
+	require.NoError(t, err, out)
+	assert.Contains(t, out, "examples/suite/suite.yaml")
+}
+
+func TestSyncSetCoversWhatTheTemplatesRead(t *testing.T) {
+	args := []string{"gator", "sync", "test", "--force-omit-gvk-manifest", "--filename", "templates"}
+	out, err := tool(t, append(args, "--filename", "deploy/base/syncset.yaml")...)
+	require.NoError(t, err, out)
+
+	out, err = tool(t, args...)
+	require.Error(t, err, "the templates must demand the SyncSet")
+	assert.Contains(t, out, "NodePoolMembership")
+}
+
+func TestGatorLoadsThePack(t *testing.T) {
+	out, err := tool(t, "gator", "test", "-f", "templates", "-f", "constraints")
+	require.NoError(t, err, out)
+}
+
+func TestGatorTakesOurInventory(t *testing.T) {
+	var records, stderr strings.Builder
+	require.Zero(t, cli.Run(t.Context(), []string{"inventory", "-f", root + "/examples/cluster.yaml"}, nil, &records, &stderr), stderr.String())
+	file := filepath.Join(t.TempDir(), "objects.yaml")
+	require.NoError(t, os.WriteFile(file, []byte(records.String()+`---
+{apiVersion: v1, kind: Node, metadata: {name: member, labels: {apps.openyurt.io/nodepool: store-berlin}}}
+---
+{apiVersion: v1, kind: Node, metadata: {name: orphan, labels: {apps.openyurt.io/nodepool: store-porto}}}
+`), 0o600))
+
+	out, err := tool(t, "gator", "test", "--deny-only", "-f", "templates", "-f", "constraints", "-f", file)
+	require.Error(t, err)
+	assert.Contains(t, out, "Node orphan is in pool store-porto")
+	assert.NotContains(t, out, "Node member is in pool")
+}
