@@ -1,4 +1,4 @@
-// Command generate rewrites templates/, test/suites/ and docs/rules/. Run it at the root of a checkout.
+// Command generate rewrites the files that derive from the rules. Run it at the root of a checkout.
 package main
 
 import (

@@ -8,11 +8,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"text/template"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
-	"github.com/open-policy-agent/frameworks/constraint/pkg/apis/constraints"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
@@ -45,31 +43,6 @@ func (r *rule) Examples() ([]fixture.Case, error) {
 		return nil, errors.New("mark one case with violations and one without as `example: true`")
 	}
 	return examples, nil
-}
-
-// Action describes the default constraint's enforcement.
-func (r *rule) Action() (string, error) {
-	if r.Default == nil {
-		return "no default constraint", nil
-	}
-	var constraint struct {
-		Spec struct {
-			Action string                                `json:"enforcementAction"`
-			Scoped []constraints.ScopedEnforcementAction `json:"scopedEnforcementActions"`
-		} `json:"spec"`
-	}
-	if err := yaml.Unmarshal(r.Default, &constraint); err != nil || constraint.Spec.Scoped == nil {
-		return constraint.Spec.Action, err
-	}
-	var actions []string
-	for _, scope := range constraint.Spec.Scoped {
-		var points []string
-		for _, point := range scope.EnforcementPoints {
-			points = append(points, strings.Replace(strings.TrimSuffix(point.Name, ".gatekeeper.sh"), "validation", "admission", 1))
-		}
-		actions = append(actions, scope.Action+" in "+strings.Join(points, " and "))
-	}
-	return strings.Join(actions, "; "), nil
 }
 
 // ParameterRows are the table rows of every parameter that has a description, nested ones too.

@@ -1,4 +1,4 @@
-// Package packgen derives the templates, gator suites and rule pages from rego/ and test/cases/.
+// Package packgen derives the templates, gator suites, rule pages and trial overlays from rego/, constraints/ and test/cases/.
 package packgen
 
 import (
@@ -14,8 +14,7 @@ func Generate(root fs.FS) (Files, error) {
 		return nil, err
 	}
 	files := Files{}
-	var rules []*rule
-	var withDefault []string
+	var rules, withDefault []*rule
 	for _, id := range ids {
 		r, err := loadRule(root, id)
 		if err == nil {
@@ -26,12 +25,15 @@ func Generate(root fs.FS) (Files, error) {
 		}
 		rules = append(rules, r)
 		if r.Default != nil {
-			withDefault = append(withDefault, id)
+			withDefault = append(withDefault, r)
 		}
 	}
 	// Kustomize reads this name, and gator passes over a file with no extension.
-	files["templates/Kustomization"] = kustomization(ids)
-	files["constraints/Kustomization"] = kustomization(withDefault)
+	files["templates/Kustomization"] = resourceList(rules)
+	files["constraints/Kustomization"] = resourceList(withDefault)
+	for _, level := range []string{"dryrun", "warn"} {
+		files["deploy/overlays/"+level+"/kustomization.yaml"] = trialOverlay(withDefault, level)
+	}
 	files["docs/rules/README.md"], err = render("index.md.tmpl", rules)
 	return files, err
 }
@@ -48,14 +50,6 @@ func (r *rule) generate(files Files) (err error) {
 		files[path.Join("test/suites", r.ID, name)] = text
 	}
 	return err
-}
-
-func kustomization(ids []string) []byte {
-	text := append(yamlHeader("rego/"), "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n"...)
-	for _, id := range ids {
-		text = fmt.Appendf(text, "  - %s.yaml\n", id)
-	}
-	return text
 }
 
 func yamlHeader(source string) []byte {

@@ -29,8 +29,8 @@ type rule struct {
 	ID    string
 	Libs  map[string]*module
 	Cases []fixture.Case
-	// Default is the shipped constraint, or nil.
-	Default []byte
+	// Default is how the shipped constraint is enforced, or nil if there is none.
+	Default *enforcement
 }
 
 // module is a Rego file and its METADATA.
@@ -72,7 +72,11 @@ func loadRule(root fs.FS, id string) (r *rule, err error) {
 	if err := r.loadImports(root, r.module); err != nil {
 		return nil, err
 	}
-	if r.Default, err = fs.ReadFile(root, "constraints/"+id+".yaml"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	constraint, err := fs.ReadFile(root, "constraints/"+id+".yaml")
+	if err == nil {
+		r.Default, err = parseEnforcement(constraint)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	r.Cases, err = fixture.Load(root, id)

@@ -1,3 +1,4 @@
+# Generated from constraints/ by `make generate`. Do not edit.
 # A trial: nothing is refused, nothing fails closed, and the controller writes only its records.
 # Each rule is set on its own, since a blanket enforcementAction would override the scoped ones.
 apiVersion: kustomize.config.k8s.io/v1beta1
@@ -6,6 +7,9 @@ resources:
   - ../../base
   - ../../constraints
 patches:
+  - target: {group: constraints.gatekeeper.sh, name: node-pool-exists}
+    patch: |-
+      - {op: replace, path: /spec/scopedEnforcementActions/1/action, value: warn}
   - target: {group: constraints.gatekeeper.sh, name: node-pool-fixed}
     patch: |-
       - {op: replace, path: /spec/enforcementAction, value: warn}
@@ -30,6 +34,3 @@ patches:
   - target: {group: constraints.gatekeeper.sh, name: pool-type-label}
     patch: |-
       - {op: replace, path: /spec/enforcementAction, value: warn}
-  - target: {group: constraints.gatekeeper.sh, name: node-pool-exists}
-    patch: |-
-      - {op: replace, path: /spec/scopedEnforcementActions/1/action, value: warn}
