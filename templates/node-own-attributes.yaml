@@ -193,7 +193,7 @@ spec:
           keys.previous_attributes) in {null, \"\"}\n\tnot _annotation(request.old,
           keys.previous_attributes) in {null, \"\"}\n\tnode.old_pool != \"\"\n}\n\n_findings
           contains finding.new(\n\t\"Node %s is in no pool but still carries a pool's
-          attributes. Run yurtgate-sync, or remove what nodepool.openyurt.io/previous-attributes
+          attributes. yurtgate-sync cleans released nodes; else remove what nodepool.openyurt.io/previous-attributes
           lists and then that annotation.\",\n\t[request.name],\n\t{\"cause\": \"left-behind\",
           \"attributes\": sort({concat(\" \", id) | some id, _ in _claimed})},\n)
           if {\n\trequest.is_audit\n\tcount(_claimed) > 0\n\tnode.pool == \"\"\n}\n\n_findings

@@ -113,9 +113,9 @@ tests:
     object: objects/removing-a-released-node-s-claims.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 is in no pool but still carries a pool's attributes\. Run
-        yurtgate-sync, or remove what nodepool\.openyurt\.io/previous-attributes lists
-        and then that annotation\.$
+    - message: ^Node n1 is in no pool but still carries a pool's attributes\. yurtgate-sync
+        cleans released nodes; else remove what nodepool\.openyurt\.io/previous-attributes
+        lists and then that annotation\.$
       violations: 1
     name: attributes-left-on-a-released-node
     object: objects/attributes-left-on-a-released-node.yaml
