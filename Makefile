@@ -1,0 +1,63 @@
+# CI passes -race.
+TESTFLAGS ?=
+BENCH ?= .
+PLATFORMS ?= linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64
+
+# The linters need a newer OPA than Gatekeeper's, so they have a module of their own.
+TOOLS := go tool -modfile=$(CURDIR)/tools/go.mod
+MODULES := . tools examples/cluster-api
+QUICK = $(shell go list ./... | grep -v /test/cluster$$)
+
+.NOTPARALLEL:
+.PHONY: help build generate test test-quick test-cluster test-browser test-dist lint demo bench soak dist
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-14s%s\n", $$1, $$2}' Makefile
+
+build: ## Build both programs into bin/
+	go build -o bin/ ./cmd/...
+
+generate: ## Rewrite the generated files
+	go generate ./...
+	go run ./hack/generate
+
+test: test-quick test-cluster ## Every test that needs no browser
+
+test-quick: ## The tests that need no cluster
+	go test -timeout 40m $(TESTFLAGS) $(QUICK)
+
+test-cluster: ## The tests on a real API server and Gatekeeper
+	go test -timeout 40m -count 1 $(TESTFLAGS) ./test/cluster
+
+test-browser: ## The HTML report in headless Chromium
+	go test -count 1 -tags browser ./test/browser
+
+test-dist: ## Build the release for this machine, and use it outside the checkout
+	$(MAKE) dist PLATFORMS=$(shell go env GOOS)/$(shell go env GOARCH)
+	go test -timeout 40m -count 1 -tags dist ./test/dist
+
+lint: bin/capabilities.json ## golangci-lint, go vet, regal and opa check
+	for module in $(MODULES); do \
+		(cd $$module && go vet ./... && $(TOOLS) golangci-lint run --config $(CURDIR)/.golangci.yml ./...) || exit 1; \
+	done
+	$(TOOLS) regal lint rego
+	go tool opa check --strict --capabilities $< rego
+
+# Gatekeeper 3.19 runs OPA 1.3.0.
+bin/capabilities.json: Makefile
+	mkdir -p bin
+	go tool opa capabilities --version v1.3.0 | go tool opa eval --fail --stdin-input --format raw \
+		'object.union(input, {"builtins": [b | some b in input.builtins; b.name != "http.send"]})' > $@.new
+	mv $@.new $@
+
+demo: ## A local cluster with an example fleet, until Ctrl-C
+	go run ./test/demo
+
+bench: ## Each figure of docs/performance.md beside its baseline; BENCH=regexp picks some
+	go test -p 1 -timeout 3h -run '^$$' -bench '$(BENCH)' ./test/bench/...
+
+soak: ## The long run of faults
+	go test -timeout 2h -count 1 -tags soak -v -run Faults ./test/cluster
+
+dist: ## Release archives, checksums and the controller's image in dist/
+	go -C tools run ./dist -root .. -platforms $(PLATFORMS)

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// contents maps a name in an archive to the file that it comes from.
+type contents map[string]string
+
+func (r release) archivePrograms(p platform) error {
+	programs, extension, write := []string{cli, controller}, "tar.gz", writeTarGz
+	if p.os == "windows" {
+		programs, extension, write = []string{cli}, "zip", writeZip
+	}
+	files := contents{}
+	for _, program := range programs {
+		binary, err := r.build(p, program)
+		if err != nil {
+			return err
+		}
+		files[filepath.Base(binary)] = binary
+	}
+	return r.create(fmt.Sprintf("yurtgate_%s_%s_%s.%s", r.version, p.os, p.arch, extension), files, write)
+}
+
+// archivePack holds Kubernetes objects only, since gator test reviews every file that it is given.
+func (r release) archivePack() error {
+	files := contents{}
+	for _, pattern := range []string{"templates/*.yaml", "constraints/*.yaml"} {
+		names, err := fs.Glob(os.DirFS(r.root), pattern)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			files[name] = filepath.Join(r.root, name)
+		}
+	}
+	return r.create(fmt.Sprintf("yurtgate-pack_%s.tar.gz", r.version), files, writeTarGz)
+}
+
+func (r release) create(name string, files contents, write func(io.Writer, contents) error) error {
+	file, err := os.Create(filepath.Join(r.out, name))
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(file, files), file.Close())
+}
+
+// each visits the files in order. Their times and owners are left out, so that a build can be repeated.
+func (c contents) each(visit func(name string, mode fs.FileMode, content []byte) error) error {
+	for _, name := range slices.Sorted(maps.Keys(c)) {
+		info, err := os.Stat(c[name])
+		if err != nil {
+			return err
+		}
+		content, err := os.ReadFile(c[name])
+		if err != nil {
+			return err
+		}
+		mode := fs.FileMode(0o644)
+		if info.Mode()&0o100 != 0 {
+			mode = 0o755
+		}
+		if err := visit(name, mode, content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeTar(w io.Writer, files contents) error {
+	archive := tar.NewWriter(w)
+	return errors.Join(files.each(func(name string, mode fs.FileMode, content []byte) error {
+		if err := archive.WriteHeader(&tar.Header{Name: name, Mode: int64(mode), Size: int64(len(content))}); err != nil {
+			return err
+		}
+		_, err := archive.Write(content)
+		return err
+	}), archive.Close())
+}
+
+func writeTarGz(w io.Writer, files contents) error {
+	compressed := gzip.NewWriter(w)
+	return errors.Join(writeTar(compressed, files), compressed.Close())
+}
+
+func writeZip(w io.Writer, files contents) error {
+	archive := zip.NewWriter(w)
+	return errors.Join(files.each(func(name string, _ fs.FileMode, content []byte) error {
+		entry, err := archive.Create(name)
+		if err == nil {
+			_, err = entry.Write(content)
+		}
+		return err
+	}), archive.Close())
+}
