@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	strictjson "sigs.k8s.io/json"
+	casesensitive "k8s.io/apimachinery/pkg/util/json"
 )
 
 // Set is some labels, annotations and taints, in the JSON shape of both
@@ -31,25 +32,31 @@ func OfPool(pool *unstructured.Unstructured) (Set, error) {
 	return set, nil
 }
 
-// Parse reads a record. It refuses whatever it could not write back without loss.
+// Parse reads a record. It finds readable what the rule node-own-attributes does:
+// an object whose labels, annotations and taints hold only strings.
 func Parse(text string) (Set, error) {
-	var set *Set
-	unknown, err := strictjson.UnmarshalStrict([]byte(text), &set)
-	if err := errors.Join(append(unknown, err)...); err != nil {
+	// Decoding straight into a Set would turn a null into "".
+	var shape *struct {
+		Labels      map[string]*string   `json:"labels"`
+		Annotations map[string]*string   `json:"annotations"`
+		Taints      []map[string]*string `json:"taints"`
+	}
+	if err := casesensitive.Unmarshal([]byte(text), &shape); err != nil {
 		return Set{}, err
 	}
-	if set == nil {
-		return Set{}, errors.New("null is not an object")
+	if shape == nil || slices.ContainsFunc(shape.Taints, func(t map[string]*string) bool { return t == nil }) {
+		return Set{}, errors.New("null stands for an object")
 	}
-	for i, taint := range set.Taints {
-		if taint.Key == "" || taint.Effect == "" {
-			return Set{}, fmt.Errorf("taint %d lacks a key or an effect", i)
-		}
-		if slices.ContainsFunc(set.Taints[:i], func(earlier corev1.Taint) bool { return earlier.MatchTaint(&taint) }) {
-			return Set{}, fmt.Errorf("taint %s:%s is listed twice", taint.Key, taint.Effect)
+	for _, values := range append(shape.Taints, shape.Labels, shape.Annotations) {
+		if slices.Contains(slices.Collect(maps.Values(values)), nil) {
+			return Set{}, errors.New("null stands for a string")
 		}
 	}
-	return *set, nil
+	var set Set
+	if err := casesensitive.Unmarshal([]byte(text), &set); err != nil {
+		return Set{}, err
+	}
+	return set, nil
 }
 
 // String returns the set as an annotation's value.

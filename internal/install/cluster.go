@@ -117,6 +117,8 @@ func (c *cluster) prune(ctx context.Context, stage string, kinds []schema.GroupV
 		if err != nil {
 			return err
 		}
+		// Gatekeeper's CRD for a template has the template's labels, but is Gatekeeper's to delete.
+		found = slices.DeleteFunc(found, func(o object) bool { return len(o.GetOwnerReferences()) > 0 })
 		if err := c.delete(ctx, without(found, keep)); err != nil {
 			return err
 		}

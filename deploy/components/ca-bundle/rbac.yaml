@@ -3,6 +3,7 @@ kind: ClusterRole
 metadata:
   name: yurtgate-sync-ca-bundle
   labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  annotations: {argocd.argoproj.io/sync-wave: "0"}
 rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations]
@@ -17,6 +18,7 @@ kind: ClusterRoleBinding
 metadata:
   name: yurtgate-sync-ca-bundle
   labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  annotations: {argocd.argoproj.io/sync-wave: "0"}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: yurtgate-sync-ca-bundle}
 subjects:
   - {kind: ServiceAccount, name: yurtgate-sync, namespace: yurtgate-system}

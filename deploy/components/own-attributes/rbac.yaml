@@ -3,6 +3,7 @@ kind: ClusterRole
 metadata:
   name: yurtgate-sync-own-attributes
   labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  annotations: {argocd.argoproj.io/sync-wave: "0"}
 rules:
   - apiGroups: [""]
     resources: [nodes]
@@ -16,6 +17,7 @@ kind: ClusterRoleBinding
 metadata:
   name: yurtgate-sync-own-attributes
   labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  annotations: {argocd.argoproj.io/sync-wave: "0"}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: yurtgate-sync-own-attributes}
 subjects:
   - {kind: ServiceAccount, name: yurtgate-sync, namespace: yurtgate-system}

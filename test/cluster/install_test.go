@@ -1,0 +1,142 @@
+package cluster_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/yurtgate/yurtgate/internal/cli"
+	"github.com/yurtgate/yurtgate/internal/install"
+	"github.com/yurtgate/yurtgate/internal/names"
+)
+
+func runInstall(t testing.TB, enforcement string) outcome {
+	t.Helper()
+	result := yurtgate(background, "install", "--enforcement", enforcement, "--gatekeeper-url", cluster.Gatekeeper.URL)
+	require.Equal(t, cli.ExitOK, result.code, result.stderr)
+	return result
+}
+
+func runUninstall(t testing.TB) outcome {
+	t.Helper()
+	result := yurtgate(background, "uninstall")
+	require.Equal(t, cli.ExitOK, result.code, result.stderr)
+	return result
+}
+
+// installed lists what is ours in the cluster, in a form that changes with any write to a spec.
+func installed(t require.TestingT) string {
+	const kinds = "validatingwebhookconfigurations,constraints,constrainttemplates,syncsets,deployments,crds," +
+		"clusterroles,clusterrolebindings,roles,rolebindings,serviceaccounts"
+	return kubectl(t, "", "get", kinds, "--all-namespaces", "-l", names.StageLabel+",!gatekeeper.sh/constraint", "-o",
+		`jsonpath={range .items[*]}{.kind}/{.metadata.name} {.metadata.uid} {.metadata.generation}{"\n"}{end}`)
+}
+
+func TestInstallingAgainChangesNothing(t *testing.T) {
+	before := installed(t)
+	runInstall(t, install.Deny)
+	assert.Equal(t, before, installed(t))
+}
+
+func TestInstallRefusesAWebhookTargetThatIsNotThere(t *testing.T) {
+	before := installed(t)
+	result := yurtgate(t.Context(), "install", "--enforcement", "deny", "--gatekeeper-namespace", "elsewhere")
+	assert.Equal(t, cli.ExitError, result.code)
+	assert.Contains(t, result.stderr, "find Gatekeeper's service elsewhere/gatekeeper-webhook-service")
+	assert.Equal(t, before, installed(t))
+}
+
+func TestATrialIsHarmless(t *testing.T) {
+	guarded := create(t, poolOf("trial-guarded", ""))
+	awaitAdopted(t, guarded, "edge")
+	reinstallAfter(t)
+
+	runInstall(t, install.Warn)
+	assert.Empty(t, get(t, guarded).GetFinalizers())
+	for _, job := range []string{"ValidatingWebhookConfiguration/", "-finalizer", "-sync-type-label", "-ca-bundle", "-sync-own-attributes"} {
+		assert.NotContains(t, installed(t), job)
+	}
+	pool := create(t, poolOf("trial", claimAll))
+	node := create(t, ownersNode("trial", "trial"))
+	eventually(t, func(c *assert.CollectT) {
+		record := get(c, recordOf("trial")).Spec
+		assert.Equal(c, 1, record.Count)
+		assert.True(c, record.Guarded)
+	})
+	relabel := []string{"label", "node", "trial", names.PoolLabel + "=trial-guarded", "--overwrite", "--dry-run=server"}
+	assert.Contains(t, kubectl(t, "", relabel...), "Warning: [node-pool-fixed]")
+
+	runInstall(t, install.DryRun)
+	assert.NotContains(t, kubectl(t, "", relabel...), "Warning")
+	assert.Equal(t, pool.GetResourceVersion(), get(t, pool).GetResourceVersion())
+	assert.Equal(t, node.ResourceVersion, get(t, node).ResourceVersion)
+
+	stopGatekeeper(t)
+	require.NoError(t, patch(admin, node, setLabel(names.PoolLabel, "trial-guarded")))
+	require.NoError(t, patch(admin, node, setAnnotation(names.PreviousAttributes, "{}")))
+	require.NoError(t, patch(admin, pool, `spec: {type: Cloud}`))
+	require.NoError(t, admin.Delete(background, guarded))
+	assert.True(t, isGone(t, guarded))
+}
+
+// interruptAt cancels a command when it announces the step.
+type interruptAt struct {
+	step   string
+	cancel context.CancelFunc
+}
+
+func (i interruptAt) Write(line []byte) (int, error) {
+	if strings.HasPrefix(string(line), i.step) {
+		i.cancel()
+	}
+	return len(line), nil
+}
+
+const usersConstraint = `
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: YurtgateImmutableFields
+metadata: {name: mine}
+spec:
+  match: {kinds: [{apiGroups: [example.com], kinds: [Widget]}]}
+  parameters: {fields: [{path: spec.size}]}
+`
+
+func TestUninstallThenAnInterruptedInstall(t *testing.T) {
+	pool, held := create(t, poolOf("uninstalled", "interConnectivity: true")), create(t, poolOf("uninstalled-held", ""))
+	node := create(t, nodeIn("uninstalled-held", "uninstalled"))
+	awaitAdopted(t, pool, "edge")
+	awaitAdopted(t, held, "edge")
+	require.NoError(t, asController.Delete(background, held))
+	kubectl(t, usersConstraint, "apply", "-f", "-")
+	reinstallAfter(t)
+
+	assert.Contains(t, runUninstall(t).stdout, "Keeping ConstraintTemplate yurtgateimmutablefields: your YurtgateImmutableFields mine uses it")
+	kubectl(t, usersConstraint, "delete", "-f", "-")
+	runUninstall(t)
+	eventually(t, func(c *assert.CollectT) { assert.Empty(c, installed(c)) })
+	assert.Empty(t, cluster.Controller.Replicas())
+	assert.Empty(t, get(t, pool).GetFinalizers())
+	assert.Equal(t, pool.Object["spec"], get(t, pool).Object["spec"])
+	assert.True(t, isGone(t, held))
+
+	for _, step := range []string{"Waiting for the controller", "Applying the webhooks"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		var stderr strings.Builder
+		args := []string{"install", "--enforcement=deny", "--gatekeeper-url", cluster.Gatekeeper.URL, "--kubeconfig", cluster.Kubeconfig}
+		assert.Equal(t, cli.ExitError, cli.Run(ctx, args, nil, interruptAt{step, cancel}, &stderr))
+		cancel()
+		assert.Contains(t, stderr.String(), fmt.Sprintf("yurtgate: %s: ", step))
+		assert.True(t, isGone(t, ourWebhooks()), "nothing fails closed before the last step")
+	}
+	runInstall(t, install.Deny)
+	awaitAdopted(t, pool, "edge")
+	eventually(t, func(c *assert.CollectT) {
+		err := admin.Status().Patch(background, node.DeepCopy(), mergePatch(setLabel(names.PoolLabel, "uninstalled")), client.DryRunAll)
+		refusedBy(c, err, "node-pool-fixed", "cannot move")
+	})
+}
