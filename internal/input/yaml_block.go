@@ -127,7 +127,8 @@ func (p *blockParser) key(key []byte, siblings [][]byte) bool {
 	if err != nil || out[len(p.out)] != '"' {
 		return false
 	}
-	p.keys, p.out = append(p.keys, key), append(out, ':')
+	p.keys, p.out = append(p.keys, key), out
+	p.out = append(p.out, ':')
 	return true
 }
 

@@ -114,7 +114,7 @@ func (e Editor) edit(node *immutable.Schema, value any) any {
 	case []any:
 		return e.editList(node, value)
 	case map[string]any:
-		key := pick(e, slices.DeleteFunc(keysOf(node), func(key string) bool { return slices.Contains(node.Required, key) })...)
+		key := e.keyToEdit(node)
 		switch child := immutable.Property(node, key); e.random.IntN(6) {
 		case 0:
 			delete(value, key)
@@ -127,6 +127,17 @@ func (e Editor) edit(node *immutable.Schema, value any) any {
 	default:
 		return e.value(node)
 	}
+}
+
+// keyToEdit favours keyed lists, whose fields would otherwise hardly be reached.
+func (e Editor) keyToEdit(node *immutable.Schema) string {
+	keys := slices.DeleteFunc(keysOf(node), func(key string) bool { return slices.Contains(node.Required, key) })
+	for _, key := range keys {
+		if len(node.Properties[key].XListMapKeys) > 0 && e.random.IntN(4) == 0 {
+			return key
+		}
+	}
+	return pick(e, keys...)
 }
 
 func (e Editor) editList(node *immutable.Schema, list []any) []any {

@@ -94,7 +94,7 @@ func guard(ctx context.Context, crd *apiextensionsv1.CustomResourceDefinition, r
 		return err
 	}
 	earlier := anchor.XValidations
-	anchor.XValidations = append(earlier, apiextensionsv1.ValidationRule{
+	anchor.XValidations = append(anchor.XValidations, apiextensionsv1.ValidationRule{
 		Rule:    rule,
 		Message: fmt.Sprintf("%s %s%s", field.Path, messages[field.Mode], ownMessage),
 		Reason:  new(apiextensionsv1.FieldValueForbidden),
