@@ -98,7 +98,7 @@ func TestSyncWavesFollowTheStages(t *testing.T) {
 
 func TestTheDefaultImageIsThisRelease(t *testing.T) {
 	deployment := find[appsv1.Deployment](t, render(t, install.Options{Enforcement: install.DryRun}), "Deployment")
-	assert.Regexp(t, "/"+names.Controller+":"+version.Pack+"$", deployment.Spec.Template.Spec.Containers[0].Image)
+	assert.Equal(t, names.Controller+":"+version.Pack, deployment.Spec.Template.Spec.Containers[0].Image)
 }
 
 func TestOptionsReachTheManifests(t *testing.T) {

@@ -22,8 +22,8 @@ var scenes = []scene{
 	{"A node cannot change pool.", "label node berlin-till-1 apps.openyurt.io/nodepool=store-lyon --overwrite", "node-pool-fixed"},
 	{"Nor by dropping the label first.", "label node berlin-till-1 apps.openyurt.io/nodepool-", "node-pool-fixed"},
 	{
-		"Nor through its kubelet's status updates.",
-		`patch node berlin-till-1 --subresource=status --as=system:node:berlin-till-1 --as-group=system:nodes -p {"metadata":{"labels":{"apps.openyurt.io/nodepool":"store-lyon"}}}`,
+		"Nor through the status subresource, which every kubelet may write.",
+		`patch node berlin-till-1 --subresource=status -p {"metadata":{"labels":{"apps.openyurt.io/nodepool":"store-lyon"}}}`,
 		"node-pool-fixed",
 	},
 	{"A pool that has nodes cannot be deleted.", "delete nodepool store-berlin --wait=false", "pool-occupied"},

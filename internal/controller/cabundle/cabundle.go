@@ -37,8 +37,8 @@ func Add(mgr manager.Manager, source string) error {
 		Complete(reconciler{mgr.GetClient(), source})
 }
 
-// Read returns the CA bundle in a ValidatingWebhookConfiguration. Having none is an error.
-func Read(ctx context.Context, reader client.Reader, name string) ([]byte, error) {
+// bundleOf returns the CA bundle in a ValidatingWebhookConfiguration. Having none is an error.
+func bundleOf(ctx context.Context, reader client.Reader, name string) ([]byte, error) {
 	var configuration admissionv1.ValidatingWebhookConfiguration
 	if err := reader.Get(ctx, client.ObjectKey{Name: name}, &configuration); err != nil {
 		return nil, fmt.Errorf("read a CA bundle: %w", err)
@@ -56,7 +56,7 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 	if err := r.client.Get(ctx, request.NamespacedName, &ours); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	bundle, err := Read(ctx, r.client, r.source)
+	bundle, err := bundleOf(ctx, r.client, r.source)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
