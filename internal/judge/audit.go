@@ -19,8 +19,8 @@ import (
 // Audit judges stored objects as Gatekeeper's audit does, with no limit on the findings.
 // The state holds the subjects too. judged, if not nil, is called once for each, concurrently.
 func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *snapshot.Snapshot, judged func()) (Result, error) {
-	if node, ok := state.AnyMember(); ok && !state.Has(names.PoolGroupKind) {
-		return Result{}, node.Fault(errors.New("it names a pool, but the input holds no NodePool: export both, with kubectl get nodepools,nodes"))
+	if err := requirePools(state); err != nil {
+		return Result{}, err
 	}
 	s, err := open(ctx, p, engine.Audit, state)
 	if err != nil {
@@ -57,6 +57,20 @@ func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *sn
 	s.Findings = slices.Concat(findings...)
 	s.Source.NotEvaluated = auditGaps(p, state)
 	return s.Result, nil
+}
+
+// requirePools tells an export that left out the pools from a fleet of orphans.
+func requirePools(state *snapshot.Snapshot) error {
+	if state.Has(names.PoolGroupKind) {
+		return nil
+	}
+	for _, node := range state.Nodes() {
+		if node.Pool != "" {
+			object, _ := state.Get(input.ID{GroupKind: names.NodeGroupKind, Name: node.Name})
+			return object.Fault(errors.New("it names a pool, but the input holds no NodePool: export both, with kubectl get nodepools,nodes"))
+		}
+	}
+	return nil
 }
 
 func (s *session) covers(object input.Object) bool {

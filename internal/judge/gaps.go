@@ -10,24 +10,19 @@ import (
 	"github.com/yurtgate/yurtgate/internal/snapshot"
 )
 
-const (
-	kindNodePoolExists = "YurtgateNodePoolExists"
-	kindPoolOccupied   = "YurtgatePoolOccupied"
-)
-
 // The checks that come to nothing without some data, by the kind of their constraint.
 var (
 	checksOfRecords = map[string]string{
-		"YurtgateNodePoolFixed": "a node that was seen in another pool before",
-		kindPoolOccupied:        "a pool with no record",
+		pack.KindNodePoolFixed: "a node that was seen in another pool before",
+		pack.KindPoolOccupied:  "a pool with no record",
 	}
-	checksOfPods    = map[string]string{"YurtgateNodeYurthub": "a missing yurthub pod, or one in the wrong mode"}
-	checksOfMembers = map[string]string{kindPoolOccupied: "whether a pool has nodes"}
+	checksOfPods    = map[string]string{pack.KindNodeYurthub: "a missing yurthub pod, or one in the wrong mode"}
+	checksOfMembers = map[string]string{pack.KindPoolOccupied: "whether a pool has nodes"}
 	checksOfState   = map[string]string{
-		kindNodePoolExists:            "joining a missing pool",
-		"YurtgateNodePoolTerminating": "joining a terminating pool",
-		"YurtgateNodeRole":            "an edge worker in a Cloud pool",
-		"YurtgatePoolApiVersion":      "a write that would reset stored fields",
+		pack.KindNodePoolExists:      "joining a missing pool",
+		pack.KindNodePoolTerminating: "joining a terminating pool",
+		pack.KindNodeRole:            "an edge worker in a Cloud pool",
+		pack.KindPoolAPIVersion:      "a write that would reset stored fields",
 	}
 )
 
@@ -61,7 +56,7 @@ func memberGaps(p *pack.Pack, state *snapshot.Snapshot) []report.Gap {
 
 // withoutState drops the rules that would take an unknown state for an empty one, and names what goes unchecked.
 func withoutState(p *pack.Pack) (*pack.Pack, []report.Gap) {
-	return p.Without(func(c *pack.Constraint) bool { return c.GetKind() == kindNodePoolExists }),
+	return p.Without(func(c *pack.Constraint) bool { return c.GetKind() == pack.KindNodePoolExists }),
 		gaps(p, checksOfState, "--state or --live")
 }
 

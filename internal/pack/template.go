@@ -13,9 +13,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/input"
 )
 
-// KindPrefix starts the kind of every yurtgate constraint.
-const KindPrefix = "Yurtgate"
-
 // Template is a ConstraintTemplate and where it came from.
 type Template struct {
 	*templates.ConstraintTemplate
@@ -37,6 +34,11 @@ func (t *Template) IsOurs() bool {
 func (t *Template) needsParameters() bool {
 	validation := t.Spec.CRD.Spec.Validation
 	return t.IsOurs() && validation != nil && validation.OpenAPIV3Schema != nil && len(validation.OpenAPIV3Schema.Required) > 0
+}
+
+// IsOurTemplate reports whether an object is the template of a yurtgate rule.
+func IsOurTemplate(object input.Object) bool {
+	return isTemplate(object) && strings.HasPrefix(object.Name, strings.ToLower(KindPrefix))
 }
 
 func isTemplate(object input.Object) bool {

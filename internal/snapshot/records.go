@@ -15,7 +15,7 @@ func (s *Snapshot) Records() []v1alpha1.NodePoolMembership {
 	records := membership.Compute(s.knownPools(), s.members(), slices.Collect(maps.Values(s.published)))
 	for i := range records {
 		spec := &records[i].Spec
-		published, ok := s.current(records[i].Name)
+		published, ok := s.Published(records[i].Name)
 		if ok && !s.Has(names.NodeGroupKind) {
 			published.Pool, published.Guarded = spec.Pool, true
 			*spec = published
@@ -38,12 +38,12 @@ func (s *Snapshot) KnowsYurthub() bool {
 
 // KnowsMembers reports whether nodes, or the pool's own record, were read.
 func (s *Snapshot) KnowsMembers(pool string) bool {
-	_, ok := s.current(pool)
+	_, ok := s.Published(pool)
 	return ok || s.Has(names.NodeGroupKind)
 }
 
-// current returns the input's record of a pool, unless it is that of an earlier pool of the name.
-func (s *Snapshot) current(pool string) (v1alpha1.MembershipSpec, bool) {
+// Published returns the input's record of a pool, unless it is that of an earlier pool of the name.
+func (s *Snapshot) Published(pool string) (v1alpha1.MembershipSpec, bool) {
 	spec, uid := s.published[pool].Spec, s.pools[pool].UID
 	if spec.Format != v1alpha1.Format || spec.Unpublished || uid != "" && spec.Pool.UID != "" && uid != spec.Pool.UID {
 		return v1alpha1.MembershipSpec{}, false
@@ -55,7 +55,7 @@ func (s *Snapshot) knownPools() map[string]v1alpha1.PoolFacts {
 	pools := maps.Clone(s.pools)
 	for name := range s.published {
 		_, known := pools[name]
-		if spec, ok := s.current(name); ok && !known && !s.Has(names.PoolGroupKind) {
+		if spec, ok := s.Published(name); ok && !known && !s.Has(names.PoolGroupKind) {
 			pools[name] = spec.Pool
 		}
 	}
@@ -63,7 +63,7 @@ func (s *Snapshot) knownPools() map[string]v1alpha1.PoolFacts {
 }
 
 func (s *Snapshot) members() []membership.Node {
-	nodes := slices.Collect(maps.Values(s.nodes))
+	nodes := s.Nodes()
 	for i, node := range nodes {
 		if s.Has(names.PodGroupKind) {
 			nodes[i].Yurthub = s.yurthub[node.Name]

@@ -2,6 +2,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -107,14 +108,9 @@ func (s *Snapshot) Pools() []string {
 	return slices.Sorted(maps.Keys(s.pools))
 }
 
-// AnyMember returns the first node, by name, that names a pool.
-func (s *Snapshot) AnyMember() (node input.Object, ok bool) {
-	for _, name := range slices.Sorted(maps.Keys(s.nodes)) {
-		if s.nodes[name].Pool != "" {
-			return s.Get(input.ID{GroupKind: names.NodeGroupKind, Name: name})
-		}
-	}
-	return node, false
+// Nodes returns the nodes, sorted by name.
+func (s *Snapshot) Nodes() []membership.Node {
+	return slices.SortedFunc(maps.Values(s.nodes), func(a, b membership.Node) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 // NodeOf reads a Node's membership.
