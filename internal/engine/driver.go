@@ -40,13 +40,13 @@ func newPreparedDriver(p *pack.Pack) (*preparedDriver, error) {
 	}, err
 }
 
-func (d *preparedDriver) AddTemplate(ctx context.Context, template *templates.ConstraintTemplate) (err error) {
+func (d *preparedDriver) AddTemplate(ctx context.Context, template *templates.ConstraintTemplate) error {
 	kind := template.Spec.CRD.Spec.Names.Kind
 	if !d.pack.Templates[kind].Shipped {
 		return d.Driver.AddTemplate(ctx, template)
 	}
-	d.queries[kind], err = prepare(ctx, template, d.store)
-	return err
+	d.queries[kind] = newQuery(ctx, template, d.store)
+	return nil
 }
 
 func (d *preparedDriver) AddConstraint(ctx context.Context, constraint *unstructured.Unstructured) error {
