@@ -1,0 +1,28 @@
+# The overlay's objects carry their sync waves (base 0, constraints 1, webhooks 2) and
+# SkipDryRunOnMissingResource. A wave waits for the templates only with argocd-cm.yaml in place.
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: yurtgate
+  namespace: argocd
+  finalizers:
+    # Deleting the Application then removes the waves in reverse: webhooks first.
+    - resources-finalizer.argocd.argoproj.io
+spec:
+  project: default
+  source:
+    repoURL: https://git.example.com/platform/policy.git
+    targetRevision: main
+    path: yurtgate/deploy/overlays/deny
+    kustomize:
+      images: [yurtgate-sync=registry.example.com/yurtgate-sync]
+  destination:
+    server: https://kubernetes.default.svc
+  syncPolicy:
+    automated:
+      prune: true
+      selfHeal: true
+    # Never Replace=true: it drops the webhooks' CA bundle and undoes break-glass.
+    syncOptions: [ServerSideApply=true]
+    retry:
+      limit: 5
