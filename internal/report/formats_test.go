@@ -165,6 +165,12 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestHTMLSetsAWayOutsCommandsAsCode(t *testing.T) {
+	r := reporttest.Fleet(1)
+	r.Summary.Sources[0].Rules[0].WayOut = "Run `a <node>` or `b"
+	assert.Contains(t, render(t, r, "html"), "Run <code>a &lt;node&gt;</code> or `b</p>")
+}
+
 func TestMarkdownFitsAComment(t *testing.T) {
 	r := reporttest.Fleet(5000)
 	r.Compare(reporttest.Fleet(4999))

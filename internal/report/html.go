@@ -37,6 +37,7 @@ func writeHTML(w io.Writer, r *Report, _ Options) error {
 	layout, err := template.New("page").Funcs(template.FuncMap{
 		"text":    func(v any) string { return Printable(fmt.Sprint(v)) },
 		"counted": counted,
+		"spans":   spans,
 		"when":    func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
 	}).Parse(pageHTML)
 	if err != nil {
@@ -93,6 +94,18 @@ func (p page) Verdict() string {
 	default:
 		return "No findings"
 	}
+}
+
+// span is text, and the code in backticks that follows it.
+type span struct {
+	Text, Code string
+}
+
+func spans(text string) []span {
+	if parts := strings.SplitN(text, "`", 3); len(parts) == 3 {
+		return append([]span{{Text: parts[0], Code: parts[1]}}, spans(parts[2])...)
+	}
+	return []span{{Text: text}}
 }
 
 func policyHash(text string) string {
