@@ -50,6 +50,8 @@ func TestAuditOfFiles(t *testing.T) {
 		{name: "one empty file among others", files: folder{"c.yaml": orphaned, "e.yaml": ""}, line: line + " -f e.yaml", refusal: "e.yaml: no Kubernetes objects"},
 		{name: "nodes without pools", files: folder{"c.yaml": node("n1", "a")}, line: line, refusal: "c.yaml:2: Node n1: it names a pool, but the input holds no NodePool"},
 		{name: "other kinds only", files: folder{"c.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: s}}"}, line: line, refusal: "nothing to judge"},
+		{name: "a misspelt Node", files: folder{"c.yaml": strings.Replace(orphaned, "kind: Node,", "kind: node,", 1)}, line: line, refusal: `c.yaml:4: node n1: apiVersion "v1" has no kind "node"`},
+		{name: "a misspelt NodePool", files: folder{"c.yaml": orphaned + strings.Replace(pool("b"), "NodePool", "Nodepool", 1)}, line: line, refusal: "write NodePool"},
 		{name: "two revisions", files: folder{"c.yaml": orphaned + node("n1", "b")}, line: line, refusal: "c.yaml:8: Node n1: defined twice, and differently: see c.yaml:4"},
 		{name: "a field of the wrong type", files: folder{"c.yaml": poolIn("v1beta2", "a", `hostNetwork: "yes"`)}, line: line, refusal: "c.yaml:2: NodePool a: "},
 		{name: "standard input twice", files: folder{"stdin": orphaned}, line: "audit -f - --state -", refusal: "only once"},

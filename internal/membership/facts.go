@@ -25,7 +25,7 @@ func FactsOf(pool *unstructured.Unstructured) (v1alpha1.PoolFacts, error) {
 	}
 	spec, isObject := pool.Object["spec"].(map[string]any)
 	if !isObject && pool.Object["spec"] != nil {
-		return v1alpha1.PoolFacts{}, fmt.Errorf("NodePool %q: spec is not an object", pool.GetName())
+		return v1alpha1.PoolFacts{}, errors.New("spec is not an object")
 	}
 	if err := errors.Join(
 		read(spec, "type", "a string", &facts.Type),
@@ -37,7 +37,7 @@ func FactsOf(pool *unstructured.Unstructured) (v1alpha1.PoolFacts, error) {
 		read(spec, "leaderNodeLabelSelector", "a map of strings", &facts.LeaderNodeLabelSelector),
 		read(spec, "poolScopeMetadata", "a list of group, version and resource", &facts.PoolScopeMetadata),
 	); err != nil {
-		return v1alpha1.PoolFacts{}, fmt.Errorf("NodePool %q: %w", pool.GetName(), err)
+		return v1alpha1.PoolFacts{}, err
 	}
 	facts.Type = cmp.Or(facts.Type, defaultType)
 	if facts.StoredVersion == "v1alpha1" {

@@ -50,6 +50,6 @@ func TestFactsOfNamesAFieldOfTheWrongType(t *testing.T) {
 		"{leaderNodeLabelSelector: {a: 1}}": "spec.leaderNodeLabelSelector is not a map of strings",
 	} {
 		_, err := membership.FactsOf(parsePool(t, "v1beta2", "metadata: {name: p}, spec: "+spec))
-		assert.EqualError(t, err, `NodePool "p": `+want)
+		assert.EqualError(t, err, want)
 	}
 }

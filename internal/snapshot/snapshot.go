@@ -69,6 +69,8 @@ func (s *Snapshot) Put(object input.Object) (err error) {
 		err = s.putPod(object)
 	case names.RecordGroupKind:
 		err = s.putRecord(object)
+	default:
+		err = checkKind(object)
 	}
 	if err != nil {
 		return object.Fault(err)
