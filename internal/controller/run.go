@@ -97,13 +97,8 @@ func addPoolJobs(ctx context.Context, mgr manager.Manager, options Options, vers
 	if options.runs(jobs.Records) || options.runs(jobs.OwnAttributes) {
 		errs = append(errs, view.IndexNodes(ctx))
 	}
-	if options.runs(jobs.Yurthub) {
-		errs = append(errs, view.IndexYurthubs(ctx))
-	}
 	if options.runs(jobs.Records) {
-		errs = append(errs, records.Add(mgr, view, records.Options{
-			Yurthub: options.runs(jobs.Yurthub), Finalizer: options.runs(jobs.Finalizer), GuardDelay: options.GuardDelay,
-		}))
+		errs = append(errs, addRecords(mgr, view, options))
 	}
 	if options.runs(jobs.Finalizer) {
 		errs = append(errs, finalizer.Add(mgr, view, options.SettleTime))
@@ -117,6 +112,16 @@ func addPoolJobs(ctx context.Context, mgr manager.Manager, options Options, vers
 	return errors.Join(errs...)
 }
 
+func addRecords(mgr manager.Manager, view *fleet.View, options Options) (err error) {
+	settings := records.Options{Finalizer: options.runs(jobs.Finalizer), GuardDelay: options.GuardDelay}
+	if options.runs(jobs.Yurthub) {
+		if settings.Yurthubs, err = fleet.FollowYurthubs(mgr, options.YurthubNamespace); err != nil {
+			return err
+		}
+	}
+	return records.Add(mgr, view, settings)
+}
+
 func newManager(cluster *rest.Config, options Options) (manager.Manager, error) {
 	scheme := runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
@@ -124,7 +129,7 @@ func newManager(cluster *rest.Config, options Options) (manager.Manager, error) 
 	}
 	mgr, err := manager.New(cluster, manager.Options{
 		Scheme: scheme,
-		Cache:  fleet.CacheOptions(options.YurthubNamespace),
+		Cache:  fleet.CacheOptions(),
 		Client: client.Options{FieldOwner: names.Controller, Cache: &client.CacheOptions{Unstructured: true}},
 		Controller: config.Controller{
 			MaxConcurrentReconciles: workersPerJob,

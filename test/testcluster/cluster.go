@@ -12,11 +12,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/go-logr/logr"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -155,7 +157,12 @@ func (c *Cluster) Install(ctx context.Context, options install.Options) error {
 }
 
 // StopAPIServer stops kube-apiserver and leaves etcd running.
-func (c *Cluster) StopAPIServer() error { return c.env.ControlPlane.APIServer.Stop() }
+func (c *Cluster) StopAPIServer() error { return unlessKilled(c.env.ControlPlane.APIServer.Stop()) }
+
+// unlessKilled drops envtest's complaints about processes that were slow to stop. It has killed them.
+func unlessKilled(err error) error {
+	return utilerrors.FilterOut(err, func(err error) bool { return strings.HasPrefix(err.Error(), "timeout waiting for process") })
+}
 
 // StartAPIServer starts it again at the same address.
 func (c *Cluster) StartAPIServer() error { return c.env.ControlPlane.APIServer.Start() }
@@ -170,7 +177,7 @@ func (c *Cluster) Stop() error {
 	}
 	var errs []error
 	if c.env != nil {
-		errs = append(errs, c.env.Stop(), c.log.Close())
+		errs = append(errs, unlessKilled(c.env.Stop()), c.log.Close())
 	}
 	return errors.Join(append(errs, os.RemoveAll(c.Dir))...)
 }

@@ -8,12 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/controller/metrics"
 	"github.com/yurtgate/yurtgate/internal/membership"
@@ -22,23 +19,20 @@ import (
 const pageSize = 100
 
 // CacheOptions keeps the cache small, and its peak too: objects are cut down as they arrive.
-func CacheOptions(yurthubNamespace string) cache.Options {
-	yurthubs, err := labels.Parse(membership.YurthubSelector)
-	utilruntime.Must(err)
+func CacheOptions() cache.Options {
 	return cache.Options{
-		ByObject: map[client.Object]cache.ByObject{
-			&corev1.Pod{}: {Label: yurthubs, Namespaces: map[string]cache.Config{yurthubNamespace: {}}},
-		},
 		DefaultTransform: func(object any) (any, error) {
 			trim(object)
 			return object, nil
 		},
-		DefaultWatchErrorHandler: func(ctx context.Context, reflector *toolscache.Reflector, err error) {
-			metrics.WatchErrors.Inc()
-			toolscache.DefaultWatchErrorHandler(ctx, reflector, err)
-		},
-		NewInformer: newPagingInformer,
+		DefaultWatchErrorHandler: countWatchError,
+		NewInformer:              newPagingInformer,
 	}
+}
+
+func countWatchError(ctx context.Context, reflector *toolscache.Reflector, err error) {
+	metrics.WatchErrors.Inc()
+	toolscache.DefaultWatchErrorHandler(ctx, reflector, err)
 }
 
 // newPagingInformer serves API servers that cannot stream the first list. A stock
@@ -71,6 +65,7 @@ func trim(object any) {
 		*o = corev1.Node{ObjectMeta: kept, Spec: corev1.NodeSpec{Taints: o.Spec.Taints}}
 	case *corev1.Pod:
 		if len(o.Spec.Containers) > 0 {
+			// Until it becomes a Yurthub, the pod carries its mode in a field that costs nothing.
 			mode, _ := membership.YurthubMode(o)
 			*o = corev1.Pod{ObjectMeta: identity(o), Spec: corev1.PodSpec{NodeName: o.Spec.NodeName}, Status: corev1.PodStatus{Message: mode}}
 		}
@@ -81,9 +76,6 @@ func trim(object any) {
 		o.SetManagedFields(nil)
 	}
 }
-
-// modeOf reads the working mode where trim left it: a map per pod would cost more than the pod.
-func modeOf(pod *corev1.Pod) string { return pod.Status.Message }
 
 func identity(o metav1.Object) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Name: o.GetName(), Namespace: o.GetNamespace(), UID: o.GetUID(), ResourceVersion: o.GetResourceVersion()}

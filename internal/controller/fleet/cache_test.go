@@ -52,11 +52,14 @@ func TestWithoutStreamingNodesArriveInTrimmedPages(t *testing.T) {
 	}
 }
 
-func TestAPodKeepsItsModeWhenTrimmedTwice(t *testing.T) {
+func TestAPodKeepsItsModeHoweverOftenItIsCutDown(t *testing.T) {
 	pod := &corev1.Pod{Spec: corev1.PodSpec{NodeName: "n", Containers: []corev1.Container{{Args: []string{"--working-mode=cloud"}}}}}
 	pod.Labels, pod.Annotations = map[string]string{"k8s-app": "yurt-hub"}, map[string]string{corev1.MirrorPodAnnotationKey: ""}
-	trim(pod)
-	trim(pod)
-	assert.Equal(t, "cloud", modeOf(pod))
-	assert.Equal(t, corev1.PodSpec{NodeName: "n"}, pod.Spec)
+	trim(pod) // as a page of the first list is
+	for object, pass := any(pod), 0; pass < 2; pass++ {
+		var err error
+		object, err = toYurthub(object)
+		require.NoError(t, err)
+		assert.Equal(t, &Yurthub{Node: "n", mode: "cloud"}, object)
+	}
 }

@@ -18,10 +18,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/poolapi"
 )
 
-const (
-	byPool = "pool"
-	byNode = "node"
-)
+const byPool = "pool"
 
 // View reads from the cache unless a method says otherwise. A read waits until
 // its kind has been listed, so a failed list never looks like an empty one.
@@ -44,13 +41,6 @@ func New(mgr manager.Manager, version, poolLabel string) *View {
 func (v *View) IndexNodes(ctx context.Context) error {
 	return v.cache.IndexField(ctx, &corev1.Node{}, byPool, func(node client.Object) []string {
 		return []string{v.PoolOf(node)}
-	})
-}
-
-// IndexYurthubs starts to follow yurthub's pods. YurthubMode needs it.
-func (v *View) IndexYurthubs(ctx context.Context) error {
-	return v.cache.IndexField(ctx, &corev1.Pod{}, byNode, func(pod client.Object) []string {
-		return []string{pod.(*corev1.Pod).Spec.NodeName}
 	})
 }
 
@@ -94,18 +84,6 @@ func (v *View) Members(ctx context.Context, pool string) ([]membership.Node, err
 		members[i] = membership.Node{Name: nodes.Items[i].Name, UID: string(nodes.Items[i].UID), Pool: pool}
 	}
 	return members, err
-}
-
-// YurthubMode returns the working mode of a node's yurthub pod, or "".
-func (v *View) YurthubMode(ctx context.Context, node string) (string, error) {
-	var pods corev1.PodList
-	err := v.cache.List(ctx, &pods, client.MatchingFields{byNode: node}, client.UnsafeDisableDeepCopy)
-	mode := ""
-	for i := range pods.Items {
-		// Of two pods any will do, so long as it is always the same one.
-		mode = max(mode, modeOf(&pods.Items[i]))
-	}
-	return mode, err
 }
 
 // Occupied asks the API server, not the cache, whether any node is in the pool.

@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/yurtgate/yurtgate/internal/controller/fleet"
 	"github.com/yurtgate/yurtgate/internal/controller/pacing"
 	"github.com/yurtgate/yurtgate/internal/membership"
 )
@@ -57,7 +57,7 @@ func (r *reconciler) nodeChanged(_ context.Context, before, after client.Object)
 }
 
 func (r *reconciler) yurthubChanged(ctx context.Context, before, after client.Object) []string {
-	node, _ := r.fleet.Node(ctx, latest(before, after).(*corev1.Pod).Spec.NodeName)
+	node, _ := r.fleet.Node(ctx, latest(before, after).(*fleet.Yurthub).Node)
 	if node == nil {
 		return nil // the node's own event is still to come
 	}

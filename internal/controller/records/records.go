@@ -25,8 +25,8 @@ import (
 
 // Options say which other jobs run.
 type Options struct {
-	// Yurthub adds each member's working mode.
-	Yurthub bool
+	// Yurthubs, unless nil, adds each member's working mode.
+	Yurthubs *fleet.Yurthubs
 	// Finalizer leaves a record unguarded until its pool has had the finalizer for GuardDelay.
 	Finalizer  bool
 	GuardDelay time.Duration
@@ -47,8 +47,8 @@ func Add(mgr manager.Manager, view *fleet.View, options Options) error {
 		Watches(view.NewPool(), batched(sameName)).
 		Watches(&v1alpha1.NodePoolMembership{}, batched(sameName)).
 		Watches(&corev1.Node{}, batched(r.nodeChanged))
-	if options.Yurthub {
-		job = job.Watches(&corev1.Pod{}, batched(r.yurthubChanged))
+	if options.Yurthubs != nil {
+		job = job.WatchesRawSource(options.Yurthubs.Events(batched(r.yurthubChanged)))
 	}
 	return job.Complete(r)
 }
@@ -93,15 +93,15 @@ func (r *reconciler) compute(ctx context.Context, pool *unstructured.Unstructure
 	if err != nil {
 		return record, err
 	}
-	if r.Yurthub {
+	if r.Yurthubs != nil {
 		for i := range members {
-			if members[i].Yurthub, err = r.fleet.YurthubMode(ctx, members[i].Name); err != nil {
+			if members[i].Yurthub, err = r.Yurthubs.ModeOn(ctx, members[i].Name); err != nil {
 				return record, err
 			}
 		}
 	}
 	record = r.history.record(pool.GetName(), facts, members)
-	record.Spec.YurthubObserved = r.Yurthub
+	record.Spec.YurthubObserved = r.Yurthubs != nil
 	return record, nil
 }
 
