@@ -80,24 +80,18 @@ func requireSameAsKubectl(t *testing.T, text []byte, objects []Object) {
 	}
 }
 
-// checkConverters holds both converters to kubectl's parser, and says whether the quick one took the text.
-func checkConverters(t *testing.T, text []byte) bool {
+// checkConversion holds whatever both parsers accept to the value that kubectl's gives it.
+func checkConversion(t *testing.T, text []byte) {
 	want, wantErr := yaml.YAMLToJSON(text)
-	quick, took := new(blockParser).convert(text)
-	if took {
-		require.NoError(t, wantErr, "%s", text)
-		require.Equal(t, decoded(t, want), decoded(t, quick), "%s", text)
-	}
 	if got, err := new(treeConverter).convert(&source{text: text, firstLine: 1}); err == nil && wantErr == nil {
 		require.Equal(t, decoded(t, want), decoded(t, got), "%s", text)
 	}
-	return took
 }
 
 func TestListsReadAsInKubectl(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	const runs = 3000
-	quick := 0
+	compared := 0
 	for range runs {
 		text := randomList(t, random)
 		if _, err := yaml.YAMLToJSON(text); err != nil {
@@ -106,11 +100,9 @@ func TestListsReadAsInKubectl(t *testing.T) {
 		objects, err := parse(string(text))
 		require.NoError(t, err, "%s", text)
 		requireSameAsKubectl(t, text, objects)
-		if checkConverters(t, text) {
-			quick++
-		}
+		compared++
 	}
-	require.Greater(t, quick, runs/5, "the quick parser is hardly exercised")
+	require.Greater(t, compared, runs/2)
 }
 
 func TestDamagedListsAreRefusedOrReadAsInKubectl(t *testing.T) {
@@ -122,7 +114,7 @@ func TestDamagedListsAreRefusedOrReadAsInKubectl(t *testing.T) {
 		at := bytes.Index(text, []byte("spec")) + len("spec")
 		at += random.IntN(len(text) - at)
 		text = fmt.Appendf(nil, "%s%s%s\n", text[:at], words[random.IntN(len(words))], text[min(at+random.IntN(3), len(text)):])
-		checkConverters(t, text)
+		checkConversion(t, text)
 		// Damage to an item's type or to the separators changes what counts as an object.
 		if objects, err := parse(string(text)); err == nil && text[0] != '{' && !bytes.Contains(text, []byte("\n---")) && bytes.Contains(text, []byte("\nkind: List\n")) {
 			requireSameAsKubectl(t, text, objects)
@@ -140,8 +132,8 @@ func TestUnquotedScalarsReadAsInKubectl(t *testing.T) {
 		for i := range scalar {
 			scalar[i] = alphabet[random.IntN(len(alphabet))]
 		}
-		checkConverters(t, fmt.Appendf(nil, "a: %s\n", scalar))
-		checkConverters(t, fmt.Appendf(nil, "%s: a\n", scalar))
+		checkConversion(t, fmt.Appendf(nil, "a: %s\n", scalar))
+		checkConversion(t, fmt.Appendf(nil, "%s: a\n", scalar))
 	}
 }
 
@@ -161,17 +153,6 @@ func TestYAMLFeaturesReadAsInKubectl(t *testing.T) {
 		require.NoError(t, err)
 		require.JSONEq(t, string(want), string(got))
 	}
-}
-
-func FuzzBlockParser(f *testing.F) {
-	for _, text := range append(yamlFeatures, listHead+nodeItem) {
-		f.Add([]byte(text))
-	}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		if _, took := new(blockParser).convert(text); took {
-			checkConverters(t, text)
-		}
-	})
 }
 
 func FuzzParse(f *testing.F) {

@@ -29,7 +29,6 @@ const (
 // that no tree larger than one object is ever built.
 type yamlStream struct {
 	found *collector
-	block blockParser
 	tree  treeConverter
 
 	// piece is the text gathered since the last cut, and pieceLine its first line.
@@ -130,14 +129,13 @@ func (s *yamlStream) cut(nextLine int) (value, error) {
 	s.piece, s.pieceLine = s.piece[:0], nextLine
 
 	v := value{line: firstLine + firstContentLine(text), source: &source{text: text, firstLine: firstLine}}
-	var ok bool
 	var err error
 	if v.line < firstLine {
 		v.json = jsontext.Value("null")
 	} else if opensObject(text) && jsontext.Value(text).IsValid() {
 		// JSON allows tabs and escapes that the YAML parser refuses.
 		v.json = bytes.TrimSpace(text)
-	} else if v.json, ok = s.block.convert(text); !ok {
+	} else {
 		v.json, err = s.tree.convert(v.source)
 	}
 	return v, err
