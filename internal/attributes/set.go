@@ -56,6 +56,12 @@ func Parse(text string) (Set, error) {
 	if err := casesensitive.Unmarshal([]byte(text), &set); err != nil {
 		return Set{}, err
 	}
+	for i, t := range set.Taints {
+		// Such a time would be written back as null, or with a year that does not parse.
+		if t.TimeAdded.IsZero() || t.TimeAdded.UTC().Year() <= 1 || t.TimeAdded.UTC().Year() > 9999 {
+			set.Taints[i].TimeAdded = nil
+		}
+	}
 	return set, nil
 }
 

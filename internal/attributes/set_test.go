@@ -38,6 +38,7 @@ func FuzzParse(f *testing.F) {
 	for _, text := range append(readable, unreadable...) {
 		f.Add(text)
 	}
+	f.Add(`{"taints":[{"timeAdded":"0001-01-01T00:00:00Z"},{"timeAdded":"9999-12-31T23:59:59-10:00"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		set, err := attributes.Parse(text)
 		if err != nil {

@@ -170,3 +170,18 @@ func TestAFailedListLeavesTheRecordsAlone(t *testing.T) {
 	awaitOccupied(t, pool, "2 nodes")
 	assert.Equal(t, before.Generation+1, get(t, recordOf("blind")).Generation, "only the join was written")
 }
+
+func TestTheControllerOutlastsAnAPIServerRestart(t *testing.T) {
+	pool := create(t, poolOf("restarted", ""))
+	create(t, nodeIn("restarted", "restarted"))
+	awaitOccupied(t, pool, "1 node")
+
+	require.NoError(t, cluster.StopAPIServer())
+	require.NoError(t, cluster.StartAPIServer())
+	// A fresh Gatekeeper spares the test its watches' back-off.
+	stopGatekeeper(t)
+	require.NoError(t, cluster.Gatekeeper.Start(background))
+
+	create(t, nodeIn("restarted", "restarted-too"))
+	awaitOccupied(t, pool, "2 nodes")
+}

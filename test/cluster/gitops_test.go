@@ -108,7 +108,7 @@ func TestBreakGlassOutlastsTheNextApply(t *testing.T) {
 	failsClosed(t, relabel(), "nodes.yurtgate.io")
 	kubectl(t, "", documentedPatch(t, "Break-glass")...)
 	eventually(t, func(c *assert.CollectT) { assert.NoError(c, relabel()) })
-	assert.NoError(t, tryDelete(pool))
+	require.NoError(t, tryDelete(pool))
 
 	manifest := buildStage(t, "../../deploy/stages/deny/3-webhooks")
 	kubectl(t, manifest, "apply", "-f", "-")                                                                               // as Argo CD does

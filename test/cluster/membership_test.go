@@ -60,7 +60,7 @@ func TestATerminatingPoolTakesNoNodeAndKeepsItsFinalizer(t *testing.T) {
 		refusedBy(c, admin.Create(background, nodeIn("leaving", "latecomer"), client.DryRunAll), "node-pool-terminating", "leaving")
 	})
 	awaitOccupied(t, pool, "1 node")
-	_, err := cluster.Kubectl(background, "{apiVersion: apps.openyurt.io/v1beta2, kind: NodePool, metadata: {name: leaving}}", "replace", "-f", "-")
+	_, err := cluster.Kubectl(background, "---\n{apiVersion: apps.openyurt.io/v1beta2, kind: NodePool, metadata: {name: leaving}}", "replace", "-f", "-")
 	refusedBy(t, err, "pool-occupied", "must keep its finalizer")
 	awaitEvent(t, pool, "Occupied")
 

@@ -138,7 +138,7 @@ func (c *Cluster) startControlPlane() error {
 		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: startTimeout},
 		ErrorIfCRDPathMissing:    true,
 		ControlPlaneStartTimeout: startTimeout,
-		ControlPlaneStopTimeout:  stopTimeout,
+		ControlPlaneStopTimeout:  5 * time.Second, // then it is killed, which loses nothing
 	}
 	if c.Config, err = c.env.Start(); err != nil {
 		return err
