@@ -54,6 +54,7 @@ func newRootCommand() *cobra.Command {
 		newInstallCommand(),
 		newUninstallCommand(),
 		newImmutableCommand(),
+		newNodeCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -122,6 +122,7 @@ func (c *Cluster) startControlPlane() error {
 	}
 	apiServer.Configure().
 		Set("authorization-mode", "Node,RBAC").
+		Set("enable-bootstrap-token-auth", "true").
 		Set("enable-admission-plugins", "NodeRestriction").
 		Set("feature-gates", "MutatingAdmissionPolicy=true").
 		Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true").

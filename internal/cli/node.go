@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yurtgate/yurtgate/internal/nodeops"
+)
+
+const experimental = `
+
+This command is experimental. The step on the host is OpenYurt's node-servant, and yurtgate
+has not been run against a real host: try it on a node that you can lose.`
+
+func newNodeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "node",
+		Short: "Release, move, convert or revert nodes the way that the rules allow",
+		Long: `Each command shows its plan, asks, and gives a result per node. Interrupt it at any time:
+running it again finishes what is left.
+
+Exit 1 means that a node failed, and 2 that the command could not start.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newNodeReleaseCommand(), newNodeMoveCommand(), newNodeConvertCommand(), newNodeRevertCommand())
+	return cmd
+}
+
+func newNodeReleaseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "release (NODE... | --selector SELECTOR)",
+		Short: "Drain nodes and take them out of their pools",
+		Long: `Release cordons and drains each node, then marks it and removes its pool labels in one write.
+A released Node can rejoin only the pool that it left. It needs OpenYurt 1.7, which then reverts
+an edge node.`,
+		Example: "  yurtgate node release store-17",
+	}
+	bindNodeOperation(cmd, (*nodeops.Cluster).Release).addDrainFlags(cmd)
+	return cmd
+}
+
+func newNodeMoveCommand() *cobra.Command {
+	var options nodeops.MoveOptions
+	cmd := &cobra.Command{
+		Use:   "move (NODE... | --selector SELECTOR) --to POOL",
+		Short: "Drain and delete nodes, and print how their hosts join another pool",
+		Long: `Move checks the target, drains each node, deletes the Node and prints the commands that reset
+its host and join it to the target. Given the name of a Node that is deleted already, it prints
+them again.`,
+		Example: "  yurtgate node move store-17 --to berlin --wait",
+	}
+	cmd.Flags().StringVar(&options.To, "to", "", "The pool to move to (required)")
+	cmd.Flags().BoolVar(&options.Wait, "wait", false, "Wait for each node to register in that pool")
+	cmd.Flags().StringVar(&options.JoinAddress, "join-address", "", "HOST:PORT of the API server in the join command (default: what the cluster publishes)")
+	cobra.CheckErr(cmd.MarkFlagRequired("to"))
+	bindNodeOperation(cmd, func(cluster *nodeops.Cluster, ctx context.Context, nodes nodeops.Selection) (nodeops.Plan, error) {
+		return cluster.Move(ctx, nodes, options)
+	}).addDrainFlags(cmd)
+	return cmd
+}
+
+func newNodeConvertCommand() *cobra.Command {
+	var options nodeops.ConvertOptions
+	cmd := &cobra.Command{
+		Use:   "convert (NODE... | --selector SELECTOR) [--pool POOL]",
+		Short: "Put nodes in a pool and bring yurthub up in its mode (experimental)",
+		Long: `Convert puts each node in the pool and brings yurthub up in the pool's working mode, edge nodes
+first. For an Edge pool on OpenYurt 1.7 it follows the conversion controller. Elsewhere it runs a
+privileged Job per node, with a bootstrap token that it deletes afterwards. It does not drain.` + experimental,
+		Example: "  yurtgate node convert --selector site=berlin --pool berlin",
+	}
+	cmd.Flags().StringVar(&options.Pool, "pool", "", "The pool to join (default: the one that each node is in, or was released from)")
+	cmd.Flags().BoolVar(&options.InstallYurthub, "install-yurthub", false, "On OpenYurt 1.7, install it even on a cloud node that looks joined by yurtadm")
+	bindNodeOperation(cmd, func(cluster *nodeops.Cluster, ctx context.Context, nodes nodeops.Selection) (nodeops.Plan, error) {
+		return cluster.Convert(ctx, nodes, options)
+	}).addServantFlag(cmd)
+	return cmd
+}
+
+func newNodeRevertCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "revert (NODE... | --selector SELECTOR)",
+		Short: "Remove yurthub from nodes and undo their convert (experimental)",
+		Long: `Revert removes yurthub, cloud nodes first, and puts back the labels, annotations, taints and
+cordon that the convert changed. It also cleans up a convert that failed. The result names
+what has to stay. It does not drain.` + experimental,
+		Example: "  yurtgate node revert store-17",
+	}
+	bindNodeOperation(cmd, (*nodeops.Cluster).Revert).addServantFlag(cmd)
+	return cmd
+}

@@ -1,0 +1,123 @@
+package journal
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/yurtgate/yurtgate/internal/attributes"
+	"github.com/yurtgate/yurtgate/internal/membership"
+	"github.com/yurtgate/yurtgate/internal/names"
+)
+
+// Snapshot is a node's own attributes: without its pool's, the bookkeeping, and the taints that mirror its condition.
+type Snapshot struct {
+	attributes.Set
+	Pool     string `json:"pool,omitempty"`
+	Cordoned bool   `json:"cordoned,omitempty"`
+}
+
+func take(node *corev1.Node, poolLabel string) Snapshot {
+	own := node.DeepCopy()
+	// Releasing the copy strips the pool's attributes. With unreadable bookkeeping they count as the node's.
+	metav1.SetMetaDataAnnotation(&own.ObjectMeta, names.ReleasedFrom, "any")
+	_, _ = attributes.Reconcile(own, nil, poolLabel)
+	delete(own.Labels, poolLabel)
+	maps.DeleteFunc(own.Annotations, func(key, _ string) bool { return isOurs(key) || key == names.PreviousAttributes })
+	taints := slices.DeleteFunc(own.Spec.Taints, func(t corev1.Taint) bool { return isOurs(t.Key) || strings.HasPrefix(t.Key, "node.kubernetes.io/") })
+	return Snapshot{
+		Set:      attributes.Set{Labels: own.Labels, Annotations: own.Annotations, Taints: taints},
+		Pool:     membership.PoolOf(node.Labels, poolLabel),
+		Cordoned: node.Spec.Unschedulable,
+	}
+}
+
+func isOurs(key string) bool { return strings.HasPrefix(key, "yurtgate.io/") }
+
+// HeldByPool returns the attributes that the node has from its pool; none if OpenYurt's list is unreadable.
+func HeldByPool(node *corev1.Node) (held attributes.Set) {
+	if json.Unmarshal([]byte(node.Annotations[names.PreviousAttributes]), &held) != nil {
+		return attributes.Set{}
+	}
+	return held
+}
+
+// GiveBack takes a pool's attributes off a node that has left it, unless yurtgate-sync was quicker,
+// and puts the snapshot's values under the keys that the pool held and that are free now.
+func (s Snapshot) GiveBack(node *corev1.Node, held attributes.Set) {
+	left := HeldByPool(node)
+	delete(node.Annotations, names.PreviousAttributes)
+	node.Labels = giveBack(node.Labels, left.Labels, held.Labels, s.Labels, isReservedLabel)
+	node.Annotations = giveBack(node.Annotations, left.Annotations, held.Annotations, s.Annotations, isOurs)
+	node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, func(t corev1.Taint) bool {
+		return slices.ContainsFunc(left.Taints, func(l corev1.Taint) bool { return l.MatchTaint(&t) && l.Value == t.Value })
+	})
+	for _, own := range s.Taints {
+		if hasTaint(held.Taints, own) && !hasTaint(node.Spec.Taints, own) {
+			node.Spec.Taints = append(node.Spec.Taints, own)
+		}
+	}
+}
+
+func giveBack(current, left, held, own map[string]string, skip func(key string) bool) map[string]string {
+	values := map[string]string{}
+	for key, value := range own {
+		if _, wasHeld := held[key]; wasHeld && !skip(key) {
+			values[key] = value
+		}
+	}
+	for key, value := range current {
+		if pools, isLeft := left[key]; !isLeft || pools != value {
+			values[key] = value
+		}
+	}
+	return values
+}
+
+// isReservedLabel is true for Kubernetes' own labels. A kubelet can edit the journal,
+// and must not have labels "restored" that NodeRestriction denies it.
+func isReservedLabel(key string) bool {
+	domain, _, prefixed := strings.Cut(key, "/")
+	return prefixed && (strings.HasSuffix("."+domain, ".kubernetes.io") || strings.HasSuffix("."+domain, ".k8s.io"))
+}
+
+func hasTaint(taints []corev1.Taint, like corev1.Taint) bool {
+	return slices.ContainsFunc(taints, func(t corev1.Taint) bool { return t.MatchTaint(&like) })
+}
+
+// Differences names what the node has otherwise than the snapshot, but for the given labels.
+func (s Snapshot) Differences(node *corev1.Node, poolLabel string, ignoredLabels ...string) []string {
+	before, now := s.facts(), take(node, poolLabel).facts()
+	differing := sets.New[string]()
+	for fact := range before.SymmetricDifference(now) {
+		differing.Insert(fact.name)
+	}
+	for _, key := range ignoredLabels {
+		differing.Delete("label " + key)
+	}
+	return sets.List(differing)
+}
+
+type fact struct{ name, value string }
+
+func (s Snapshot) facts() sets.Set[fact] {
+	facts := sets.New[fact]()
+	for key, value := range s.Labels {
+		facts.Insert(fact{"label " + key, value})
+	}
+	for key, value := range s.Annotations {
+		facts.Insert(fact{"annotation " + key, value})
+	}
+	for _, taint := range s.Taints {
+		facts.Insert(fact{"taint " + taint.Key + ":" + string(taint.Effect), taint.Value})
+	}
+	if s.Cordoned {
+		facts.Insert(fact{name: "the cordon"})
+	}
+	return facts
+}

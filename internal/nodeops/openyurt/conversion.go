@@ -1,0 +1,65 @@
+package openyurt
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/yurtgate/yurtgate/internal/names"
+)
+
+// Mode is a working mode of yurthub, and the side of the cluster that a node is on.
+type Mode string
+
+// The modes of a pool's nodes.
+const (
+	Edge  Mode = "edge"
+	Cloud Mode = "cloud"
+)
+
+// How the conversion controller reports on a node, and finds its Job.
+const (
+	ConversionCondition corev1.NodeConditionType = "YurtNodeConversionFailed"
+	ConversionLabel                              = "openyurt.io/conversion-node"
+
+	conversionJobPrefix = "node-servant-conversion-"
+	// LongestConvertibleName is the longest node name that gives the controller a valid Job name.
+	LongestConvertibleName = validation.LabelValueMaxLength - len(conversionJobPrefix)
+)
+
+// Round is the reason of the conversion condition; "" for a node that has none.
+type Round string
+
+// The states of a round.
+const (
+	Converting    Round = "Converting"
+	Converted     Round = "Converted"
+	ConvertFailed Round = "ConvertFailed"
+	Reverting     Round = "Reverting"
+	Reverted      Round = "Reverted"
+	RevertFailed  Round = "RevertFailed"
+)
+
+// RoundOf returns the state of the controller's last round on a node.
+func RoundOf(node *corev1.Node) Round {
+	for _, condition := range node.Status.Conditions {
+		if condition.Type == ConversionCondition {
+			return Round(condition.Reason)
+		}
+	}
+	return ""
+}
+
+// Running is true until the round has succeeded or failed.
+func (r Round) Running() bool { return r == Converting || r == Reverting }
+
+// Failed is true for either direction.
+func (r Round) Failed() bool { return r == ConvertFailed || r == RevertFailed }
+
+// Open is true while the controller holds the node cordoned.
+func (r Round) Open() bool { return r.Running() || r.Failed() }
+
+// ConversionJob names the controller's Job, which is the same in both directions.
+func ConversionJob(node string) string { return conversionJobPrefix + node }
+
+// IsEdgeWorker reads the role as OpenYurt does.
+func IsEdgeWorker(node *corev1.Node) bool { return node.Labels[names.EdgeWorkerLabel] == "true" }

@@ -1,0 +1,59 @@
+// Package poll waits for a cluster, and says what it was waiting for when it gives up.
+package poll
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+// Interval is the pause between two looks.
+const Interval = 500 * time.Millisecond
+
+const cleanUpTimeout = 30 * time.Second
+
+// Until calls check until nothing is pending. It rides out an API server that is briefly away.
+func Until(ctx context.Context, check func() (pending string, err error)) error {
+	awaited := "the API server"
+	err := wait.PollUntilContextCancel(ctx, Interval, true, func(context.Context) (bool, error) {
+		pending, err := check()
+		if isTransient(err) {
+			return false, nil
+		}
+		if err == nil {
+			awaited = pending
+		}
+		return err == nil && pending == "", err
+	})
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("%w while waiting for %s", context.Cause(ctx), awaited)
+	}
+	return err
+}
+
+// Briefly is Until for something that may never happen: running out of patience is no error.
+func Briefly(ctx context.Context, patience time.Duration, check func() (pending string, err error)) error {
+	deadline := time.Now().Add(patience)
+	return Until(ctx, func() (string, error) {
+		if time.Now().After(deadline) {
+			return "", nil
+		}
+		return check()
+	})
+}
+
+// Regardless runs a clean-up, even after Ctrl-C or a timeout has ended ctx.
+func Regardless(ctx context.Context, cleanUp func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
+	defer cancel()
+	return Until(ctx, func() (string, error) { return "", cleanUp(ctx) })
+}
+
+func isTransient(err error) bool {
+	return utilnet.IsConnectionRefused(err) || utilnet.IsConnectionReset(err) || utilnet.IsProbableEOF(err) ||
+		apierrors.IsServiceUnavailable(err) || apierrors.IsTimeout(err) || apierrors.IsTooManyRequests(err)
+}

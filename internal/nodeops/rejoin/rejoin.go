@@ -1,0 +1,93 @@
+// Package rejoin writes the commands that reset a host and join it to another pool.
+package rejoin
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+
+	"al.essio.dev/pkg/shellescape"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/util/cert"
+	bootstrapapi "k8s.io/cluster-bootstrap/token/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+)
+
+const criSocketAnnotation = "kubeadm.alpha.kubernetes.io/cri-socket"
+
+// Endpoint is how a host finds and trusts the API server.
+type Endpoint struct {
+	Address  string
+	CAHashes []string
+}
+
+// Discover reads the endpoint that the cluster publishes for joining hosts, or else takes our own connection's.
+func Discover(ctx context.Context, cluster client.Reader, own *rest.Config) (Endpoint, error) {
+	var info corev1.ConfigMap
+	err := cluster.Get(ctx, client.ObjectKey{Namespace: metav1.NamespacePublic, Name: bootstrapapi.ConfigMapClusterInfo}, &info)
+	if apierrors.IsNotFound(err) {
+		own = rest.CopyConfig(own)
+		if err := rest.LoadTLSFiles(own); err != nil {
+			return Endpoint{}, err
+		}
+		return endpointOf(own.Host, own.CAData)
+	}
+	if err != nil {
+		return Endpoint{}, err
+	}
+	published, err := clientcmd.Load([]byte(info.Data[bootstrapapi.KubeConfigKey]))
+	if err != nil {
+		return Endpoint{}, fmt.Errorf("the ConfigMap %s: %w", client.ObjectKeyFromObject(&info), err)
+	}
+	for _, only := range published.Clusters {
+		return endpointOf(only.Server, only.CertificateAuthorityData)
+	}
+	return Endpoint{}, fmt.Errorf("the ConfigMap %s names no cluster", client.ObjectKeyFromObject(&info))
+}
+
+func endpointOf(server string, caData []byte) (Endpoint, error) {
+	address, err := url.Parse(server)
+	if err != nil {
+		return Endpoint{}, err
+	}
+	authorities, err := cert.ParseCertsPEM(caData)
+	if err != nil {
+		return Endpoint{}, fmt.Errorf("the join command needs the certificate authority of %s: %w", server, err)
+	}
+	endpoint := Endpoint{Address: address.Host}
+	for _, authority := range authorities {
+		endpoint.CAHashes = append(endpoint.CAHashes, fmt.Sprintf("sha256:%x", sha256.Sum256(authority.RawSubjectPublicKeyInfo)))
+	}
+	return endpoint, nil
+}
+
+// Target is where hosts are to join.
+type Target struct {
+	Endpoint
+	Pool              string
+	Mode              openyurt.Mode
+	OpenYurtNamespace string
+}
+
+// Commands returns lines for a shell on the node's host. They take the token from $TOKEN.
+func (t Target) Commands(node *corev1.Node) []string {
+	reset := []string{"yurtadm", "reset", "--force"}
+	join := []string{"yurtadm", "join", t.Address, "--node-name=" + node.Name, "--node-type=" + string(t.Mode), "--nodepool-name=" + t.Pool}
+	if t.OpenYurtNamespace != metav1.NamespaceSystem {
+		join = append(join, "--namespace="+t.OpenYurtNamespace)
+	}
+	if socket := node.Annotations[criSocketAnnotation]; socket != "" {
+		reset, join = append(reset, "--cri-socket="+socket), append(join, "--cri-socket="+socket)
+	}
+	for _, hash := range t.CAHashes {
+		join = append(join, "--discovery-token-ca-cert-hash="+hash)
+	}
+	return []string{shellescape.QuoteCommand(reset), shellescape.QuoteCommand(join) + ` --token="$TOKEN"`}
+}

@@ -1,0 +1,70 @@
+package nodeops
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
+)
+
+// Release plans to drain nodes and take them out of their pools.
+func (c *Cluster) Release(ctx context.Context, selection Selection) (Plan, error) {
+	if !c.OpenYurt.Release.Converts() {
+		return nil, fmt.Errorf("OpenYurt %s (by %s) lets no node leave its pool, so nothing was drained: use `yurtgate node move`, or upgrade to %s",
+			c.OpenYurt.Release, c.OpenYurt.Evidence, openyurt.V17)
+	}
+	nodes, err := c.findExisting(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	return planEach(ctx, nodes, func(task *Task, node *corev1.Node) error { return c.planRelease(ctx, task, node) })
+}
+
+func (c *Cluster) planRelease(ctx context.Context, task *Task, node *corev1.Node) error {
+	pool := c.poolOf(node)
+	if pool == "" {
+		task.Outcome = "in no pool"
+		return nil
+	}
+	task.Outcome = "released from pool " + pool
+	staticPod, err := servant.PodMode(ctx, c.client, node.Name)
+	if err != nil {
+		return err
+	}
+	release := func(node *corev1.Node) error {
+		node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, isDrainTaint)
+		return c.leavePool(node)
+	}
+
+	c.planRoundsEnd(task, node)
+	err = c.planDrain(ctx, task, node, func(ctx context.Context) error { return c.updateCordoned(ctx, node, release, client.DryRunAll) })
+	task.add(leaveText(pool), func(ctx context.Context) error {
+		if err := c.updateCordoned(ctx, node, release); err != nil {
+			return err
+		}
+		noteAfterRelease(task, node, staticPod)
+		return nil
+	})
+	return err
+}
+
+func leaveText(pool string) string {
+	return fmt.Sprintf("mark it %s=%s and remove its pool labels", names.ReleasedFrom, pool)
+}
+
+func noteAfterRelease(task *Task, node *corev1.Node, staticPod openyurt.Mode) {
+	if openyurt.IsEdgeWorker(node) {
+		task.note("OpenYurt now reverts it, and then uncordons it")
+	} else {
+		task.note("it stays cordoned until `kubectl uncordon %s`", node.Name)
+	}
+	if staticPod != "" {
+		task.note("its yurthub pod runs until `yurtgate node revert %s`", node.Name)
+	}
+}

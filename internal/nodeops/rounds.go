@@ -1,0 +1,127 @@
+package nodeops
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
+	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
+)
+
+// This file follows the rounds of OpenYurt 1.7's conversion controller.
+
+// controllerPatience is ample for a controller that runs, and bounds the wait for one that does not.
+const controllerPatience = 20 * time.Second
+
+func (c *Cluster) conversionJob(ctx context.Context, node *corev1.Node) (*batchv1.Job, error) {
+	return servant.FindJob(ctx, c.client, c.OpenYurt.Namespace, openyurt.ConversionJob(node.Name))
+}
+
+// planRoundsEnd adds a wait if the controller is at work on the node.
+func (c *Cluster) planRoundsEnd(task *Task, node *corev1.Node) {
+	if !openyurt.RoundOf(node).Running() {
+		return
+	}
+	task.add("wait for OpenYurt to end its work on it", func(ctx context.Context) error {
+		return poll.Until(ctx, c.watching(ctx, node, func() (string, error) {
+			if round := openyurt.RoundOf(node); round.Running() {
+				return "OpenYurt's conversion controller, which reports " + string(round), nil
+			}
+			return "", nil
+		}))
+	})
+}
+
+// followConversion waits until the controller has made a pool's new member an edge worker.
+func (c *Cluster) followConversion(ctx context.Context, node *corev1.Node) error {
+	if err := c.deleteConversionJobIf(ctx, node, hasFailed); err != nil {
+		return err
+	}
+	return c.followRound(ctx, node, true)
+}
+
+// followRevert waits until the controller has reverted a node that left its pool.
+func (c *Cluster) followRevert(ctx context.Context, node *corev1.Node) error {
+	job, err := c.conversionJob(ctx, node)
+	if err := errors.Join(err, c.deleteConversionJobIf(ctx, node, hasFailed), c.refresh(ctx, node)); err != nil {
+		return err
+	}
+	if openyurt.RoundOf(node).Failed() && !openyurt.IsEdgeWorker(node) && (job == nil || hasFailed(job)) {
+		image := c.OpenYurt.ServantImage(c.OpenYurt.Release)
+		if job != nil {
+			image = job.Spec.Template.Spec.Containers[0].Image
+		}
+		if err := c.client.Create(ctx, servant.RollBackJob(node, c.OpenYurt.Namespace, image, c.servant.Limit)); err != nil {
+			return err
+		}
+	}
+	return c.followRound(ctx, node, false)
+}
+
+func (c *Cluster) followRound(ctx context.Context, node *corev1.Node, toEdgeWorker bool) error {
+	return poll.Until(ctx, c.watching(ctx, node, func() (string, error) {
+		round := openyurt.RoundOf(node)
+		switch {
+		case round.Failed():
+			// Without a failed Job, the condition is still that of the round before.
+			job, err := c.conversionJob(ctx, node)
+			return "OpenYurt's conversion controller to try again", errors.Join(err, servant.Failure(job))
+		case round.Running():
+			return "OpenYurt's Job " + c.OpenYurt.Namespace + "/" + openyurt.ConversionJob(node.Name), nil
+		case openyurt.IsEdgeWorker(node) != toEdgeWorker:
+			return "OpenYurt's conversion controller to start; check that yurt-manager runs it", nil
+		}
+		return "", nil
+	}))
+}
+
+func hasFailed(job *batchv1.Job) bool { return servant.Failure(job) != nil }
+
+// deleteConversionJobIf ends a round for good: the controller acts on a finished Job for as long as it exists.
+func (c *Cluster) deleteConversionJobIf(ctx context.Context, node *corev1.Node, finished func(*batchv1.Job) bool) error {
+	job, err := c.conversionJob(ctx, node)
+	if !finished(job) {
+		return err
+	}
+	if err := servant.DeleteJob(ctx, c.client, job); err != nil {
+		return err
+	}
+	return poll.Until(ctx, func() (string, error) {
+		current, err := c.conversionJob(ctx, node)
+		if current == nil || current.UID != job.UID {
+			return "", err
+		}
+		return "the deletion of the Job " + job.Namespace + "/" + job.Name, nil
+	})
+}
+
+// keepCordon cordons a node that the controller has just finished with, and would uncordon again.
+func (c *Cluster) keepCordon(ctx context.Context, node *corev1.Node) error {
+	if job, err := c.conversionJob(ctx, node); !servant.Succeeded(job) {
+		return err
+	}
+	err := poll.Briefly(ctx, controllerPatience, c.watching(ctx, node, func() (string, error) {
+		if node.Spec.Unschedulable {
+			return "the controller's last step", nil
+		}
+		return "", nil
+	}))
+	if err != nil {
+		return err
+	}
+	if err := c.deleteConversionJobIf(ctx, node, servant.Succeeded); err != nil {
+		return err
+	}
+	// The controller may have read the Job just before it went, so look again after a pause.
+	return poll.Until(ctx, c.watching(ctx, node, func() (string, error) {
+		if node.Spec.Unschedulable {
+			return "", nil
+		}
+		return "the cordon to hold", c.update(ctx, node, setCordon(true))
+	}))
+}

@@ -1,0 +1,98 @@
+package nodeops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
+	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
+)
+
+// survey is what the cluster shows of a node's yurthub. It decides who installs or removes it.
+type survey struct {
+	release openyurt.Release
+	name    string
+	pool    string
+	// role is the value of the is-edge-worker label.
+	role string
+	// staticPod is the mode of yurthub's pod, if there is one.
+	staticPod openyurt.Mode
+	round     openyurt.Round
+	entry     journal.Entry
+}
+
+func (c *Cluster) survey(ctx context.Context, node *corev1.Node) (s survey, err error) {
+	s = survey{release: c.OpenYurt.Release, name: node.Name, pool: c.poolOf(node), role: node.Labels[names.EdgeWorkerLabel], round: openyurt.RoundOf(node)}
+	if s.entry, err = journal.Read(node); err != nil {
+		return s, err
+	}
+	s.staticPod, err = servant.PodMode(ctx, c.client, node.Name)
+	return s, err
+}
+
+// installer is who brings yurthub up, or has done so.
+type installer int
+
+const (
+	byOurJob installer = iota
+	byController
+	byYurtadm
+	byStaticPod
+)
+
+const revertFirst = "run `yurtgate node revert` first"
+
+func (s survey) installerFor(target pool, installAnyway bool) (installer, error) {
+	switch {
+	case s.pool != "" && s.pool != target.name:
+		return 0, fmt.Errorf("it is in pool %s: use `yurtgate node move --to %s`", s.pool, target.name)
+	case s.staticPod != "" && s.staticPod != target.mode:
+		return 0, fmt.Errorf("it runs yurthub in %s mode, but pool %s needs %s: %s", s.staticPod, target.name, target.mode, revertFirst)
+	case s.role == "true" && target.mode == openyurt.Cloud:
+		return 0, fmt.Errorf("it is an edge worker, and %s is a Cloud pool: %s", target.name, revertFirst)
+	case s.round == openyurt.RevertFailed:
+		return 0, errors.New("its last revert failed: " + revertFirst)
+	case s.release.Converts() && target.mode == openyurt.Edge:
+		if s.role != "true" && len(s.name) > openyurt.LongestConvertibleName {
+			return 0, fmt.Errorf("OpenYurt's conversion controller cannot make a Job for a name of over %d characters: join the host with yurtadm", openyurt.LongestConvertibleName)
+		}
+		return byController, nil
+	// The pod also appears when the Job fails before it has pointed the kubelet at it.
+	case s.staticPod != "" && (!s.entry.Unfinished() || !s.entry.StaticPod):
+		return byStaticPod, nil
+	case s.looksJoinedByYurtadm() && !installAnyway:
+		return byYurtadm, nil
+	}
+	return byOurJob, nil
+}
+
+// looksJoinedByYurtadm is true for a cloud node of 1.7, whose yurthub is a systemd unit that the cluster cannot see.
+func (s survey) looksJoinedByYurtadm() bool {
+	return s.release.Converts() && s.role == "false" && s.staticPod == "" && !s.entry.StaticPod
+}
+
+// removal is what a revert has to do.
+type removal struct {
+	runJob, leavePool, followController bool
+}
+
+// removalFrom takes the mode of the node's pool, "" for none. needed is false for a node that shows no trace of a convert.
+func (s survey) removalFrom(mode openyurt.Mode) (r removal, needed bool) {
+	journalled := s.entry.Phase != ""
+	r.runJob = s.staticPod != "" || s.entry.StaticPod
+	if !s.release.Converts() {
+		r.runJob = r.runJob || (s.role == "true" && !journalled)
+		return r, r.runJob || journalled
+	}
+	r.followController = s.role == "true" || s.round.Open() || mode == openyurt.Edge
+	needed = r.runJob || r.followController || journalled || (s.pool != "" && s.looksJoinedByYurtadm())
+	// The controller reverts only a node that leaves, and would convert again one that stayed in an Edge pool.
+	wasMember := s.entry.Before != nil && s.entry.Before.Pool != ""
+	r.leavePool = needed && s.pool != "" && (r.followController || !wasMember)
+	return r, needed
+}
