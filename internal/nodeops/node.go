@@ -55,7 +55,9 @@ func (c *Cluster) update(ctx context.Context, node *corev1.Node, edit change, op
 		if err := edit(changed); err != nil || equality.Semantic.DeepEqual(node, changed) {
 			return err
 		}
-		if err := c.client.Patch(ctx, changed, client.MergeFromWithOptions(node, client.MergeFromWithOptimisticLock{}), options...); err != nil {
+		// A write that is cut short could still land, after an undo has looked for it.
+		patch := client.MergeFromWithOptions(node, client.MergeFromWithOptimisticLock{})
+		if err := c.client.Patch(context.WithoutCancel(ctx), changed, patch, options...); err != nil {
 			return err
 		}
 		return c.refresh(ctx, node)

@@ -60,7 +60,8 @@ func (r Runner) startInstall(ctx context.Context, node *corev1.Node, job *batchv
 	if err != nil {
 		return err
 	}
-	if err := r.Client.Create(ctx, token); err != nil {
+	// A request that is cut short could still land, after the clean-up has looked for it.
+	if err := r.Client.Create(context.WithoutCancel(ctx), token); err != nil {
 		return err
 	}
 	return r.Client.Create(ctx, job)

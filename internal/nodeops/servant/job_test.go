@@ -1,0 +1,68 @@
+package servant
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+	bootstraputil "k8s.io/cluster-bootstrap/token/util"
+	"sigs.k8s.io/yaml"
+)
+
+func nodeNamed(name string) *corev1.Node {
+	return &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID("uid-of-" + name)}}
+}
+
+func TestJobNamesAreValidAndDistinct(t *testing.T) {
+	seen := map[string]bool{}
+	for length := 1; length < validation.DNS1123SubdomainMaxLength; length++ {
+		node := nodeNamed(strings.Repeat("a.b-", 64)[:length] + "z")
+		for _, a := range []action{convert, revert} {
+			name := jobName(a, node)
+			require.Empty(t, validation.IsDNS1123Label(name), name)
+			require.False(t, seen[name], name)
+			seen[name] = true
+		}
+	}
+}
+
+func TestTheTokenReachesTheJobByReferenceOnly(t *testing.T) {
+	node := nodeNamed("n1")
+	token, err := newToken(node, time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC))
+	require.NoError(t, err)
+	id, secret := token.StringData["token-id"], token.StringData["token-secret"]
+	assert.True(t, bootstraputil.IsValidBootstrapToken(id+"."+secret))
+	assert.Equal(t, "bootstrap-token-"+id, token.Name)
+	assert.Equal(t, "2030-01-01T12:05:00Z", token.StringData["expiration"])
+
+	next, err := newToken(node, time.Now())
+	require.NoError(t, err)
+	assert.NotEqual(t, secret, next.StringData["token-secret"])
+
+	job, err := yaml.Marshal(convertJob(node, "servant", "manifest", time.Minute))
+	require.NoError(t, err)
+	assert.NotContains(t, string(job), secret)
+	assert.Contains(t, string(job), "name: "+token.Name)
+}
+
+func TestScriptsPassEachValueAsOneWord(t *testing.T) {
+	const odd = `a b;$(echo c)'"*`
+	for script, want := range map[string]string{
+		convertScript:  "[convert][--join-token=" + odd + "." + odd + "]",
+		revertScript:   "[revert]",
+		rollBackScript: "[revert][--node-name=" + odd + "]",
+	} {
+		shell := exec.CommandContext(t.Context(), "sh", "-c", strings.Replace(script, entry, "printf '[%s]'", 1))
+		shell.Env = []string{"TOKEN_ID=" + odd, "TOKEN_SECRET=" + odd, "NODE_NAME=" + odd}
+		words, err := shell.Output()
+		require.NoError(t, err)
+		assert.Equal(t, want, string(words))
+	}
+}
