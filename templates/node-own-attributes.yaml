@@ -87,11 +87,14 @@ spec:
           \"labels\", null))\n\t_is_string_map(object.get(list, \"annotations\", null))\n\t_is_taint_list(object.get(list,
           \"taints\", null))\n}\n\n_is_string_map(null)\n\n_is_string_map(entries)
           if {\n\tis_object(entries)\n\tevery value in entries {\n\t\tis_string(value)\n\t}\n}\n\n_is_taint_list(null)\n\n_is_taint_list(taints)
-          if {\n\tis_array(taints)\n\tevery taint in taints {\n\t\t_is_string_map(object.filter(taint,
-          {\"key\", \"value\", \"effect\"}))\n\t}\n}\n\n_flat(list) := object.union_n(array.concat(\n\t[\n\t\t{[\"label\",
-          key]: value | some key, value in list.labels},\n\t\t{[\"annotation\", key]:
-          value | some key, value in list.annotations},\n\t],\n\t[{[\"taint\", _taint_key(taint)]:
-          object.get(taint, \"value\", \"\")} | some taint in list.taints],\n))\n\n_taint_key(taint)
+          if {\n\tis_array(taints)\n\tevery taint in taints {\n\t\t_is_string_map(object.remove(taint,
+          {\"timeAdded\"}))\n\t\t_is_time(object.get(taint, \"timeAdded\", null))\n\t}\n}\n\n_is_time(null)\n\n#
+          Rego's clock covers fewer years than Go's, which the controller reads with.\n_is_time(text)
+          if is_number(time.parse_rfc3339_ns(regex.replace(text, `^\\d{4}`, \"2000\")))\n\n_flat(list)
+          := object.union_n(array.concat(\n\t[\n\t\t{[\"label\", key]: value | some
+          key, value in list.labels},\n\t\t{[\"annotation\", key]: value | some key,
+          value in list.annotations},\n\t],\n\t[{[\"taint\", _taint_key(taint)]: object.get(taint,
+          \"value\", \"\")} | some taint in list.taints],\n))\n\n_taint_key(taint)
           := concat(\":\", [object.get(taint, \"key\", \"\"), object.get(taint, \"effect\",
           \"\")])\n"
         - "package lib.exemption\n\nimport data.lib.node\nimport data.lib.request\n\n#

@@ -47,6 +47,10 @@ func Parse(text string) (Set, error) {
 	if shape == nil || slices.ContainsFunc(shape.Taints, func(t map[string]*string) bool { return t == nil }) {
 		return Set{}, errors.New("null stands for an object")
 	}
+	for _, taint := range shape.Taints {
+		// Kubernetes writes a zero time as null.
+		delete(taint, "timeAdded")
+	}
 	for _, values := range append(shape.Taints, shape.Labels, shape.Annotations) {
 		if slices.Contains(slices.Collect(maps.Values(values)), nil) {
 			return Set{}, errors.New("null stands for a string")

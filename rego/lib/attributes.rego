@@ -43,9 +43,15 @@ _is_taint_list(null)
 _is_taint_list(taints) if {
 	is_array(taints)
 	every taint in taints {
-		_is_string_map(object.filter(taint, {"key", "value", "effect"}))
+		_is_string_map(object.remove(taint, {"timeAdded"}))
+		_is_time(object.get(taint, "timeAdded", null))
 	}
 }
+
+_is_time(null)
+
+# Rego's clock covers fewer years than Go's, which the controller reads with.
+_is_time(text) if is_number(time.parse_rfc3339_ns(regex.replace(text, `^\d{4}`, "2000")))
 
 _flat(list) := object.union_n(array.concat(
 	[
