@@ -1,6 +1,8 @@
 # CI passes -race.
 TESTFLAGS ?=
 BENCH ?= .
+SEED ?= 1
+ROUNDS ?= 6
 PLATFORMS ?= linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64
 
 # The linters need a newer OPA than Gatekeeper's, so they have a module of their own.
@@ -54,10 +56,12 @@ demo: ## A local cluster with an example fleet, until Ctrl-C
 	go run ./test/demo
 
 bench: ## Each figure of docs/performance.md beside its baseline; BENCH=regexp picks some
-	go test -p 1 -timeout 3h -run '^$$' -bench '$(BENCH)' ./test/bench/...
+	go test -p 1 -timeout 3h -run '^$$' -bench '$(BENCH)' ./test/bench/audit ./test/bench/verdict
+	# These send a fixed number of requests, and must run once.
+	go test -timeout 3h -run '^$$' -bench '$(BENCH)' -benchtime 1x ./test/bench/cluster
 
-soak: ## The long run of faults
-	go test -timeout 2h -count 1 -tags soak -v -run Faults ./test/cluster
+soak: ## The long run of faults; SEED and ROUNDS vary it
+	go test -timeout 3h -count 1 -v -run Faults ./test/cluster -args -faults.seed $(SEED) -faults.rounds $(ROUNDS) -faults.hold 20s
 
 dist: ## Release archives, checksums and the controller's image in dist/
 	go -C tools run ./dist -root .. -platforms $(PLATFORMS)

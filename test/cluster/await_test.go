@@ -126,13 +126,19 @@ type metricsOf map[string]*dto.MetricFamily
 func controllerMetrics(t require.TestingT) metricsOf {
 	replicas := cluster.Controller.Replicas()
 	require.NotEmpty(t, replicas)
-	response, err := http.Get(replicas[0].Metrics)
-	require.NoError(t, err)
-	defer response.Body.Close()
-	parser := expfmt.NewTextParser(model.UTF8Validation)
-	families, err := parser.TextToMetricFamilies(response.Body)
+	families, err := scrape(replicas[0].Metrics)
 	require.NoError(t, err)
 	return families
+}
+
+func scrape(url string) (metricsOf, error) {
+	response, err := http.Get(url)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	return parser.TextToMetricFamilies(response.Body)
 }
 
 func apiServerMetrics(t require.TestingT) metricsOf {
