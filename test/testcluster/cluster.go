@@ -40,6 +40,8 @@ type Options struct {
 	ControllerArgs []string
 	// AuditInterval is the pause between Gatekeeper's audits; a minute by default.
 	AuditInterval time.Duration
+	// NoAudit leaves Gatekeeper as its webhook pods are, which do not audit.
+	NoAudit bool
 }
 
 // Cluster is a control plane with Gatekeeper and the NodePool API. It has no yurtgate until Install.
@@ -93,6 +95,9 @@ func (c *Cluster) start(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	c.Gatekeeper = &Gatekeeper{cluster: c, auditInterval: cmp.Or(options.AuditInterval, time.Minute)}
+	if options.NoAudit {
+		c.Gatekeeper.auditInterval = 0
+	}
 	if err := c.Gatekeeper.setUp(ctx); err != nil {
 		return err
 	}
