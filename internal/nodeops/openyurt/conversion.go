@@ -16,10 +16,11 @@ const (
 	Cloud Mode = "cloud"
 )
 
-// How the conversion controller reports on a node, and finds its Job.
+const conversionCondition corev1.NodeConditionType = "YurtNodeConversionFailed"
+
 const (
-	ConversionCondition corev1.NodeConditionType = "YurtNodeConversionFailed"
-	ConversionLabel                              = "openyurt.io/conversion-node"
+	// ConversionLabel on a Job names the node that it wakes the conversion controller for.
+	ConversionLabel = "openyurt.io/conversion-node"
 
 	conversionJobPrefix = "node-servant-conversion-"
 	// LongestConvertibleName is the longest node name that gives the controller a valid Job name.
@@ -42,7 +43,7 @@ const (
 // RoundOf returns the state of the controller's last round on a node.
 func RoundOf(node *corev1.Node) Round {
 	for _, condition := range node.Status.Conditions {
-		if condition.Type == ConversionCondition {
+		if condition.Type == conversionCondition {
 			return Round(condition.Reason)
 		}
 	}
