@@ -166,10 +166,11 @@ spec:
           _obstacle.args),\n\t_obstacle.details,\n) if {\n\trequest.is_delete\n}\n\n#
           A deletion that arrives together with the finalizer can skip it.\n_findings
           contains finding.new(\n\t\"NodePool %s cannot be deleted yet: the finalizer
-          that guards it against late joins is not in place. Retry in a few seconds.\",\n\t[request.name],\n\t{\"cause\":
-          \"not-guarded\"},\n) if {\n\trequest.is_delete\n\tnot _obstacle\n\tnot record.field(request.name,
-          \"guarded\")\n}\n\n_findings contains finding.new(\n\tconcat(\" \", [\"NodePool
-          %s must keep its finalizer yurtgate.io/occupied:\", _obstacle.text]),\n\tarray.concat([request.name],
+          that guards it against late joins is not in place. Retry in a few seconds,
+          then check yurtgate-sync.\",\n\t[request.name],\n\t{\"cause\": \"not-guarded\"},\n)
+          if {\n\trequest.is_delete\n\tnot _obstacle\n\t_is_unguarded\n}\n\n_findings
+          contains finding.new(\n\tconcat(\" \", [\"NodePool %s must keep its finalizer
+          yurtgate.io/occupied:\", _obstacle.text]),\n\tarray.concat([request.name],
           _obstacle.args),\n\tobject.union(_obstacle.details, {\"cause\": \"finalizer-dropped\"}),\n)
           if {\n\t_is_terminating(request.old)\n\t_has_finalizer(request.old)\n\tnot
           _has_finalizer(request.new)\n\tnot request.by_controller\n}\n\n_findings
@@ -184,16 +185,19 @@ spec:
           {\"cause\": \"no-record\"},\n} if {\n\tnot _has_record\n} else := {\n\t\"text\":
           \"its membership record is that of an earlier pool of this name. Wait a
           moment, then check yurtgate-sync.\",\n\t\"args\": [],\n\t\"details\": {\"cause\":
-          \"stale-record\"},\n} if {\n\trecord.is_for_another(request.new)\n}\n\n_has_record
-          if {\n\trecord.field(request.name, \"count\") >= 0\n\tnot record.field(request.name,
-          \"unpublished\")\n}\n\n_occupancy := {\n\t\"text\": concat(\"\", [\"it has
-          \", _nodes(members), _listing(members), \". Release or delete its nodes
-          first.\"]),\n\t\"args\": _sample,\n\t\"details\": {\"cause\": \"occupied\",
-          \"count\": members, \"sample\": _sample},\n} if {\n\tnot _doubt\n\tmembers
-          := record.field(request.name, \"count\")\n\tmembers > 0\n}\n\ndefault _sample
-          := []\n\n_sample := array.slice(record.field(request.name, \"sample\"),
-          0, 3)\n\n_nodes(1) := \"1 node\"\n\n_nodes(members) := sprintf(\"%v nodes\",
-          [members]) if members != 1\n\n_listing(members) := \"\" if {\n\tcount(_sample)
+          \"stale-record\"},\n} if {\n\trecord.is_for_another(request.new)\n}\n\n_is_unguarded
+          if not record.field(request.name, \"guarded\")\n\n# A record that says otherwise
+          is out of date: `kubectl replace` strips the finalizer.\n_is_unguarded if
+          {\n\trecord.field(request.name, \"finalizerExpected\") == true\n\tnot _has_finalizer(request.new)\n\tnot
+          _is_terminating(request.new)\n}\n\n_has_record if {\n\trecord.field(request.name,
+          \"count\") >= 0\n\tnot record.field(request.name, \"unpublished\")\n}\n\n_occupancy
+          := {\n\t\"text\": concat(\"\", [\"it has \", _nodes(members), _listing(members),
+          \". Release or delete its nodes first.\"]),\n\t\"args\": _sample,\n\t\"details\":
+          {\"cause\": \"occupied\", \"count\": members, \"sample\": _sample},\n} if
+          {\n\tnot _doubt\n\tmembers := record.field(request.name, \"count\")\n\tmembers
+          > 0\n}\n\ndefault _sample := []\n\n_sample := array.slice(record.field(request.name,
+          \"sample\"), 0, 3)\n\n_nodes(1) := \"1 node\"\n\n_nodes(members) := sprintf(\"%v
+          nodes\", [members]) if members != 1\n\n_listing(members) := \"\" if {\n\tcount(_sample)
           == 0\n} else := sprintf(\" (%s and %v more)\", [_slots, members - count(_sample)])
           if {\n\tmembers > count(_sample)\n} else := sprintf(\" (%s)\", [_slots])\n\n_slots
           := concat(\", \", [\"%s\" | some _ in _sample])\n\n_is_terminating(pool)

@@ -38,6 +38,9 @@ type MembershipSpec struct {
 	// Guarded is true once a deletion cannot skip the finalizer, or where no
 	// finalizer is in use. Until then the pool's deletion is refused.
 	Guarded bool `json:"guarded"`
+	// FinalizerExpected is true while the controller keeps a finalizer on pools. One that
+	// lacks it is then not guarded, even if the controller has stopped and cannot say so.
+	FinalizerExpected bool `json:"finalizerExpected,omitempty"`
 	// Count is the number of nodes in the pool.
 	Count int `json:"count"`
 	// Sample names the first three members in sorted order, for messages.

@@ -17,7 +17,7 @@ func (s *Snapshot) Records() []v1alpha1.NodePoolMembership {
 		spec := &records[i].Spec
 		published, ok := s.Published(records[i].Name)
 		if ok && !s.Has(names.NodeGroupKind) {
-			published.Pool, published.Guarded = spec.Pool, true
+			published.Pool, published.Guarded, published.FinalizerExpected = spec.Pool, true, false
 			*spec = published
 		}
 		spec.YurthubObserved = s.Has(names.PodGroupKind) || published.YurthubObserved && !published.CountOnly

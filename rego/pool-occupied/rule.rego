@@ -32,13 +32,13 @@ _findings contains finding.new(
 
 # A deletion that arrives together with the finalizer can skip it.
 _findings contains finding.new(
-	"NodePool %s cannot be deleted yet: the finalizer that guards it against late joins is not in place. Retry in a few seconds.",
+	"NodePool %s cannot be deleted yet: the finalizer that guards it against late joins is not in place. Retry in a few seconds, then check yurtgate-sync.",
 	[request.name],
 	{"cause": "not-guarded"},
 ) if {
 	request.is_delete
 	not _obstacle
-	not record.field(request.name, "guarded")
+	_is_unguarded
 }
 
 _findings contains finding.new(
@@ -85,6 +85,15 @@ _doubt := {
 	"details": {"cause": "stale-record"},
 } if {
 	record.is_for_another(request.new)
+}
+
+_is_unguarded if not record.field(request.name, "guarded")
+
+# A record that says otherwise is out of date: `kubectl replace` strips the finalizer.
+_is_unguarded if {
+	record.field(request.name, "finalizerExpected") == true
+	not _has_finalizer(request.new)
+	not _is_terminating(request.new)
 }
 
 _has_record if {

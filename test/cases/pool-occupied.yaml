@@ -73,8 +73,20 @@ cases:
     operation: DELETE
     records: {edge-a: {guarded: false}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted yet: the finalizer that guards it against late joins is not in place. Retry in a few seconds.'
+      - message: 'NodePool edge-a cannot be deleted yet: the finalizer that guards it against late joins is not in place. Retry in a few seconds, then check yurtgate-sync.'
         details: {cause: not-guarded}
+
+  - name: the finalizer was stripped behind the record's back
+    operation: DELETE
+    records: {edge-a: {finalizerExpected: true}}
+    violations:
+      - message: 'NodePool edge-a cannot be deleted yet: the finalizer that guards it against late joins is not in place. Retry in a few seconds, then check yurtgate-sync.'
+        details: {cause: not-guarded}
+
+  - name: the finalizer is there as expected
+    operation: DELETE
+    records: {edge-a: {finalizerExpected: true}}
+    given: {metadata: {finalizers: [yurtgate.io/occupied]}}
 
   - name: an exempt pool
     operation: DELETE

@@ -74,6 +74,11 @@ spec:
                 description: Departed maps the names of Node objects that were members,
                   and still exist, to their UIDs.
                 type: object
+              finalizerExpected:
+                description: |-
+                  FinalizerExpected is true while the controller keeps a finalizer on pools. One that
+                  lacks it is then not guarded, even if the controller has stopped and cannot say so.
+                type: boolean
               format:
                 description: Format versions this layout. A record of an unknown format
                   counts as missing.

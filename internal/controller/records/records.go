@@ -102,6 +102,7 @@ func (r *reconciler) compute(ctx context.Context, pool *unstructured.Unstructure
 	}
 	record = r.history.record(pool.GetName(), facts, members)
 	record.Spec.YurthubObserved = r.Yurthubs != nil
+	record.Spec.FinalizerExpected = r.Finalizer
 	return record, nil
 }
 

@@ -76,12 +76,29 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a cannot be deleted yet: the finalizer that guards
-        it against late joins is not in place\. Retry in a few seconds\.$'
+        it against late joins is not in place\. Retry in a few seconds, then check
+        yurtgate-sync\.$'
       violations: 1
     inventory:
     - records/the-finalizer-is-too-new.yaml
     name: the-finalizer-is-too-new
     object: objects/deleting-a-pool-with-nodes.yaml
+  - assertions:
+    - violations: 1
+    - message: '^NodePool edge-a cannot be deleted yet: the finalizer that guards
+        it against late joins is not in place\. Retry in a few seconds, then check
+        yurtgate-sync\.$'
+      violations: 1
+    inventory:
+    - records/the-finalizer-was-stripped-behind-the-record-s-back.yaml
+    name: the-finalizer-was-stripped-behind-the-record-s-back
+    object: objects/deleting-a-pool-with-nodes.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/the-finalizer-was-stripped-behind-the-record-s-back.yaml
+    name: the-finalizer-is-there-as-expected
+    object: objects/the-finalizer-is-there-as-expected.yaml
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a must keep its finalizer yurtgate\.io/occupied: it
