@@ -231,12 +231,13 @@ spec:
           object.get(subject, [\"spec\", \"interConnectivity\"], false) == true,\n}\n\n#
           What v1beta1 means depends on the release. OpenYurt 1.7, which stores v1beta2,
           drops its field, so a manifest\n# that sets the field of a pool without
-          hostNetwork changes nothing. Up to 1.6 the field alone counts.\n_host_network(subject)
-          := pool.host_network_annotation(subject) if {\n\tpool.version(subject) ==
-          \"v1beta1\"\n\trecord.fact(request.name, \"storedVersion\") == \"v1beta2\"\n\tnot
-          pool.host_network(request.old)\n} else := pool.host_network_field(subject)
+          hostNetwork changes nothing. Up to 1.6 the annotation does not\n# stand
+          in for a field that is set. Otherwise either counts, since the annotation
+          is what an upgrade will read.\n_host_network(subject) := pool.host_network_annotation(subject)
           if {\n\tpool.version(subject) == \"v1beta1\"\n\trecord.fact(request.name,
-          \"storedVersion\") == \"v1beta1\"\n\tpool.host_network_field(request.old)\n}
+          \"storedVersion\") == \"v1beta2\"\n\tnot pool.host_network(request.old)\n}
+          else := pool.host_network_field(subject) if {\n\tpool.version(subject) ==
+          \"v1beta1\"\n\trecord.fact(request.name, \"storedVersion\") == \"v1beta1\"\n\tpool.host_network_field(request.old)\n}
           else := pool.host_network(subject)\n"
         version: v1
     target: admission.k8s.gatekeeper.sh

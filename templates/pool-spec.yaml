@@ -173,17 +173,19 @@ spec:
           63 characters.\",\n\t\"bad-type\": `spec.type is \"%s\". Create the pool
           as Edge or Cloud.`,\n\t\"cloud-host-network\": \"a Cloud pool cannot have
           hostNetwork. Create the pool without it, or as Edge.\",\n\t\"bad-strategy\":
-          `spec.leaderElectionStrategy is \"%s\". Use random or mark.`,\n\t\"bad-key\":
-          `%s has the bad key \"%s\". Use [dns.prefix/]name, the name of at most 63
-          letters, digits and inner \"-_.\".`,\n\t\"bad-value\": `%s gives \"%s\"
-          the bad value \"%s\". Use a string of at most 63 letters, digits and inner
-          \"-_.\".`,\n\t\"not-a-string\": `%s gives \"%s\" a value that is no string.
-          Quote it.`,\n\t\"reserved-key\": `%s has the reserved key \"%s\", which
-          would overwrite that of its nodes. Remove it.`,\n\t\"annotations-too-large\":
-          \"spec.annotations is over the 256 KiB that a node can hold. Shorten it.\",\n\t\"bad-effect\":
-          `spec.taints gives \"%s\" the effect \"%s\". Use NoSchedule, PreferNoSchedule
-          or NoExecute.`,\n\t\"duplicate-taint\": `spec.taints has \"%s\" with effect
-          %s more than once. Keep one.`,\n}\n\n_faults(subject) := union({\n\t_name_faults(subject),\n\t_type_faults(subject),\n\t_host_network_faults(subject),\n\t_strategy_faults(subject),\n\t_size_faults(subject),\n\t_effect_faults(subject),\n\t_duplicate_faults(subject),\n\t{fault
+          `spec.leaderElectionStrategy is \"%s\". Use random or mark.`,\n\t\"bad-shape\":
+          \"%s has the wrong shape. Write labels and annotations as mappings, and
+          taints as a list of key, value and effect.\",\n\t\"bad-key\": `%s has the
+          bad key \"%s\". Use [dns.prefix/]name, the name of at most 63 letters, digits
+          and inner \"-_.\".`,\n\t\"bad-value\": `%s gives \"%s\" the bad value \"%s\".
+          Use a string of at most 63 letters, digits and inner \"-_.\".`,\n\t\"not-a-string\":
+          `%s gives \"%s\" a value that is no string. Quote it.`,\n\t\"reserved-key\":
+          `%s has the reserved key \"%s\", which would overwrite that of its nodes.
+          Remove it.`,\n\t\"annotations-too-large\": \"spec.annotations is over the
+          256 KiB that a node can hold. Shorten it.\",\n\t\"bad-effect\": `spec.taints
+          gives \"%s\" the effect \"%s\". Use NoSchedule, PreferNoSchedule or NoExecute.`,\n\t\"duplicate-taint\":
+          `spec.taints has \"%s\" with effect %s more than once. Keep one.`,\n}\n\n_faults(subject)
+          := union({\n\t_name_faults(subject),\n\t_type_faults(subject),\n\t_host_network_faults(subject),\n\t_strategy_faults(subject),\n\t_shape_faults(subject),\n\t_size_faults(subject),\n\t_effect_faults(subject),\n\t_duplicate_faults(subject),\n\t{fault
           | some entry in _entries(subject); fault := _entry_fault(entry)},\n})\n\n_fault(cause,
           key, args) := {\"cause\": cause, \"key\": key, \"args\": args}\n\n_name_faults(subject)
           := {_fault(\"bad-name\", \"metadata.name\", []) |\n\tname := subject.metadata.name\n\tnot
@@ -193,15 +195,21 @@ spec:
           \"spec.hostNetwork\", []) |\n\tpool.type_of(subject) == \"Cloud\"\n\tpool.host_network(subject)\n}\n\n_strategy_faults(subject)
           := {_fault(\"bad-strategy\", \"spec.leaderElectionStrategy\", [strategy])
           |\n\tstrategy := subject.spec.leaderElectionStrategy\n\tnot strategy in
-          {\"random\", \"mark\", \"\", null}\n}\n\n_size_faults(subject) := {_fault(\"annotations-too-large\",
-          \"spec.annotations\", []) |\n\thex_digits := sum([count(hex.encode(concat(\"\",
-          [key, value]))) | some key, value in subject.spec.annotations])\n\thex_digits
-          / 2 > 256 * 1024\n}\n\n_effect_faults(subject) := {_fault(\"bad-effect\",
-          sprintf(\"%v:%v\", id), id) |\n\tsome taint in subject.spec.taints\n\tid
-          := _taint_id(taint)\n\tnot id[1] in {\"NoSchedule\", \"PreferNoSchedule\",
-          \"NoExecute\"}\n}\n\n_duplicate_faults(subject) := {_fault(\"duplicate-taint\",
-          sprintf(\"%v:%v\", id), id) |\n\tids := [_taint_id(taint) | some taint in
-          subject.spec.taints]\n\tsome index, id in ids\n\tid in array.slice(ids,
+          {\"random\", \"mark\", \"\", null}\n}\n\n# The CRD refuses these too, but
+          a pull request should not be green until then.\n_shape_faults(subject) :=
+          {_fault(\"bad-shape\", path, [path]) |\n\tsome field in [\"labels\", \"annotations\",
+          \"taints\"]\n\tvalue := subject.spec[field]\n\tnot _has_shape(field, value)\n\tpath
+          := concat(\".\", [\"spec\", field])\n}\n\n_has_shape(_, null)\n\n_has_shape(field,
+          value) if {\n\tfield != \"taints\"\n\tis_object(value)\n}\n\n_has_shape(\"taints\",
+          value) if {\n\tis_array(value)\n\tevery taint in value {\n\t\tis_object(taint)\n\t}\n}\n\n_size_faults(subject)
+          := {_fault(\"annotations-too-large\", \"spec.annotations\", []) |\n\thex_digits
+          := sum([count(hex.encode(concat(\"\", [key, value]))) | some key, value
+          in subject.spec.annotations])\n\thex_digits / 2 > 256 * 1024\n}\n\n_effect_faults(subject)
+          := {_fault(\"bad-effect\", sprintf(\"%v:%v\", id), id) |\n\tsome taint in
+          subject.spec.taints\n\tid := _taint_id(taint)\n\tnot id[1] in {\"NoSchedule\",
+          \"PreferNoSchedule\", \"NoExecute\"}\n}\n\n_duplicate_faults(subject) :=
+          {_fault(\"duplicate-taint\", sprintf(\"%v:%v\", id), id) |\n\tids := [_taint_id(taint)
+          | some taint in subject.spec.taints]\n\tsome index, id in ids\n\tid in array.slice(ids,
           0, index)\n}\n\n_taint_id(taint) := [object.get(taint, \"key\", \"\"), object.get(taint,
           \"effect\", \"\")]\n\n_entries(subject) := union({\n\t{_entry(\"spec.labels\",
           key, value) | some key, value in subject.spec.labels},\n\t{_entry(\"spec.annotations\",

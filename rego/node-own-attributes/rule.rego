@@ -36,6 +36,9 @@ _findings contains finding.new(
 	request.is_update
 	_changes(keys.previous_attributes)
 	not attributes.is_unreadable(request.new, keys.own_attributes)
+
+	# That would be a repair, and the controller records nothing before it.
+	not attributes.is_unreadable(request.old, keys.previous_attributes)
 	some [kind, key] in _newly_claimed
 	own := _held[[kind, key]]
 	not _recorded[[kind, key]] == own
@@ -63,14 +66,13 @@ _findings contains finding.new(
 }
 
 _findings contains finding.new(
-	"Node %s is in pool %s, so its annotation nodepool.openyurt.io/previous-attributes must stay. Keep it; it goes when the node is released.",
+	"Node %s is in pool %s, so its annotation nodepool.openyurt.io/previous-attributes must stay, and stay readable. Keep it; it goes when the node is released.",
 	[request.name, node.old_pool],
 	{"cause": "claims-removed"},
 ) if {
 	_is_update_by_others
 	_changes(keys.previous_attributes)
-	_annotation(request.new, keys.previous_attributes) in {null, ""}
-	not _annotation(request.old, keys.previous_attributes) in {null, ""}
+	_loses_claims
 	node.old_pool != ""
 }
 
@@ -99,6 +101,13 @@ _bookkeeping := [keys.own_attributes, keys.previous_attributes]
 _annotation(subject, key) := object.get(subject, ["metadata", "annotations", key], null)
 
 _changes(key) if _annotation(request.old, key) != _annotation(request.new, key)
+
+_loses_claims if _annotation(request.new, keys.previous_attributes) == null
+
+_loses_claims if {
+	attributes.is_unreadable(request.new, keys.previous_attributes)
+	not attributes.is_unreadable(request.old, keys.previous_attributes)
+}
 
 _is_update_by_others if {
 	request.is_update

@@ -35,7 +35,8 @@ _fields(subject) := {
 }
 
 # What v1beta1 means depends on the release. OpenYurt 1.7, which stores v1beta2, drops its field, so a manifest
-# that sets the field of a pool without hostNetwork changes nothing. Up to 1.6 the field alone counts.
+# that sets the field of a pool without hostNetwork changes nothing. Up to 1.6 the annotation does not
+# stand in for a field that is set. Otherwise either counts, since the annotation is what an upgrade will read.
 _host_network(subject) := pool.host_network_annotation(subject) if {
 	pool.version(subject) == "v1beta1"
 	record.fact(request.name, "storedVersion") == "v1beta2"

@@ -35,6 +35,7 @@ _messages := {
 	"bad-type": `spec.type is "%s". Create the pool as Edge or Cloud.`,
 	"cloud-host-network": "a Cloud pool cannot have hostNetwork. Create the pool without it, or as Edge.",
 	"bad-strategy": `spec.leaderElectionStrategy is "%s". Use random or mark.`,
+	"bad-shape": "%s has the wrong shape. Write labels and annotations as mappings, and taints as a list of key, value and effect.",
 	"bad-key": `%s has the bad key "%s". Use [dns.prefix/]name, the name of at most 63 letters, digits and inner "-_.".`,
 	"bad-value": `%s gives "%s" the bad value "%s". Use a string of at most 63 letters, digits and inner "-_.".`,
 	"not-a-string": `%s gives "%s" a value that is no string. Quote it.`,
@@ -49,6 +50,7 @@ _faults(subject) := union({
 	_type_faults(subject),
 	_host_network_faults(subject),
 	_strategy_faults(subject),
+	_shape_faults(subject),
 	_size_faults(subject),
 	_effect_faults(subject),
 	_duplicate_faults(subject),
@@ -75,6 +77,28 @@ _host_network_faults(subject) := {_fault("cloud-host-network", "spec.hostNetwork
 _strategy_faults(subject) := {_fault("bad-strategy", "spec.leaderElectionStrategy", [strategy]) |
 	strategy := subject.spec.leaderElectionStrategy
 	not strategy in {"random", "mark", "", null}
+}
+
+# The CRD refuses these too, but a pull request should not be green until then.
+_shape_faults(subject) := {_fault("bad-shape", path, [path]) |
+	some field in ["labels", "annotations", "taints"]
+	value := subject.spec[field]
+	not _has_shape(field, value)
+	path := concat(".", ["spec", field])
+}
+
+_has_shape(_, null)
+
+_has_shape(field, value) if {
+	field != "taints"
+	is_object(value)
+}
+
+_has_shape("taints", value) if {
+	is_array(value)
+	every taint in value {
+		is_object(taint)
+	}
 }
 
 _size_faults(subject) := {_fault("annotations-too-large", "spec.annotations", []) |

@@ -134,8 +134,21 @@ cases:
     given: {metadata: {labels: {tier: bronze}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}'}}}
     change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: null}}}
     violations:
-      - message: Node n1 is in pool edge-a, so its annotation nodepool.openyurt.io/previous-attributes must stay. Keep it; it goes when the node is released.
+      - message: Node n1 is in pool edge-a, so its annotation nodepool.openyurt.io/previous-attributes must stay, and stay readable. Keep it; it goes when the node is released.
         details: {cause: claims-removed}
+
+  - name: garbling a member's claims
+    operation: UPDATE
+    given: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: "{}"}}}
+    change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: "{"}}}
+    violations:
+      - message: Node n1 is in pool edge-a, so its annotation nodepool.openyurt.io/previous-attributes must stay, and stay readable. Keep it; it goes when the node is released.
+        details: {cause: claims-removed}
+
+  - name: repairing unreadable claims
+    operation: UPDATE
+    given: {metadata: {labels: {tier: bronze}, annotations: {nodepool.openyurt.io/previous-attributes: "{", yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'}}}
+    change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}'}}}
 
   - name: removing a released node's claims
     operation: UPDATE

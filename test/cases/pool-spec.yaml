@@ -101,6 +101,15 @@ cases:
       - message: 'NodePool edge-a: spec.taints has the reserved key "kubernetes.io/hostname", which would overwrite that of its nodes. Remove it.'
         details: {cause: reserved-key, key: "spec.taints[kubernetes.io/hostname]"}
 
+  - name: attributes written as kubectl's arguments
+    operation: CREATE
+    given: {spec: {labels: site=berlin, taints: ["gpu=own:NoSchedule"]}}
+    violations:
+      - message: 'NodePool edge-a: spec.labels has the wrong shape. Write labels and annotations as mappings, and taints as a list of key, value and effect.'
+        details: {cause: bad-shape, key: spec.labels}
+      - message: 'NodePool edge-a: spec.taints has the wrong shape. Write labels and annotations as mappings, and taints as a list of key, value and effect.'
+        details: {cause: bad-shape, key: spec.taints}
+
   - name: a duplicate taint
     operation: CREATE
     given: {spec: {taints: [{key: gpu, value: own, effect: NoSchedule}, {key: gpu, value: other, effect: NoSchedule}]}}

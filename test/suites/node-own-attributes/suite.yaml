@@ -103,10 +103,21 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 is in pool edge-a, so its annotation nodepool\.openyurt\.io/previous-attributes
-        must stay\. Keep it; it goes when the node is released\.$
+        must stay, and stay readable\. Keep it; it goes when the node is released\.$
       violations: 1
     name: removing-a-member-s-claims
     object: objects/removing-a-member-s-claims.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 is in pool edge-a, so its annotation nodepool\.openyurt\.io/previous-attributes
+        must stay, and stay readable\. Keep it; it goes when the node is released\.$
+      violations: 1
+    name: garbling-a-member-s-claims
+    object: objects/garbling-a-member-s-claims.yaml
+  - assertions:
+    - violations: 0
+    name: repairing-unreadable-claims
+    object: objects/repairing-unreadable-claims.yaml
   - assertions:
     - violations: 0
     name: removing-a-released-node-s-claims

@@ -103,6 +103,16 @@ tests:
     name: bad-taints
     object: objects/bad-taints.yaml
   - assertions:
+    - violations: 2
+    - message: '^NodePool edge-a: spec\.labels has the wrong shape\. Write labels
+        and annotations as mappings, and taints as a list of key, value and effect\.$'
+      violations: 1
+    - message: '^NodePool edge-a: spec\.taints has the wrong shape\. Write labels
+        and annotations as mappings, and taints as a list of key, value and effect\.$'
+      violations: 1
+    name: attributes-written-as-kubectl-s-arguments
+    object: objects/attributes-written-as-kubectl-s-arguments.yaml
+  - assertions:
     - violations: 1
     - message: '^NodePool edge-a: spec\.taints has "gpu" with effect NoSchedule more
         than once\. Keep one\.$'
