@@ -3,6 +3,7 @@ package change
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -11,6 +12,9 @@ import (
 	"github.com/yurtgate/yurtgate/internal/input"
 	"github.com/yurtgate/yurtgate/internal/names"
 )
+
+// ErrNoNamespace is the fault of a manifest that leaves its namespace to the deployer.
+var ErrNoNamespace = errors.New("it has no namespace, so its stored object cannot be found: render the manifests first")
 
 // Edit is one object's manifest in both revisions. One side may be nil.
 type Edit struct {

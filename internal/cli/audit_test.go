@@ -63,7 +63,9 @@ func TestAuditOfFiles(t *testing.T) {
 func TestPolicyFlags(t *testing.T) {
 	const line = "audit -f c.yaml --policy p.yaml"
 	with := func(policy string) folder { return folder{"c.yaml": orphaned, "p.yaml": policy} }
-	exists := func(spec string) string { return constraint("YurtgateNodePoolExists", "node-pool-exists", onNodes+spec) }
+	exists := func(spec string) string {
+		return constraint("YurtgateNodePoolExists", "node-pool-exists", onNodes+spec)
+	}
 	frozen := func(spec string) folder { return with(constraint("YurtgateImmutableFields", "frozen", spec)) }
 	bySite := pool("a") + nodeWith("n1", `site: a, openyurt.io/is-edge-worker: "true"`)
 	runScenarios(t, []scenario{

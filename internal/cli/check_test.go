@@ -36,6 +36,8 @@ func TestCheckOfARequest(t *testing.T) {
 
 		{name: "a deletion with no state", files: folder{"r.yaml": deletion}, line: alone, refusal: "pass --state or --live"},
 		{name: "a state that lacks the nodes", files: folder{"r.yaml": review("DELETE", listsNodes, ""), "s.yaml": listsNodes}, line: line, refusal: "holds no Node"},
+		{name: "manifests for a state", files: folder{"r.yaml": deletion, "s.yaml": pool("a")}, line: line, refusal: "holds no Node"},
+		{name: "a state that lacks the pools", files: folder{"r.yaml": join, "s.yaml": node("n1", "a")}, line: line, refusal: "holds no NodePool"},
 		{name: "an empty state", files: folder{"r.yaml": deletion, "s.yaml": ""}, line: line, refusal: "s.yaml: no Kubernetes objects"},
 		{name: "a manifest", files: folder{"r.yaml": pool("a")}, line: alone, refusal: "r.yaml:2: this is a NodePool, not an AdmissionReview"},
 		{name: "an update of nothing", files: folder{"r.yaml": review("UPDATE", "", node("n1", "b"))}, line: alone, refusal: "request.oldObject"},
@@ -48,7 +50,9 @@ func TestCheckOfARequest(t *testing.T) {
 
 func TestCheckOfAChange(t *testing.T) {
 	const alone, line = "check --before b.yaml --after a.yaml", "check --before b.yaml --after a.yaml --state s.yaml"
-	change := func(before, after, state string) folder { return folder{"b.yaml": before, "a.yaml": after, "s.yaml": state} }
+	change := func(before, after, state string) folder {
+		return folder{"b.yaml": before, "a.yaml": after, "s.yaml": state}
+	}
 	a, b, n1 := pool("a"), pool("b"), node("n1", "a")
 	linked, hosted := poolIn("v1beta2", "a", "interConnectivity: true"), poolIn("v1beta2", "a", "hostNetwork: true")
 	lastApplied := strings.Replace(linked, "labels:", `annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{"interConnectivity":true}}'}, labels:`, 1)
@@ -63,7 +67,24 @@ func TestCheckOfAChange(t *testing.T) {
 	frozen := change(machine("one"), machine("two"), a)
 	frozen["p.yaml"] = constraint("YurtgateImmutableFields", "frozen", "parameters: {fields: [{path: spec.image}]}")
 
+	stamp := func(text string) string {
+		return strings.ReplaceAll(text, "metadata: {", "metadata: {namespace: prod, ")
+	}
+	unstamp := func(text string) string { return strings.ReplaceAll(text, ", namespace: ns", "") }
+	bare := change(unstamp(machine("one")), unstamp(machine("two")), machine("one"))
+	stamped := change(machine("one"), machine("two"), unstamp(machine("one")))
+	bare["p.yaml"], stamped["p.yaml"] = frozen["p.yaml"], frozen["p.yaml"]
+	stampedPolicy := exempt("node: n1")
+	stampedPolicy["p.yaml"] = stamp(stampedPolicy["p.yaml"])
+
 	runScenarios(t, []scenario{
+		{
+			name: "Kustomize's namespace on pools", files: change(stamp(a+b), stamp(poolIn("v1beta2", "b", "hostNetwork: true")), a+b+n1), line: line,
+			findings: []string{"deny pool-occupied a", "deny pool-fields-fixed b"},
+		},
+		{name: "Kustomize's namespace on a constraint", files: stampedPolicy, line: line + " --policy p.yaml"},
+		{name: "Kustomize's namespace on another kind", files: stamped, line: line + " --policy p.yaml", findings: []string{"deny frozen m"}},
+		{name: "a namespace left to the deployer", files: bare, line: line + " --policy p.yaml", refusal: "a.yaml:1: Machine m: it has no namespace"},
 		{name: "a pool comes before its node", files: change(a, node("n2", "b")+a+b, a+n1), line: line},
 		{name: "a pool goes after its node", files: change(a+n1+b, b, a+b+n1), line: line},
 		{name: "a node joins a pool that goes", files: change(a+b, a+node("n2", "b"), a+b+n1), line: line, findings: []string{"deny pool-occupied b"}},
@@ -142,4 +163,18 @@ func TestCheckAgainstAGitRevision(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, index, after)
 	assert.Equal(t, status, git(t, "status", "--porcelain"))
+}
+
+func TestGitLinksHideNoChange(t *testing.T) {
+	folder{"v1/a.yaml": pool("a"), "v2/a.yaml": poolIn("v1beta2", "a", "hostNetwork: true")}.enter(t)
+	require.NoError(t, os.Symlink("v1", "current"))
+	git(t, "init", "-q")
+	git(t, "add", ".")
+	git(t, "update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+",vendor/pools")
+	git(t, "commit", "-qm", "pools")
+	require.NoError(t, os.Remove("current"))
+	require.NoError(t, os.Symlink("v2", "current"))
+
+	assert.Equal(t, []string{"deny pool-fields-fixed a"}, findingsOf(reportOf(t, "check --base HEAD current")))
+	assert.Contains(t, execute(t, "check --base HEAD vendor").stderr, "vendor/pools is a submodule")
 }

@@ -37,6 +37,9 @@ func Read(ctx context.Context, revision string, paths []string) (before, after [
 		if err != nil {
 			return nil, nil, err
 		}
+		if err := refuseSubmodules(ctx, top, revision, inRepository); err != nil {
+			return nil, nil, err
+		}
 		exported := filepath.Join(tree, inRepository)
 		if !exists(exported) && !exists(path) {
 			return nil, nil, fmt.Errorf("%s is neither in the work tree nor at %s", path, revision)
@@ -118,20 +121,37 @@ func nearestFolder(path string) string {
 	return path
 }
 
-// relativeTo resolves links in the part of the path that exists, as Git did for top.
+// relativeTo resolves links on the way into the repository, as Git did for top.
+// One inside it stays as written, since it may point elsewhere at the revision.
 func relativeTo(top, path string) (string, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
 	}
-	folder := nearestFolder(absolute)
-	resolved, err := filepath.EvalSymlinks(folder)
-	if err != nil {
-		return "", err
+	found := ""
+	for entry := absolute; ; entry = filepath.Dir(entry) {
+		resolved, _ := filepath.EvalSymlinks(entry)
+		if inside, err := filepath.Rel(top, resolved); err == nil && filepath.IsLocal(inside) {
+			rest, _ := filepath.Rel(entry, absolute)
+			found = filepath.Join(inside, rest)
+		}
+		if entry == filepath.Dir(entry) {
+			break
+		}
 	}
-	relative, err := filepath.Rel(top, filepath.Join(resolved, strings.TrimPrefix(absolute, folder)))
-	if err != nil || !filepath.IsLocal(relative) {
+	if found == "" {
 		return "", fmt.Errorf("%s is outside the repository %s", path, top)
 	}
-	return relative, nil
+	return found, nil
+}
+
+// refuseSubmodules keeps their files, which an export leaves out, from passing for new ones.
+func refuseSubmodules(ctx context.Context, top, revision, path string) error {
+	entries, err := git(ctx, top, []string{"GIT_LITERAL_PATHSPECS=1"}, "ls-tree", "-r", "--end-of-options", revision, filepath.ToSlash(path))
+	for entry := range strings.Lines(entries) {
+		if details, name, _ := strings.Cut(strings.TrimSpace(entry), "\t"); strings.Contains(details, " commit ") {
+			return fmt.Errorf("%s is a submodule, which --base cannot read: check out both revisions, and pass --before and --after", name)
+		}
+	}
+	return err
 }

@@ -173,8 +173,11 @@ func (c *collector) object(o outline, meta metadata, inherited itemType) (Object
 		text = marshal(members)
 	}
 	compact, err := jsontext.AppendFormat(nil, text, jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+	if err != nil {
+		return object, err
+	}
 	object.JSON = compact
-	return object, err
+	return withoutStrayNamespace(object)
 }
 
 func checkType(o outline, inherited itemType) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -36,6 +35,9 @@ func openWebhook(ctx context.Context, p *pack.Pack, state *snapshot.Snapshot, gu
 			return nil, err
 		}
 	} else {
+		if err := requirePools(state); err != nil && !state.Has(names.RecordGroupKind) {
+			return nil, err
+		}
 		unchecked = memberGaps(p, state)
 	}
 	if w.session, err = open(ctx, p, engine.Admission, w.state); err != nil {
@@ -74,8 +76,8 @@ func (w *webhook) checkState(request *admissionv1.AdmissionRequest, subject inpu
 		return nil
 	case w.guessed:
 		return errors.New("a pool's deletion cannot be judged without the cluster's nodes: pass --state or --live")
-	case len(old.Status.Nodes) > 0 && !w.state.KnowsMembers(subject.Name):
-		return fmt.Errorf("its status lists the node %s, but --state holds no Node: export both, with kubectl get nodepools,nodes", old.Status.Nodes[0])
+	case !w.state.KnowsMembers(subject.Name) && (len(old.Status.Nodes) > 0 || !w.state.IsStored(subject.Name)):
+		return errors.New("it may have nodes, but --state holds no Node: export both, with kubectl get nodepools,nodes")
 	}
 	return nil
 }

@@ -45,7 +45,11 @@ func Change(ctx context.Context, p *pack.Pack, deployment Deployment, state *sna
 }
 
 func (w *webhook) deploy(ctx context.Context, edit change.Edit, deployer authenticationv1.UserInfo) error {
-	step, ok, err := edit.Step(w.stored(edit))
+	stored, err := w.stored(edit)
+	if err != nil {
+		return err
+	}
+	step, ok, err := edit.Step(stored)
 	if err != nil || !ok {
 		return err
 	}
@@ -69,15 +73,24 @@ func (w *webhook) deploy(ctx context.Context, edit change.Edit, deployer authent
 
 // stored returns the object that an edit meets, or nil. Of a kind that the state
 // does not speak of, the earlier manifest is the best knowledge.
-func (w *webhook) stored(edit change.Edit) *input.Object {
+func (w *webhook) stored(edit change.Edit) (*input.Object, error) {
 	id := edit.Manifest().ID()
-	if object, ok := w.state.Get(id); ok && id.Name != "" {
-		return &object
+	if w.guessed || id.Name == "" {
+		return edit.Before, nil
+	}
+	// A stored object with no namespace is cluster-scoped, whatever its manifest says.
+	for _, candidate := range []input.ID{id, {GroupKind: id.GroupKind, Name: id.Name}} {
+		if object, ok := w.state.Get(candidate); ok {
+			return &object, nil
+		}
+	}
+	if id.Namespace == "" && w.state.IsNamespaced(id.GroupKind) {
+		return nil, edit.Manifest().Fault(change.ErrNoNamespace)
 	}
 	if w.state.Has(id.GroupKind) && id.GroupKind != names.PodGroupKind {
-		return nil
+		return nil, nil
 	}
-	return edit.Before
+	return edit.Before, nil
 }
 
 func requestOf(step change.Step, deployer authenticationv1.UserInfo) *admissionv1.AdmissionRequest {

@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,6 +15,7 @@ import (
 	"k8s.io/client-go/restmapper"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
+	"github.com/yurtgate/yurtgate/internal/change"
 	"github.com/yurtgate/yurtgate/internal/input"
 	"github.com/yurtgate/yurtgate/internal/membership"
 	"github.com/yurtgate/yurtgate/internal/names"
@@ -128,13 +128,11 @@ func (c *Cluster) get(ctx context.Context, mapper meta.RESTMapper, manifest inpu
 	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
 		namespace = ""
 	} else if namespace == "" {
-		return input.Object{}, fmt.Errorf("it has no namespace, so its stored %s cannot be found: render the manifests first", manifest.Kind)
+		return input.Object{}, change.ErrNoNamespace
 	}
 	u, err := c.dynamic.Resource(mapping.Resource).Namespace(namespace).Get(ctx, manifest.Name, metav1.GetOptions{})
 	if err != nil {
 		return input.Object{}, err
 	}
-	stored, err := input.FromUnstructured(u)
-	stored.Namespace = manifest.Namespace
-	return stored, err
+	return input.FromUnstructured(u)
 }
