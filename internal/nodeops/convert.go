@@ -32,15 +32,7 @@ func (c *Cluster) Convert(ctx context.Context, selection Selection, options Conv
 			return nil, err
 		}
 	}
-	nodes, err := c.findExisting(ctx, selection)
-	if err != nil {
-		return nil, err
-	}
-	return planEach(ctx, nodes, func(task *Task, node *corev1.Node) error {
-		seen, err := c.survey(ctx, node)
-		if err != nil {
-			return err
-		}
+	return c.planSurveyed(ctx, selection, func(task *Task, node *corev1.Node, seen survey) error {
 		name := cmp.Or(options.Pool, seen.pool, node.Annotations[names.ReleasedFrom])
 		if name == "" {
 			return errors.New("it is in no pool: name one with --pool")

@@ -18,15 +18,7 @@ import (
 
 // Revert plans to remove yurthub from nodes and make them what they were before, cloud nodes first.
 func (c *Cluster) Revert(ctx context.Context, selection Selection) (Plan, error) {
-	nodes, err := c.findExisting(ctx, selection)
-	if err != nil {
-		return nil, err
-	}
-	return planEach(ctx, nodes, func(task *Task, node *corev1.Node) error {
-		seen, err := c.survey(ctx, node)
-		if err != nil {
-			return err
-		}
+	return c.planSurveyed(ctx, selection, func(task *Task, node *corev1.Node, seen survey) (err error) {
 		var current pool
 		if seen.pool != "" {
 			if current, err = c.readPool(ctx, seen.pool); client.IgnoreNotFound(err) != nil {

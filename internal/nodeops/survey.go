@@ -35,6 +35,21 @@ func (c *Cluster) survey(ctx context.Context, node *corev1.Node) (s survey, err 
 	return s, err
 }
 
+// planSurveyed plans each selected node from its survey.
+func (c *Cluster) planSurveyed(ctx context.Context, selection Selection, plan func(*Task, *corev1.Node, survey) error) (Plan, error) {
+	nodes, err := c.findExisting(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	return planEach(ctx, nodes, func(task *Task, node *corev1.Node) error {
+		seen, err := c.survey(ctx, node)
+		if err != nil {
+			return err
+		}
+		return plan(task, node, seen)
+	})
+}
+
 // installer is who brings yurthub up, or has done so.
 type installer int
 
