@@ -80,7 +80,8 @@ func TestDoctor(t *testing.T) {
 		awaitOccupied(t, pool, "1 node")
 		before := []client.Object{get(t, pool), get(t, node)}
 		assert.Contains(t, yurtgate(background, "doctor").stdout, "Enforcement is proven")
-		assert.Equal(t, before, []client.Object{get(t, pool), get(t, node)})
+		after := []client.Object{get(t, pool), get(t, node)}
+		assert.Equal(t, before, after)
 	})
 	t.Run("someone else refuses first", func(t *testing.T) {
 		kubectl(t, openYurtsRefusals, "create", "-f", "-")
