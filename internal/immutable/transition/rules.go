@@ -57,7 +57,7 @@ func AddRules(ctx context.Context, target immutable.Target) (*apiextensionsv1.Cu
 			if err := guard(ctx, crd, root, field, target.ClusterAPIDryRun); err != nil {
 				notes = append(notes, immutable.Note{Path: field.Path, Text: err.Error(), Unguarded: true})
 			} else {
-				notes = append(notes, differences(node, field)...)
+				notes = slices.Concat(notes, differences(node, field), dropStricterRules(root, field))
 			}
 		}
 	}
@@ -75,6 +75,34 @@ func clearEarlierRules(node *immutable.Schema, _ immutable.Place) {
 			node.XValidations[i].Message = "cannot be changed"
 		}
 	}
+}
+
+// dropStricterRules removes the schema's own rules for a field where they would refuse what its options admit.
+func dropStricterRules(root *immutable.Schema, field immutable.Field) (notes []immutable.Note) {
+	drop := func(node *immutable.Schema, isStricter func(apiextensionsv1.ValidationRule) bool) {
+		node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
+			stricter := isStricter(rule) && !strings.HasSuffix(rule.Message, ownMessage)
+			if stricter {
+				notes = append(notes, immutable.Note{Path: field.Path, Text: fmt.Sprintf("the rule %q is removed, since it refuses what the options admit", rule.Rule)})
+			}
+			return stricter
+		})
+	}
+	immutable.Walk(root, immutable.Place{}, func(node *immutable.Schema, at immutable.Place) {
+		if at.Unreachable != "" || !slices.Equal(at.Path, field.Path) {
+			return
+		}
+		ignoresOrder := field.Compare == immutable.Set && !immutable.IsUnordered(node)
+		if ignoresOrder || field.Compare == immutable.Quantity || field.Mode == immutable.AppendOnly || field.EmptyIsAbsent {
+			drop(node, immutable.IsEqualityRule)
+		}
+		if at.Parent != nil && (field.HasDefault() || field.EmptyIsAbsent) {
+			drop(at.Parent, func(rule apiextensionsv1.ValidationRule) bool {
+				return immutable.KeptKey(rule) == at.Path[len(at.Path)-1].Key
+			})
+		}
+	})
+	return notes
 }
 
 // guard adds a field's rule to one version of the CRD, if the API server would accept it.
