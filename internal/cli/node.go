@@ -47,8 +47,8 @@ func newNodeMoveCommand() *cobra.Command {
 		Use:   "move (NODE... | --selector SELECTOR) --to POOL",
 		Short: "Drain and delete nodes, and print how their hosts join another pool",
 		Long: `Move checks the target, drains each node, deletes the Node and prints the commands that reset
-its host and join it to the target. Given the name of a Node that is deleted already, it prints
-them again.`,
+its host and join it to the target. Given a name that has no Node, as after an earlier run, it
+warns and prints them all the same.`,
 		Example: "  yurtgate node move store-17 --to berlin --wait",
 	}
 	cmd.Flags().StringVar(&options.To, "to", "", "The pool to move to (required)")
@@ -80,14 +80,18 @@ privileged Job per node, with a bootstrap token that it deletes afterwards. It d
 }
 
 func newNodeRevertCommand() *cobra.Command {
+	var options nodeops.RevertOptions
 	cmd := &cobra.Command{
 		Use:   "revert (NODE... | --selector SELECTOR)",
 		Short: "Remove yurthub from nodes and undo their convert (experimental)",
 		Long: `Revert removes yurthub, cloud nodes first, and puts back the labels, annotations, taints and
 cordon that the convert changed. It also cleans up a convert that failed. The result names
-what has to stay. It does not drain.` + experimental,
+what has to stay. It does not drain, and leaves a yurthub pod that yurtgate did not install.` + experimental,
 		Example: "  yurtgate node revert store-17",
 	}
-	bindNodeOperation(cmd, (*nodeops.Cluster).Revert).addServantFlag(cmd)
+	cmd.Flags().BoolVar(&options.ConvertedByServant, "converted-by-servant", false, "Also remove a yurthub pod that yurtgate did not install. This cuts off a host that yurtadm joined")
+	bindNodeOperation(cmd, func(cluster *nodeops.Cluster, ctx context.Context, nodes nodeops.Selection) (nodeops.Plan, error) {
+		return cluster.Revert(ctx, nodes, options)
+	}).addServantFlag(cmd)
 	return cmd
 }

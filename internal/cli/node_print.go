@@ -47,6 +47,9 @@ func (p *nodePrinter) plan(plan nodeops.Plan) {
 		if task.Wait != nil {
 			p.line("  - %s", task.Wait.Text)
 		}
+		for _, note := range task.Notes {
+			p.line("  note: %s", note)
+		}
 	}
 }
 

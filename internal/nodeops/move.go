@@ -10,8 +10,10 @@ import (
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
 	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
 	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
+	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 )
 
 // MoveOptions say where nodes go.
@@ -24,7 +26,7 @@ type MoveOptions struct {
 }
 
 // Move plans to drain and delete nodes, so that their hosts can join another pool.
-// A name with no Node is taken for one that an earlier run deleted.
+// A name with no Node may be one that an earlier run deleted, so it gets a warning and no error.
 func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOptions) (Plan, error) {
 	pool, err := c.readTarget(ctx, options.To)
 	if err != nil {
@@ -47,7 +49,9 @@ func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOpt
 	return planEach(ctx, nodes, func(task *Task, node *corev1.Node) error {
 		task.Outcome = "registered in pool " + pool.name
 		if c.poolOf(node) == pool.name && !cameFromElsewhere(node, pool.name, &record) {
-			return nil
+			if misplaced, err := c.isOnOtherSide(ctx, node, pool.mode); err != nil || !misplaced {
+				return err
+			}
 		}
 		task.Commands = target.Commands(node)
 		if options.Wait {
@@ -56,6 +60,8 @@ func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOpt
 			task.Outcome = "has no Node; its host is yet to join pool " + pool.name
 		}
 		if node.UID == "" {
+			task.note("there is no Node named %s. Unless an earlier run deleted it, check the name before you reset a host", node.Name)
+			task.note("add --cri-socket to both commands if the host needs it: only its Node could tell")
 			return nil
 		}
 		return c.planDeletion(ctx, task, node)
@@ -66,6 +72,12 @@ func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOpt
 func cameFromElsewhere(node *corev1.Node, pool string, record *v1alpha1.NodePoolMembership) bool {
 	member := record.Spec.Members[node.Name]
 	return (member.UID == string(node.UID) && member.SeenIn != "") || cmp.Or(node.Annotations[names.ReleasedFrom], pool) != pool
+}
+
+// isOnOtherSide is true for a member whose yurthub or role does not fit its pool, which joining again mends.
+func (c *Cluster) isOnOtherSide(ctx context.Context, node *corev1.Node, mode openyurt.Mode) (bool, error) {
+	running, err := servant.PodMode(ctx, c.client, node.Name)
+	return cmp.Or(running, mode) != mode || (mode == openyurt.Cloud && openyurt.IsEdgeWorker(node)), err
 }
 
 func (c *Cluster) planDeletion(ctx context.Context, task *Task, node *corev1.Node) error {

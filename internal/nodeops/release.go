@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 )
@@ -33,6 +34,9 @@ func (c *Cluster) planRelease(ctx context.Context, task *Task, node *corev1.Node
 		return nil
 	}
 	task.Outcome = "released from pool " + pool
+	if err := refuseStranding(node.Name, openyurt.IsEdgeWorker(node), openyurt.RoundOf(node)); err != nil {
+		return err
+	}
 	staticPod, err := servant.PodMode(ctx, c.client, node.Name)
 	if err != nil {
 		return err
@@ -64,7 +68,12 @@ func noteAfterRelease(task *Task, node *corev1.Node, staticPod openyurt.Mode) {
 	} else {
 		task.note("it stays cordoned until `kubectl uncordon %s`", node.Name)
 	}
-	if staticPod != "" {
+	if staticPod == "" {
+		return
+	}
+	if entry, err := journal.Read(node); err == nil && entry.StaticPod {
 		task.note("its yurthub pod runs until `yurtgate node revert %s`", node.Name)
+	} else {
+		task.note("its yurthub pod, which yurtgate did not install, runs until `yurtadm reset` on its host")
 	}
 }

@@ -2,8 +2,8 @@ package nodeops
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,8 +16,14 @@ import (
 	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
 )
 
+// RevertOptions say what the cluster cannot show.
+type RevertOptions struct {
+	// ConvertedByServant vouches that node-servant, not yurtadm, installed a yurthub pod that our journal does not know.
+	ConvertedByServant bool
+}
+
 // Revert plans to remove yurthub from nodes and make them what they were before, cloud nodes first.
-func (c *Cluster) Revert(ctx context.Context, selection Selection) (Plan, error) {
+func (c *Cluster) Revert(ctx context.Context, selection Selection, options RevertOptions) (Plan, error) {
 	return c.planSurveyed(ctx, selection, func(task *Task, node *corev1.Node, seen survey) (err error) {
 		var current pool
 		if seen.pool != "" {
@@ -28,51 +34,97 @@ func (c *Cluster) Revert(ctx context.Context, selection Selection) (Plan, error)
 		if current.mode != openyurt.Cloud {
 			task.wave = 1
 		}
-		todo, needed := seen.removalFrom(current.mode)
-		if !needed {
-			task.Outcome = "not converted"
+		todo, err := seen.removalFrom(current.mode, options)
+		if err != nil {
+			return err
+		}
+		if todo == nil || !todo.runJob {
+			noteForeignYurthub(task, seen)
+		}
+		if todo == nil {
+			task.Outcome = "not converted by yurtgate"
 			return c.planLeftovers(ctx, task, node)
 		}
-		(&reversion{Cluster: c, task: task, node: node, seen: seen}).plan(todo)
-		return nil
+		return (&reversion{Cluster: c, removal: *todo, task: task, node: node, seen: seen}).plan(ctx)
 	})
 }
 
 // reversion is one node's revert.
 type reversion struct {
 	*Cluster
+	removal
 	task *Task
 	node *corev1.Node
 	seen survey
+	// before is empty if yurtgate did not convert the node.
+	before journal.Snapshot
 	// held is what the pool had put on the node. yurtgate-sync erases that list as the node leaves.
 	held attributes.Set
 }
 
-func (r *reversion) plan(todo removal) {
+func (r *reversion) plan(ctx context.Context) error {
+	if r.seen.entry.Before != nil {
+		r.before = *r.seen.entry.Before
+	}
+	// Let the rules and OpenYurt refuse now, not once the host has been changed.
+	rehearsal := journalled(func(node *corev1.Node, entry *journal.Entry) { r.begin(node, entry); r.finish(node, entry) })
+	if err := r.update(ctx, r.node, rehearsal, client.DryRunAll); err != nil {
+		return err
+	}
+
 	r.task.Outcome = "reverted"
 	noteCordonOnFailure(r.task, r.node)
 	if r.seen.round == openyurt.Converting {
 		r.planRoundsEnd(r.task, r.node)
 	}
-	r.task.add("record that it is being reverted, and cordon it", func(ctx context.Context) error {
-		err := r.update(ctx, r.node, journalled(func(node *corev1.Node, entry *journal.Entry) {
-			entry.Begin(journal.Reverting, node, r.poolLabel)
-			entry.StaticPod = todo.runJob
-			node.Spec.Unschedulable = true
-		}))
-		r.held = journal.HeldByPool(r.node)
-		return err
-	})
-	if todo.runJob {
+	r.task.add("record that it is being reverted, and cordon it", r.start)
+	if r.runJob {
 		r.task.add(fmt.Sprintf("remove yurthub with a privileged Job (%s)", r.servant.Image.Name), func(ctx context.Context) error { return r.servant.Remove(ctx, r.node) })
 	}
-	if todo.leavePool {
+	if r.leavesPool {
 		r.task.add(leaveText(r.seen.pool), func(ctx context.Context) error { return r.updateCordoned(ctx, r.node, r.leavePool) })
 	}
-	if todo.followController {
+	if r.followController {
 		r.task.add("follow OpenYurt's conversion controller as it removes yurthub", func(ctx context.Context) error { return r.followRevert(ctx, r.node) })
 	}
 	r.task.add("put its labels, annotations, taints and cordon back", r.restore)
+	return nil
+}
+
+// start rehearses leaving the pool, which the rules admit only once the node is cordoned. If that fails, it takes back its write.
+func (r *reversion) start(ctx context.Context) error {
+	var wasCordoned bool
+	err := r.update(ctx, r.node, journalled(func(node *corev1.Node, entry *journal.Entry) {
+		wasCordoned = node.Spec.Unschedulable
+		r.begin(node, entry)
+	}))
+	r.held = journal.HeldByPool(r.node)
+	if err != nil || !r.leavesPool {
+		return err
+	}
+	if err = r.updateCordoned(ctx, r.node, r.leavePool, client.DryRunAll); err == nil {
+		return nil
+	}
+	takeBack := journalled(func(node *corev1.Node, entry *journal.Entry) {
+		*entry, node.Spec.Unschedulable = r.seen.entry, wasCordoned
+	})
+	return errors.Join(err, poll.Regardless(ctx, func(ctx context.Context) error { return r.update(ctx, r.node, takeBack) }))
+}
+
+func (r *reversion) begin(node *corev1.Node, entry *journal.Entry) {
+	entry.Begin(journal.Reverting, node, r.poolLabel)
+	entry.StaticPod = r.runJob
+	node.Spec.Unschedulable = true
+}
+
+func (r *reversion) finish(node *corev1.Node, entry *journal.Entry) {
+	*entry = journal.Entry{}
+	if r.poolOf(node) == "" {
+		r.before.GiveBack(node, r.held)
+	}
+	if !r.OpenYurt.Release.Converts() {
+		restoreRole(node, r.before.Labels[names.EdgeWorkerLabel])
+	}
 }
 
 func (r *reversion) restore(ctx context.Context) error {
@@ -86,21 +138,8 @@ func (r *reversion) restore(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var before journal.Snapshot
-	if r.seen.entry.Before != nil {
-		before = *r.seen.entry.Before
-	}
-	err = r.conclude(ctx, r.node, func(node *corev1.Node, entry *journal.Entry) {
-		*entry = journal.Entry{}
-		if r.poolOf(node) == "" {
-			before.GiveBack(node, r.held)
-		}
-		if !r.OpenYurt.Release.Converts() {
-			restoreRole(node, before.Labels[names.EdgeWorkerLabel])
-		}
-	})
-	if err == nil {
-		r.noteWhatStays(before)
+	if err = r.conclude(ctx, r.node, r.finish); err == nil {
+		r.noteDifferences(r.noteWhatStays())
 	}
 	return err
 }
@@ -114,40 +153,5 @@ func restoreRole(node *corev1.Node, role string) {
 	delete(node.Labels, names.EdgeWorkerLabel)
 	if role == "true" || role == "false" {
 		metav1.SetMetaDataLabel(&node.ObjectMeta, names.EdgeWorkerLabel, role)
-	}
-}
-
-func (r *reversion) noteWhatStays(before journal.Snapshot) {
-	var explained []string
-	stays := func(label, why string) {
-		if value, ok := r.node.Labels[label]; ok && value != before.Labels[label] {
-			r.task.note("stays: label %s=%s (%s)", label, value, why)
-			explained = append(explained, label)
-		}
-	}
-	frozen := fmt.Sprintf("OpenYurt %s lets nobody remove it", r.OpenYurt.Release)
-
-	if mark := r.node.Annotations[names.ReleasedFrom]; mark != "" && r.poolOf(r.node) == "" {
-		r.task.note("stays: annotation %s=%s (the release mark: this Node can rejoin only that pool)", names.ReleasedFrom, mark)
-	}
-	if before.Pool == "" {
-		stays(r.poolLabel, frozen+", so what the pool sets on its nodes stays too")
-		stays(names.PoolTypeLabel, frozen)
-	} else if r.poolOf(r.node) == "" {
-		r.task.note("it is no longer in pool %s, as it was before the convert", before.Pool)
-	}
-	stays(names.HostNetworkKey, frozen)
-	stays(names.EdgeWorkerLabel, "only the node and OpenYurt's controller may change it, and that does not clear it")
-	if r.seen.looksJoinedByYurtadm() && r.node.Labels[names.EdgeWorkerLabel] != "" {
-		r.task.note("stays: the yurthub service, if yurtadm installed one (`yurtadm reset` removes it)")
-	}
-	if r.hasOpenRecord() {
-		r.task.note("stays: annotation %s (%s removes it when it runs)", names.OwnAttributes, names.Controller)
-	}
-	if r.seen.entry.Before == nil {
-		return
-	}
-	if differing := before.Differences(r.node, r.poolLabel, explained...); len(differing) > 0 {
-		r.task.note("changed by others since the convert, and left so: %s", strings.Join(differing, ", "))
 	}
 }

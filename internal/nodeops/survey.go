@@ -67,13 +67,13 @@ func (s survey) installerFor(target pool, installAnyway bool) (installer, error)
 	case s.pool != "" && s.pool != target.name:
 		return 0, fmt.Errorf("it is in pool %s: use `yurtgate node move --to %s`", s.pool, target.name)
 	case s.staticPod != "" && s.staticPod != target.mode:
-		return 0, fmt.Errorf("it runs yurthub in %s mode, but pool %s needs %s: %s", s.staticPod, target.name, target.mode, revertFirst)
+		return 0, fmt.Errorf("it runs yurthub in %s mode, but pool %s needs %s: %s", s.staticPod, target.name, target.mode, s.wayToOtherSide(target))
 	case s.role == "true" && target.mode == openyurt.Cloud:
-		return 0, fmt.Errorf("it is an edge worker, and %s is a Cloud pool: %s", target.name, revertFirst)
+		return 0, fmt.Errorf("it is an edge worker, and %s is a Cloud pool: %s", target.name, s.wayToOtherSide(target))
 	case s.round == openyurt.RevertFailed:
 		return 0, errors.New("its last revert failed: " + revertFirst)
 	case s.release.Converts() && target.mode == openyurt.Edge:
-		if s.role != "true" && len(s.name) > openyurt.LongestConvertibleName {
+		if (s.role != "true" || s.round.Open()) && len(s.name) > openyurt.LongestConvertibleName {
 			return 0, fmt.Errorf("OpenYurt's conversion controller cannot make a Job for a name of over %d characters: join the host with yurtadm", openyurt.LongestConvertibleName)
 		}
 		return byController, nil
@@ -86,28 +86,49 @@ func (s survey) installerFor(target pool, installAnyway bool) (installer, error)
 	return byOurJob, nil
 }
 
+// wayToOtherSide advises a revert only where that would remove yurthub.
+func (s survey) wayToOtherSide(target pool) string {
+	if s.entry.StaticPod || (s.release.Converts() && s.staticPod == "") {
+		return revertFirst
+	}
+	return fmt.Sprintf("use `yurtgate node move --to %s`", target.name)
+}
+
 // looksJoinedByYurtadm is true for a cloud node of 1.7, whose yurthub is a systemd unit that the cluster cannot see.
 func (s survey) looksJoinedByYurtadm() bool {
 	return s.release.Converts() && s.role == "false" && s.staticPod == "" && !s.entry.StaticPod
 }
 
-// removal is what a revert has to do.
-type removal struct {
-	runJob, leavePool, followController bool
+// hasForeignPod is true for a yurthub pod that no Job of ours installed.
+func (s survey) hasForeignPod() bool { return s.staticPod != "" && !s.entry.StaticPod }
+
+// refuseStranding refuses a node that 1.7's controller would cordon for good, for want of a valid Job name.
+func refuseStranding(name string, isEdgeWorker bool, round openyurt.Round) error {
+	if len(name) > openyurt.LongestConvertibleName && (isEdgeWorker || round.Open()) {
+		return fmt.Errorf("OpenYurt's conversion controller cannot make a Job for a name of over %d characters, and would leave it cordoned: use `yurtgate node move`", openyurt.LongestConvertibleName)
+	}
+	return nil
 }
 
-// removalFrom takes the mode of the node's pool, "" for none. needed is false for a node that shows no trace of a convert.
-func (s survey) removalFrom(mode openyurt.Mode) (r removal, needed bool) {
-	journalled := s.entry.Phase != ""
-	r.runJob = s.staticPod != "" || s.entry.StaticPod
-	if !s.release.Converts() {
-		r.runJob = r.runJob || (s.role == "true" && !journalled)
-		return r, r.runJob || journalled
+// removal is what a revert has to do.
+type removal struct {
+	runJob, leavesPool, followController bool
+}
+
+// removalFrom takes the mode of the node's pool, "" for none. It is nil for a node that is to be left alone.
+func (s survey) removalFrom(mode openyurt.Mode, options RevertOptions) (*removal, error) {
+	// The kubelet of a host that yurtadm 1.4 to 1.6 joined has no credentials but yurthub's, so a pod alone is no reason.
+	r := &removal{runJob: s.entry.StaticPod || (s.staticPod != "" && options.ConvertedByServant)}
+	r.followController = s.release.Converts() && (s.role == "true" || s.round.Open() || mode == openyurt.Edge)
+	controllers := r.followController && (s.round != "" || !s.hasForeignPod())
+	if !r.runJob && !controllers && s.entry.Phase == "" {
+		return nil, nil
 	}
-	r.followController = s.role == "true" || s.round.Open() || mode == openyurt.Edge
-	needed = r.runJob || r.followController || journalled || (s.pool != "" && s.looksJoinedByYurtadm())
+	if !s.release.Converts() {
+		return r, nil
+	}
 	// The controller reverts only a node that leaves, and would convert again one that stayed in an Edge pool.
 	wasMember := s.entry.Before != nil && s.entry.Before.Pool != ""
-	r.leavePool = needed && s.pool != "" && (r.followController || !wasMember)
-	return r, needed
+	r.leavesPool = s.pool != "" && (r.followController || !wasMember)
+	return r, refuseStranding(s.name, s.role == "true", s.round)
 }

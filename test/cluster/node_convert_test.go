@@ -209,11 +209,13 @@ func TestNodeJoinedByYurtadmGetsNoSecondYurthub(t *testing.T) {
 	node := startNode(t, "1.7", joined)
 
 	requireNothingLeft(t, "convert yurtadm")
-	reverted := nodeCommand(t, cli.ExitOK, "revert yurtadm")
-	assert.Contains(t, reverted.stdout, "stays: label openyurt.io/is-edge-worker=false")
-	assert.Contains(t, reverted.stdout, "stays: the yurthub service")
-	assert.Empty(t, node.host.Ran())
+	want := outwardOf(t, node.Node)
+	assert.Contains(t, requireNothingLeft(t, "revert yurtadm").stdout, "`yurtadm reset` removes it")
+	assert.Equal(t, want, outwardOf(t, node.Node))
 
 	nodeCommand(t, cli.ExitOK, "convert yurtadm --install-yurthub")
-	assert.Equal(t, []string{"convert v1.6.1"}, node.host.Ran())
+	nodeCommand(t, cli.ExitOK, "revert yurtadm")
+	requireNothingLeft(t, "revert yurtadm")
+	assert.Equal(t, want, outwardOf(t, node.Node))
+	assert.Equal(t, []string{"convert v1.6.1", "revert v1.6.1"}, node.host.Ran())
 }

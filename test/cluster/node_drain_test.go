@@ -3,7 +3,9 @@ package cluster_test
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -114,6 +116,14 @@ func TestNodeReleaseBefore17DrainsNothing(t *testing.T) {
 	assert.Nil(t, get(t, pod).DeletionTimestamp)
 }
 
+// onProgress is a stderr that hears of each step as it starts.
+type onProgress func(line string)
+
+func (hear onProgress) Write(line []byte) (int, error) {
+	hear(string(line))
+	return len(line), nil
+}
+
 func TestNodeMove(t *testing.T) {
 	t.Parallel()
 	create(t, poolOf("move-from", "type: Cloud"))
@@ -126,19 +136,28 @@ func TestNodeMove(t *testing.T) {
 	moved := nodeCommand(t, cli.ExitOK, "move mover --to move-to")
 	assert.Contains(t, moved.stdout, "\nyurtadm reset --force\nyurtadm join 127.0.0.1:")
 	assert.Contains(t, moved.stdout, join)
+	assert.NotContains(t, moved.stdout, "there is no Node")
 	assert.True(t, isGone(t, node.Node))
 	assert.Empty(t, podsOn(t, node.Node))
+
+	misspelt := nodeCommand(t, cli.ExitOK, "move movre --to move-to --dry-run")
+	assert.Contains(t, misspelt.stdout, "there is no Node named movre")
+	assert.Contains(t, misspelt.stdout, "add --cri-socket")
 
 	absent := nodeCommand(t, cli.ExitFindings, "move mover --to move-to --wait --timeout 1s")
 	assert.Contains(t, absent.stdout, join)
 	assert.Contains(t, absent.stdout, "FAILED     mover: gave up after 1s")
 
-	ended := make(chan outcome, 1)
-	go func() { ended <- yurtgate(t.Context(), "node", "move", "mover", "--to", "move-to", "--wait") }()
-	require.NoError(t, node.host.Kubelet.Create(background, nodeIn("move-to", "mover")))
-	waited := <-ended
-	assert.Equal(t, cli.ExitOK, waited.code, waited.stderr)
-	assert.Contains(t, waited.stdout, "mover: registered in pool move-to")
+	var stdout strings.Builder
+	registrar := onProgress(func(line string) {
+		if strings.Contains(line, "wait for it to register") {
+			time.AfterFunc(time.Second, func() { assert.NoError(t, node.host.Kubelet.Create(background, nodeIn("move-to", "mover"))) })
+		}
+	})
+	code := cli.Run(t.Context(), strings.Fields("node move mover --to move-to --wait --timeout 2m --kubeconfig "+cluster.Kubeconfig), strings.NewReader(""), &stdout, registrar)
+	require.Equal(t, cli.ExitOK, code, stdout.String())
+	assert.Contains(t, stdout.String(), "\ndone       mover: registered in pool move-to")
+	assert.False(t, isGone(t, nodeIn("move-to", "mover")), "the wait outlasts the Node's absence")
 	requireNothingLeft(t, "move mover --to move-to")
 }
 

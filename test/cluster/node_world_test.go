@@ -92,11 +92,12 @@ func nodeCommand(t *testing.T, code int, line string) outcome {
 }
 
 // requireNothingLeft runs a command again, which must find nothing to do and write nothing.
-func requireNothingLeft(t *testing.T, line string) {
+func requireNothingLeft(t *testing.T, line string) outcome {
 	t.Helper()
 	again := nodeCommand(t, cli.ExitOK, line)
 	require.Contains(t, again.stdout, "nothing to do")
 	require.Empty(t, again.stderr, "no step may run")
+	return again
 }
 
 // outward is what the node commands promise to put back.

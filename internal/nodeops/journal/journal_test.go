@@ -88,10 +88,13 @@ metadata:
       "taints": [{"key": "gpu", "value": "pool", "effect": "NoSchedule"}, {"key": "edge", "effect": "NoExecute"}]}
 spec: {taints: [{key: gpu, value: pool, effect: NoSchedule}, {key: edge, effect: NoExecute}]}`)
 
-	before.GiveBack(node, HeldByPool(node))
+	held := HeldByPool(node)
+	before.GiveBack(node, held)
 
 	assert.Equal(t, nodeOf(t, `
 metadata: {labels: {tier: own, edited: later, added: later}, annotations: {owner: own}}
 spec: {taints: [{key: gpu, value: own, effect: NoSchedule}]}`), node)
-	assert.Equal(t, []string{"label deleted", "label edited", "label node-restriction.kubernetes.io/tier"}, before.Differences(node, names.PoolLabel, "added"))
+	lost, changed := before.Differences(node, names.PoolLabel, held, "added")
+	assert.Equal(t, []string{`label node-restriction.kubernetes.io/tier (was "own")`}, lost)
+	assert.Equal(t, []string{"label deleted", "label edited"}, changed)
 }

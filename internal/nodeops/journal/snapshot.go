@@ -2,6 +2,7 @@ package journal
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -91,33 +92,39 @@ func hasTaint(taints []corev1.Taint, like corev1.Taint) bool {
 }
 
 // Differences names what the node has otherwise than the snapshot, but for the given labels.
-func (s Snapshot) Differences(node *corev1.Node, poolLabel string, ignoredLabels ...string) []string {
-	before, now := s.facts(), take(node, poolLabel).facts()
-	differing := sets.New[string]()
-	for fact := range before.SymmetricDifference(now) {
-		differing.Insert(fact.name)
-	}
+// What is missing under a key that the conversion displaced is lost, and comes with its old value.
+func (s Snapshot) Differences(node *corev1.Node, poolLabel string, displaced attributes.Set, ignoredLabels ...string) (lost, changed []string) {
+	before, now, displacedNames := s.facts(), take(node, poolLabel).facts(), sets.KeySet(Snapshot{Set: displaced}.facts())
+	compared := sets.KeySet(before).Union(sets.KeySet(now))
 	for _, key := range ignoredLabels {
-		differing.Delete("label " + key)
+		compared.Delete("label " + key)
 	}
-	return sets.List(differing)
+	for _, name := range sets.List(compared) {
+		old, had := before[name]
+		switch value, has := now[name]; {
+		case !has && displacedNames.Has(name):
+			lost = append(lost, fmt.Sprintf("%s (was %q)", name, old))
+		case had != has || old != value:
+			changed = append(changed, name)
+		}
+	}
+	return lost, changed
 }
 
-type fact struct{ name, value string }
-
-func (s Snapshot) facts() sets.Set[fact] {
-	facts := sets.New[fact]()
+// facts gives each value under the name that a result calls it.
+func (s Snapshot) facts() map[string]string {
+	facts := map[string]string{}
 	for key, value := range s.Labels {
-		facts.Insert(fact{"label " + key, value})
+		facts["label "+key] = value
 	}
 	for key, value := range s.Annotations {
-		facts.Insert(fact{"annotation " + key, value})
+		facts["annotation "+key] = value
 	}
 	for _, taint := range s.Taints {
-		facts.Insert(fact{"taint " + taint.Key + ":" + string(taint.Effect), taint.Value})
+		facts["taint "+taint.Key+":"+string(taint.Effect)] = taint.Value
 	}
 	if s.Cordoned {
-		facts.Insert(fact{name: "the cordon"})
+		facts["the cordon"] = ""
 	}
 	return facts
 }
