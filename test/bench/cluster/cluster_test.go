@@ -33,16 +33,19 @@ const (
 
 func BenchmarkCluster(b *testing.B) {
 	s := newSite(b, fleet.Fleet{Nodes: 5000, Pools: 500})
-	s.measureHeartbeat(b, "heartbeat/no-webhook")
+	stopIntercepting := s.interceptDeletions(b)
 
 	remove := s.with(b, "testdata/trivial.yaml")
 	eventually(b, func(c *assert.CollectT) {
 		assert.ErrorContains(c, s.Client.Patch(b.Context(), s.fleet.Node(0), labelPatch("forbidden", "x"), client.DryRunAll), "forbidden label")
 	})
 	s.measureUpdate(b, "node-update/one-trivial-template")
+	s.measure(b, "pool-deletion/one-trivial-template", func(b *testing.B, i int) {
+		require.ErrorContains(b, s.Client.Delete(b.Context(), s.fleet.Pool(i%s.fleet.Pools), client.DryRunAll), "no deletions")
+	})
 	remove()
 
-	remove, stopIntercepting := s.with(b, "testdata/scan.yaml"), s.interceptDeletions(b)
+	remove = s.with(b, "testdata/scan.yaml")
 	s.restartGatekeeper(b)
 	s.measureDeletion(b, "pool-deletion/nodes-synced")
 	reportPeakMemory(b, "gatekeeper-memory/nodes-synced", s.Gatekeeper.PID())
@@ -60,7 +63,7 @@ func BenchmarkCluster(b *testing.B) {
 	s.restartGatekeeper(b)
 	s.measureDeletion(b, "pool-deletion/yurtgate")
 	reportPeakMemory(b, "gatekeeper-memory/yurtgate", s.Gatekeeper.PID())
-	s.measureHeartbeat(b, "heartbeat/yurtgate")
+	s.measureHeartbeats(b)
 	s.measureUpdate(b, "node-update/yurtgate")
 	reportPeakMemory(b, "controller-memory", s.Controller.Replicas()[0].PID)
 	s.measureJoins(b, "joins/into-500-pools", s.fleet.Nodes, s.fleet.Pools)
@@ -100,27 +103,18 @@ func reportLatencies(b *testing.B, latencies []time.Duration) {
 func (s site) measure(b *testing.B, name string, request func(b *testing.B, i int)) {
 	b.Helper()
 	b.Run(name, func(b *testing.B) {
-		before, latencies := s.recordWrites(b), make([]time.Duration, requestsPerFigure)
-		for i := range latencies {
-			start := time.Now()
-			request(b, i)
-			latencies[i] = time.Since(start)
-		}
-		reportLatencies(b, latencies)
-		b.ReportMetric(s.recordWrites(b)-before, "record-writes")
+		reportLatencies(b, timeEach(requestsPerFigure, func(i int) { request(b, i) }))
 	})
 }
 
-func (s site) measureHeartbeat(b *testing.B, name string) {
-	b.Helper()
-	node := s.fleet.Node(0)
-	kubelet, err := s.Kubelet(node.Name)
-	require.NoError(b, err)
-	s.measure(b, name, func(b *testing.B, i int) {
-		beat := time.Now().Add(time.Duration(i) * time.Hour).UTC().Format(time.RFC3339)
-		patch := fmt.Appendf(nil, `{"status":{"conditions":[{"type":"Ready","lastHeartbeatTime":%q}]}}`, beat)
-		require.NoError(b, kubelet.Status().Patch(b.Context(), node, client.RawPatch(types.StrategicMergePatchType, patch)))
-	})
+func timeEach(count int, request func(i int)) []time.Duration {
+	latencies := make([]time.Duration, count)
+	for i := range latencies {
+		start := time.Now()
+		request(i)
+		latencies[i] = time.Since(start)
+	}
+	return latencies
 }
 
 func (s site) measureUpdate(b *testing.B, name string) {

@@ -45,9 +45,10 @@ func requestOf(b *testing.B, operation admissionv1.Operation, object runtime.Obj
 	text, err := json.Marshal(object)
 	require.NoError(b, err)
 	request := &admissionv1.AdmissionRequest{Operation: operation, Kind: metav1.GroupVersionKind(object.GetObjectKind().GroupVersionKind())}
-	if operation == admissionv1.Delete {
+	if operation != admissionv1.Create {
 		request.OldObject.Raw = text
-	} else {
+	}
+	if operation != admissionv1.Delete {
 		request.Object.Raw = text
 	}
 	return request
@@ -69,5 +70,6 @@ func BenchmarkVerdict(b *testing.B) {
 		}
 		measure("deletion", requestOf(b, admissionv1.Delete, f.Pool(0)), 1)
 		measure("join", requestOf(b, admissionv1.Create, f.Node(f.Nodes)), 0)
+		measure("update", requestOf(b, admissionv1.Update, f.Node(0)), 0)
 	}
 }

@@ -1,4 +1,4 @@
-# The least that any Gatekeeper user pays for a Node update.
+# The least that any Gatekeeper user pays for a Node update, and for a refused deletion.
 apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
 metadata: {name: trivial}
@@ -9,9 +9,10 @@ spec:
       rego: |
         package trivial
         violation[{"msg": "forbidden label"}] { input.review.object.metadata.labels.forbidden }
+        violation[{"msg": "no deletions"}] { input.review.operation == "DELETE" }
 ---
 apiVersion: constraints.gatekeeper.sh/v1beta1
 kind: Trivial
 metadata: {name: trivial}
 spec:
-  match: {kinds: [{apiGroups: [""], kinds: [Node]}]}
+  match: {kinds: [{apiGroups: [""], kinds: [Node]}, {apiGroups: [apps.openyurt.io], kinds: [NodePool]}]}
