@@ -174,38 +174,39 @@ spec:
           if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
         rego: "package rules.node_own_attributes\n\nimport data.lib.attributes\nimport
           data.lib.exemption\nimport data.lib.finding\nimport data.lib.keys\nimport
-          data.lib.node\nimport data.lib.request\n\nviolation contains found if {\n\tsome
-          found in _findings\n\tnot exemption.applies\n}\n\n_findings contains finding.new(\n\t\"Node
-          %s: its own %s %s is not on record yet, so its pool cannot take it over.
-          The pool's status and other nodes wait for yurtgate-sync to record it; if
-          this lasts, check that it runs.\",\n\t[request.name, kind, key],\n\t{\"cause\":
-          \"not-recorded\", \"key\": sprintf(\"%s %s\", [kind, key])},\n) if {\n\trequest.is_update\n\t_changes(keys.previous_attributes)\n\tnot
+          data.lib.node\nimport data.lib.request\n\nviolation contains found if {\n\trequest.is_write\n\tsome
+          found in _refusals\n\tnot exemption.applies\n}\n\nviolation contains found
+          if {\n\trequest.is_audit\n\tsome found in _faults\n\tnot exemption.applies\n}\n\n_refusals
+          contains finding.new(\n\t\"Node %s: its own %s %s is not on record yet,
+          so its pool cannot take it over. The pool's status and other nodes wait
+          for yurtgate-sync to record it; if this lasts, check that it runs.\",\n\t[request.name,
+          kind, key],\n\t{\"cause\": \"not-recorded\", \"key\": sprintf(\"%s %s\",
+          [kind, key])},\n) if {\n\trequest.is_update\n\t_changes(keys.previous_attributes)\n\tnot
           attributes.is_unreadable(request.new, keys.own_attributes)\n\n\t# That would
           be a repair, and the controller records nothing before it.\n\tnot attributes.is_unreadable(request.old,
           keys.previous_attributes)\n\tsome [kind, key] in _newly_claimed\n\town :=
-          _held[[kind, key]]\n\tnot _recorded[[kind, key]] == own\n}\n\n_findings
+          _held[[kind, key]]\n\tnot _recorded[[kind, key]] == own\n}\n\n_refusals
           contains finding.new(\n\t\"Node %s: a kubelet cannot write the annotation
           %s. Leave it as it is.\",\n\t[request.name, annotation],\n\t{\"cause\":
-          \"written-by-kubelet\", \"key\": annotation},\n) if {\n\trequest.is_write\n\trequest.by_kubelet\n\tsome
-          annotation in _bookkeeping\n\t_changes(annotation)\n}\n\n_findings contains
+          \"written-by-kubelet\", \"key\": annotation},\n) if {\n\trequest.by_kubelet\n\tsome
+          annotation in _bookkeeping\n\t_changes(annotation)\n}\n\n_refusals contains
           finding.new(\n\t\"Node %s: only yurtgate-sync changes the annotation yurtgate.io/own-attributes.
           Leave it as it is.\",\n\t[request.name],\n\t{\"cause\": \"record-changed\"},\n)
           if {\n\t_is_update_by_others\n\t_changes(keys.own_attributes)\n\tnot attributes.is_unreadable(request.old,
-          keys.own_attributes)\n}\n\n_findings contains finding.new(\n\t\"Node %s
+          keys.own_attributes)\n}\n\n_refusals contains finding.new(\n\t\"Node %s
           is in pool %s, so its annotation nodepool.openyurt.io/previous-attributes
           must stay, and stay readable. Keep it; it goes when the node is released.\",\n\t[request.name,
           node.old_pool],\n\t{\"cause\": \"claims-removed\"},\n) if {\n\t_is_update_by_others\n\t_changes(keys.previous_attributes)\n\t_loses_claims\n\tnode.old_pool
-          != \"\"\n}\n\n_findings contains finding.new(\n\t\"Node %s is in no pool
-          but still carries a pool's attributes. yurtgate-sync cleans released nodes;
+          != \"\"\n}\n\n_faults contains finding.new(\n\t\"Node %s is in no pool but
+          still carries a pool's attributes. yurtgate-sync cleans released nodes;
           else remove what nodepool.openyurt.io/previous-attributes lists and then
           that annotation.\",\n\t[request.name],\n\t{\"cause\": \"left-behind\", \"attributes\":
-          sort({concat(\" \", id) | some id, _ in _claimed})},\n) if {\n\trequest.is_audit\n\tcount(_claimed)
-          > 0\n\tnode.pool == \"\"\n}\n\n_findings contains finding.new(\n\t\"Node
-          %s has an unreadable annotation %s. Rewrite it as a JSON object of labels,
+          sort({concat(\" \", id) | some id, _ in _claimed})},\n) if {\n\tcount(_claimed)
+          > 0\n\tnode.pool == \"\"\n}\n\n_faults contains finding.new(\n\t\"Node %s
+          has an unreadable annotation %s. Rewrite it as a JSON object of labels,
           annotations and taints.\",\n\t[request.name, annotation],\n\t{\"cause\":
-          \"unreadable\", \"key\": annotation},\n) if {\n\trequest.is_audit\n\tsome
-          annotation in _bookkeeping\n\tattributes.is_unreadable(request.new, annotation)\n}\n\n_bookkeeping
-          := [keys.own_attributes, keys.previous_attributes]\n\n_annotation(subject,
+          \"unreadable\", \"key\": annotation},\n) if {\n\tsome annotation in _bookkeeping\n\tattributes.is_unreadable(request.new,
+          annotation)\n}\n\n_bookkeeping := [keys.own_attributes, keys.previous_attributes]\n\n_annotation(subject,
           key) := object.get(subject, [\"metadata\", \"annotations\", key], null)\n\n_changes(key)
           if _annotation(request.old, key) != _annotation(request.new, key)\n\n_loses_claims
           if _annotation(request.new, keys.previous_attributes) == null\n\n_loses_claims

@@ -160,49 +160,51 @@ spec:
           if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
         rego: "package rules.node_pool_fixed\n\nimport data.lib.exemption\nimport
           data.lib.finding\nimport data.lib.keys\nimport data.lib.node\nimport data.lib.record\nimport
-          data.lib.request\n\nviolation contains found if {\n\tsome found in _findings\n\tnot
-          exemption.applies\n}\n\n_findings contains finding.new(\n\t\"Node %s cannot
-          move from pool %s to %s. Drain it, delete the Node, reset the host and join
-          again.\",\n\t[request.name, node.old_pool, node.pool],\n\t{\"cause\": \"moved\",
-          \"from\": node.old_pool, \"to\": node.pool},\n) if {\n\t_moves\n}\n\n_findings
-          contains finding.new(\n\tconcat(\" \", [\"Node %s cannot leave pool %s:\",
-          _release_obstacle.text]),\n\t[request.name, node.old_pool],\n\t{\"cause\":
-          _release_obstacle.cause, \"from\": node.old_pool},\n) if {\n\t_leaves\n}\n\n_findings
-          contains finding.new(\n\t\"Node %s was released from pool %s and cannot
-          join %s. Rejoin its pool, or delete the Node and register it again.\",\n\t[request.name,
-          _old_mark, node.pool],\n\t{\"cause\": \"rejoined-elsewhere\", \"from\":
-          _old_mark, \"to\": node.pool},\n) if {\n\t_was_released\n\tnot node.pool
-          in {\"\", _old_mark}\n}\n\n_findings contains finding.new(\n\t\"Node %s
-          is in no pool, so its annotation yurtgate.io/released-from must stay. It
-          can go once the node rejoins pool %s.\",\n\t[request.name, _old_mark],\n\t{\"cause\":
+          data.lib.request\n\nviolation contains found if {\n\trequest.is_write\n\tsome
+          found in _refusals\n\tnot exemption.applies\n}\n\nviolation contains found
+          if {\n\trequest.is_audit\n\tsome found in _faults\n\tnot exemption.applies\n}\n\n_refusals
+          contains finding.new(\n\t\"Node %s cannot move from pool %s to %s. Drain
+          it, delete the Node, reset the host and join again.\",\n\t[request.name,
+          node.old_pool, node.pool],\n\t{\"cause\": \"moved\", \"from\": node.old_pool,
+          \"to\": node.pool},\n) if {\n\t_moves\n}\n\n_refusals contains finding.new(\n\tconcat(\"
+          \", [\"Node %s cannot leave pool %s:\", _release_obstacle.text]),\n\t[request.name,
+          node.old_pool],\n\t{\"cause\": _release_obstacle.cause, \"from\": node.old_pool},\n)
+          if {\n\t_leaves\n}\n\n_refusals contains finding.new(\n\t\"Node %s was released
+          from pool %s and cannot join %s. Rejoin its pool, or delete the Node and
+          register it again.\",\n\t[request.name, _old_mark, node.pool],\n\t{\"cause\":
+          \"rejoined-elsewhere\", \"from\": _old_mark, \"to\": node.pool},\n) if {\n\t_was_released\n\tnot
+          node.pool in {\"\", _old_mark}\n}\n\n_refusals contains finding.new(\n\t\"Node
+          %s is in no pool, so its annotation yurtgate.io/released-from must stay.
+          It can go once the node rejoins pool %s.\",\n\t[request.name, _old_mark],\n\t{\"cause\":
           \"mark-changed\", \"from\": _old_mark},\n) if {\n\t_was_released\n\tnode.pool
-          == \"\"\n\t_mark != _old_mark\n}\n\n_findings contains finding.new(\n\t\"Node
+          == \"\"\n\t_mark != _old_mark\n}\n\n_refusals contains finding.new(\n\t\"Node
           %s: a kubelet cannot set yurtgate.io/released-from. Have an administrator
           release the node.\",\n\t[request.name],\n\t{\"cause\": \"mark-by-kubelet\"},\n)
-          if {\n\trequest.is_write\n\trequest.by_kubelet\n\t_sets_mark\n\tnot _leaves\n}\n\n_findings
+          if {\n\trequest.by_kubelet\n\t_sets_mark\n\tnot _leaves\n}\n\n_refusals
           contains finding.new(\n\t\"Node %s cannot be marked as released from %s,
           a pool that it is not in. Leave yurtgate.io/released-from out, or name its
           pool.\",\n\t[request.name, _mark],\n\t{\"cause\": \"mark-false\", \"mark\":
           _mark},\n) if {\n\trequest.is_update\n\tnot request.by_kubelet\n\t_sets_mark\n\t_mark
-          != node.old_pool\n\tnot _leaves\n}\n\n_findings contains finding.new(\n\t\"Node
-          %s is in pool %s, but its label apps.openyurt.io/desired-nodepool says %s.
-          Remove that label.\",\n\t[request.name, node.pool, desired],\n\t{\"cause\":
-          \"desired-disagrees\", \"desired\": desired},\n) if {\n\tnot request.is_delete\n\tdesired
-          := node.desired_label(request.new)\n\tnot desired in {\"\", node.pool}\n\tdesired
-          != node.desired_label(request.old)\n}\n\n_findings contains finding.new(\n\t\"Node
+          != node.old_pool\n\tnot _leaves\n}\n\n_refusals contains finding.new(\n\t\"Node
           %s cannot change or lose its label nodepool.openyurt.io/hostnetwork. Keep
           it, or delete the Node and register it again.\",\n\t[request.name],\n\t{\"cause\":
           \"host-network-changed\"},\n) if {\n\trequest.old.metadata.labels[keys.host_network]
           != object.get(request.new, [\"metadata\", \"labels\", keys.host_network],
-          null)\n}\n\n_findings contains finding.new(\n\t\"Node %s is in pool %s but
-          was seen in %s before. Drain it, delete the Node, reset the host and register
-          it again.\",\n\t[request.name, node.pool, earlier],\n\t{\"cause\": \"seen-elsewhere\",
-          \"from\": earlier},\n) if {\n\trequest.is_audit\n\tearlier := record.member(node.pool,
-          request.new).seenIn\n\tearlier != \"\"\n}\n\n_findings contains finding.new(\n\t\"Node
-          %s is in pool %s but was released from %s. Drain it, delete the Node, reset
-          the host and register it again.\",\n\t[request.name, node.pool, _mark],\n\t{\"cause\":
-          \"mark-disagrees\", \"from\": _mark},\n) if {\n\trequest.is_audit\n\tnot
-          _mark in {\"\", node.pool}\n\tnode.pool != \"\"\n}\n\n_mark := node.release_mark(request.new)\n\n_old_mark
+          null)\n}\n\n_refusals contains _disagreement if node.desired_label(request.new)
+          != node.desired_label(request.old)\n\n_faults contains _disagreement\n\n_faults
+          contains finding.new(\n\t\"Node %s is in pool %s but was seen in %s before.
+          Drain it, delete the Node, reset the host and register it again.\",\n\t[request.name,
+          node.pool, earlier],\n\t{\"cause\": \"seen-elsewhere\", \"from\": earlier},\n)
+          if {\n\tearlier := record.member(node.pool, request.new).seenIn\n\tearlier
+          != \"\"\n}\n\n_faults contains finding.new(\n\t\"Node %s is in pool %s but
+          was released from %s. Drain it, delete the Node, reset the host and register
+          it again.\",\n\t[request.name, node.pool, _mark],\n\t{\"cause\": \"mark-disagrees\",
+          \"from\": _mark},\n) if {\n\tnot _mark in {\"\", node.pool}\n\tnode.pool
+          != \"\"\n}\n\n_disagreement := finding.new(\n\t\"Node %s is in pool %s,
+          but its label apps.openyurt.io/desired-nodepool says %s. Remove that label.\",\n\t[request.name,
+          node.pool, desired],\n\t{\"cause\": \"desired-disagrees\", \"desired\":
+          desired},\n) if {\n\tdesired := node.desired_label(request.new)\n\tnot desired
+          in {\"\", node.pool}\n}\n\n_mark := node.release_mark(request.new)\n\n_old_mark
           := node.release_mark(request.old)\n\n_moves if {\n\tnode.old_pool != \"\"\n\tnot
           node.pool in {\"\", node.old_pool}\n}\n\n_leaves if {\n\tnode.old_pool !=
           \"\"\n\tnode.pool == \"\"\n}\n\n# OpenYurt reverts the node when the pool

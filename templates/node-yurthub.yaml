@@ -169,22 +169,22 @@ spec:
           \"reason\": _failure},\n)\n\n_findings contains finding.new(\n\t\"Node %s
           is in the Edge pool %s but is no edge worker and is not being converted.
           Run yurtgate node convert.\",\n\t[request.name, node.pool],\n\t{\"cause\":
-          \"not-converted\"},\n) if {\n\t_side == \"edge\"\n\t_role != \"true\"\n\tnot
+          \"not-converted\"},\n) if {\n\t_role != \"true\"\n\t_side == \"edge\"\n\tnot
           node.is_converting(request.new)\n\tnot _failure\n}\n\n_findings contains
           finding.new(\n\t\"Node %s in pool %s has no yurthub pod. Run yurtgate node
           convert.\",\n\t[request.name, node.pool],\n\t{\"cause\": \"no-yurthub\"},\n)
           if {\n\t_needs_pod\n\trecord.field(node.pool, \"yurthubObserved\") == true\n\t_mode
           == \"\"\n}\n\n_findings contains finding.new(\n\t\"Node %s runs yurthub
-          with --working-mode=%s, but pool %s needs %s. Run yurtgate node revert,
-          then convert.\",\n\t[request.name, _mode, node.pool, _side],\n\t{\"cause\":
-          \"wrong-mode\", \"mode\": _mode, \"expected\": _side},\n) if {\n\tnot _mode
-          in {\"\", _side}\n}\n\n_failure := object.get(condition, \"reason\", \"a
-          failed conversion\") if {\n\tcondition := node.conversion(request.new)\n\tcondition.status
+          with --working-mode=%s, but pool %s needs %s. Drain it, reset the host and
+          join again with that node type.\",\n\t[request.name, _mode, node.pool, _side],\n\t{\"cause\":
+          \"wrong-mode\", \"mode\": _mode, \"expected\": _side},\n) if {\n\t_mode
+          != \"\"\n\t_mode != _side\n}\n\n_failure := object.get(condition, \"reason\",
+          \"a failed conversion\") if {\n\tcondition := node.conversion(request.new)\n\tcondition.status
           == \"True\"\n}\n\n_side := {\"Edge\": \"edge\", \"Cloud\": \"cloud\"}[record.fact(node.pool,
           \"type\")]\n\n_role := object.get(request.new, [\"metadata\", \"labels\",
           keys.edge_worker], null)\n\n# Undefined for a node that the record does
           not list: nothing is known of its pod.\n_mode := object.get(record.member(node.pool,
           request.new), \"yurthub\", \"\")\n\n_needs_pod if input.parameters.requirePod
-          == true\n\n_needs_pod if {\n\t_side == \"cloud\"\n\t_role == null\n}\n"
+          == true\n\n_needs_pod if {\n\t_role == null\n\t_side == \"cloud\"\n}\n"
         version: v1
     target: admission.k8s.gatekeeper.sh

@@ -24,11 +24,18 @@ import data.lib.node
 import data.lib.request
 
 violation contains found if {
-	some found in _findings
+	request.is_write
+	some found in _refusals
 	not exemption.applies
 }
 
-_findings contains finding.new(
+violation contains found if {
+	request.is_audit
+	some found in _faults
+	not exemption.applies
+}
+
+_refusals contains finding.new(
 	"Node %s: its own %s %s is not on record yet, so its pool cannot take it over. The pool's status and other nodes wait for yurtgate-sync to record it; if this lasts, check that it runs.",
 	[request.name, kind, key],
 	{"cause": "not-recorded", "key": sprintf("%s %s", [kind, key])},
@@ -44,18 +51,17 @@ _findings contains finding.new(
 	not _recorded[[kind, key]] == own
 }
 
-_findings contains finding.new(
+_refusals contains finding.new(
 	"Node %s: a kubelet cannot write the annotation %s. Leave it as it is.",
 	[request.name, annotation],
 	{"cause": "written-by-kubelet", "key": annotation},
 ) if {
-	request.is_write
 	request.by_kubelet
 	some annotation in _bookkeeping
 	_changes(annotation)
 }
 
-_findings contains finding.new(
+_refusals contains finding.new(
 	"Node %s: only yurtgate-sync changes the annotation yurtgate.io/own-attributes. Leave it as it is.",
 	[request.name],
 	{"cause": "record-changed"},
@@ -65,7 +71,7 @@ _findings contains finding.new(
 	not attributes.is_unreadable(request.old, keys.own_attributes)
 }
 
-_findings contains finding.new(
+_refusals contains finding.new(
 	"Node %s is in pool %s, so its annotation nodepool.openyurt.io/previous-attributes must stay, and stay readable. Keep it; it goes when the node is released.",
 	[request.name, node.old_pool],
 	{"cause": "claims-removed"},
@@ -76,22 +82,20 @@ _findings contains finding.new(
 	node.old_pool != ""
 }
 
-_findings contains finding.new(
+_faults contains finding.new(
 	"Node %s is in no pool but still carries a pool's attributes. yurtgate-sync cleans released nodes; else remove what nodepool.openyurt.io/previous-attributes lists and then that annotation.",
 	[request.name],
 	{"cause": "left-behind", "attributes": sort({concat(" ", id) | some id, _ in _claimed})},
 ) if {
-	request.is_audit
 	count(_claimed) > 0
 	node.pool == ""
 }
 
-_findings contains finding.new(
+_faults contains finding.new(
 	"Node %s has an unreadable annotation %s. Rewrite it as a JSON object of labels, annotations and taints.",
 	[request.name, annotation],
 	{"cause": "unreadable", "key": annotation},
 ) if {
-	request.is_audit
 	some annotation in _bookkeeping
 	attributes.is_unreadable(request.new, annotation)
 }

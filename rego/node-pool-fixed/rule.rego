@@ -24,11 +24,18 @@ import data.lib.record
 import data.lib.request
 
 violation contains found if {
-	some found in _findings
+	request.is_write
+	some found in _refusals
 	not exemption.applies
 }
 
-_findings contains finding.new(
+violation contains found if {
+	request.is_audit
+	some found in _faults
+	not exemption.applies
+}
+
+_refusals contains finding.new(
 	"Node %s cannot move from pool %s to %s. Drain it, delete the Node, reset the host and join again.",
 	[request.name, node.old_pool, node.pool],
 	{"cause": "moved", "from": node.old_pool, "to": node.pool},
@@ -36,7 +43,7 @@ _findings contains finding.new(
 	_moves
 }
 
-_findings contains finding.new(
+_refusals contains finding.new(
 	concat(" ", ["Node %s cannot leave pool %s:", _release_obstacle.text]),
 	[request.name, node.old_pool],
 	{"cause": _release_obstacle.cause, "from": node.old_pool},
@@ -44,7 +51,7 @@ _findings contains finding.new(
 	_leaves
 }
 
-_findings contains finding.new(
+_refusals contains finding.new(
 	"Node %s was released from pool %s and cannot join %s. Rejoin its pool, or delete the Node and register it again.",
 	[request.name, _old_mark, node.pool],
 	{"cause": "rejoined-elsewhere", "from": _old_mark, "to": node.pool},
@@ -53,7 +60,7 @@ _findings contains finding.new(
 	not node.pool in {"", _old_mark}
 }
 
-_findings contains finding.new(
+_refusals contains finding.new(
 	"Node %s is in no pool, so its annotation yurtgate.io/released-from must stay. It can go once the node rejoins pool %s.",
 	[request.name, _old_mark],
 	{"cause": "mark-changed", "from": _old_mark},
@@ -63,18 +70,17 @@ _findings contains finding.new(
 	_mark != _old_mark
 }
 
-_findings contains finding.new(
+_refusals contains finding.new(
 	"Node %s: a kubelet cannot set yurtgate.io/released-from. Have an administrator release the node.",
 	[request.name],
 	{"cause": "mark-by-kubelet"},
 ) if {
-	request.is_write
 	request.by_kubelet
 	_sets_mark
 	not _leaves
 }
 
-_findings contains finding.new(
+_refusals contains finding.new(
 	"Node %s cannot be marked as released from %s, a pool that it is not in. Leave yurtgate.io/released-from out, or name its pool.",
 	[request.name, _mark],
 	{"cause": "mark-false", "mark": _mark},
@@ -86,18 +92,7 @@ _findings contains finding.new(
 	not _leaves
 }
 
-_findings contains finding.new(
-	"Node %s is in pool %s, but its label apps.openyurt.io/desired-nodepool says %s. Remove that label.",
-	[request.name, node.pool, desired],
-	{"cause": "desired-disagrees", "desired": desired},
-) if {
-	not request.is_delete
-	desired := node.desired_label(request.new)
-	not desired in {"", node.pool}
-	desired != node.desired_label(request.old)
-}
-
-_findings contains finding.new(
+_refusals contains finding.new(
 	"Node %s cannot change or lose its label nodepool.openyurt.io/hostnetwork. Keep it, or delete the Node and register it again.",
 	[request.name],
 	{"cause": "host-network-changed"},
@@ -105,24 +100,35 @@ _findings contains finding.new(
 	request.old.metadata.labels[keys.host_network] != object.get(request.new, ["metadata", "labels", keys.host_network], null)
 }
 
-_findings contains finding.new(
+_refusals contains _disagreement if node.desired_label(request.new) != node.desired_label(request.old)
+
+_faults contains _disagreement
+
+_faults contains finding.new(
 	"Node %s is in pool %s but was seen in %s before. Drain it, delete the Node, reset the host and register it again.",
 	[request.name, node.pool, earlier],
 	{"cause": "seen-elsewhere", "from": earlier},
 ) if {
-	request.is_audit
 	earlier := record.member(node.pool, request.new).seenIn
 	earlier != ""
 }
 
-_findings contains finding.new(
+_faults contains finding.new(
 	"Node %s is in pool %s but was released from %s. Drain it, delete the Node, reset the host and register it again.",
 	[request.name, node.pool, _mark],
 	{"cause": "mark-disagrees", "from": _mark},
 ) if {
-	request.is_audit
 	not _mark in {"", node.pool}
 	node.pool != ""
+}
+
+_disagreement := finding.new(
+	"Node %s is in pool %s, but its label apps.openyurt.io/desired-nodepool says %s. Remove that label.",
+	[request.name, node.pool, desired],
+	{"cause": "desired-disagrees", "desired": desired},
+) if {
+	desired := node.desired_label(request.new)
+	not desired in {"", node.pool}
 }
 
 _mark := node.release_mark(request.new)

@@ -41,8 +41,8 @@ _findings contains finding.new(
 	[request.name, node.pool],
 	{"cause": "not-converted"},
 ) if {
-	_side == "edge"
 	_role != "true"
+	_side == "edge"
 	not node.is_converting(request.new)
 	not _failure
 }
@@ -58,11 +58,12 @@ _findings contains finding.new(
 }
 
 _findings contains finding.new(
-	"Node %s runs yurthub with --working-mode=%s, but pool %s needs %s. Run yurtgate node revert, then convert.",
+	"Node %s runs yurthub with --working-mode=%s, but pool %s needs %s. Drain it, reset the host and join again with that node type.",
 	[request.name, _mode, node.pool, _side],
 	{"cause": "wrong-mode", "mode": _mode, "expected": _side},
 ) if {
-	not _mode in {"", _side}
+	_mode != ""
+	_mode != _side
 }
 
 _failure := object.get(condition, "reason", "a failed conversion") if {
@@ -80,6 +81,6 @@ _mode := object.get(record.member(node.pool, request.new), "yurthub", "")
 _needs_pod if input.parameters.requirePod == true
 
 _needs_pod if {
-	_side == "cloud"
 	_role == null
+	_side == "cloud"
 }

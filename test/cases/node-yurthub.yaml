@@ -75,14 +75,14 @@ cases:
     records: {cloud-a: {members: {n1: {yurthub: edge}}}}
     given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "false"}}}
     violations:
-      - message: Node n1 runs yurthub with --working-mode=edge, but pool cloud-a needs cloud. Run yurtgate node revert, then convert.
+      - message: Node n1 runs yurthub with --working-mode=edge, but pool cloud-a needs cloud. Drain it, reset the host and join again with that node type.
         details: {cause: wrong-mode, expected: cloud, mode: edge}
 
   - name: cloud mode in an Edge pool
     records: {edge-a: {members: {n1: {yurthub: cloud}}}}
     given: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}
     violations:
-      - message: Node n1 runs yurthub with --working-mode=cloud, but pool edge-a needs edge. Run yurtgate node revert, then convert.
+      - message: Node n1 runs yurthub with --working-mode=cloud, but pool edge-a needs edge. Drain it, reset the host and join again with that node type.
         details: {cause: wrong-mode, expected: edge, mode: cloud}
 
   - name: a required pod is missing

@@ -77,7 +77,7 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 runs yurthub with --working-mode=edge, but pool cloud-a needs
-        cloud\. Run yurtgate node revert, then convert\.$
+        cloud\. Drain it, reset the host and join again with that node type\.$
       violations: 1
     inventory:
     - records/edge-mode-in-a-cloud-pool.yaml
@@ -86,7 +86,7 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 runs yurthub with --working-mode=cloud, but pool edge-a needs
-        edge\. Run yurtgate node revert, then convert\.$
+        edge\. Drain it, reset the host and join again with that node type\.$
       violations: 1
     inventory:
     - records/cloud-mode-in-an-edge-pool.yaml
