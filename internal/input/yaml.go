@@ -130,12 +130,13 @@ func (s *yamlStream) cut(nextLine int) (value, error) {
 
 	v := value{line: firstLine + firstContentLine(text), source: &source{text: text, firstLine: firstLine}}
 	var err error
-	if v.line < firstLine {
+	switch {
+	case v.line < firstLine:
 		v.json = jsontext.Value("null")
-	} else if opensObject(text) && jsontext.Value(text).IsValid() {
+	case opensObject(text) && jsontext.Value(text).IsValid():
 		// JSON allows tabs and escapes that the YAML parser refuses.
 		v.json = bytes.TrimSpace(text)
-	} else {
+	default:
 		v.json, err = s.tree.convert(v.source)
 	}
 	return v, err

@@ -102,7 +102,9 @@ type ociDocument struct {
 
 func TestImageHoldsAStaticControllerThatIsNotRoot(t *testing.T) {
 	folder := unpack(t, inCheckout(t, fmt.Sprintf("dist/yurtgate-sync_%s_oci.tar", version.Pack)))
-	blob := func(digest string) string { return filepath.Join(folder, "blobs", strings.Replace(digest, ":", "/", 1)) }
+	blob := func(digest string) string {
+		return filepath.Join(folder, "blobs", strings.Replace(digest, ":", "/", 1))
+	}
 	read := func(file string) (document ociDocument) {
 		text, err := os.ReadFile(file)
 		require.NoError(t, err)

@@ -110,7 +110,7 @@ func reportPeakMemory(b *testing.B, name string, pid int) {
 		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 		require.NoError(b, err)
 		for field, unit := range map[string]string{"VmHWM": "peak-MiB", "RssFile": "of-which-code-MiB"} {
-			kib, err := strconv.ParseFloat(string(regexp.MustCompile(field+`:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+			kib, err := strconv.ParseFloat(string(regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
 			require.NoError(b, err)
 			b.ReportMetric(kib/1024, unit)
 		}
