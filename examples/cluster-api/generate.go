@@ -3,6 +3,7 @@ package example
 
 // These imports keep the packages that the commands read in go.mod.
 import (
+	// Imported so that go.mod keeps the types that the markers are read from.
 	_ "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
 	_ "sigs.k8s.io/cluster-api/api/core/v1beta2"
 )

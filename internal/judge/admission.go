@@ -17,9 +17,9 @@ import (
 	"github.com/yurtgate/yurtgate/internal/snapshot"
 )
 
-// webhook is a session that judges requests.
+// webhook is a reviewer that judges requests.
 type webhook struct {
-	*session
+	*reviewer
 	state *snapshot.Snapshot
 	// guessed is true if the state is not the cluster's.
 	guessed bool
@@ -40,7 +40,7 @@ func openWebhook(ctx context.Context, p *pack.Pack, state *snapshot.Snapshot, gu
 		}
 		unchecked = memberGaps(p, state)
 	}
-	if w.session, err = open(ctx, p, engine.Admission, w.state); err != nil {
+	if w.reviewer, err = open(ctx, p, engine.Admission, w.state); err != nil {
 		return nil, err
 	}
 	w.Source.NotEvaluated = unchecked

@@ -22,11 +22,11 @@ func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *sn
 	if err := requirePools(state); err != nil {
 		return Result{}, err
 	}
-	s, err := open(ctx, p, engine.Audit, state)
+	r, err := open(ctx, p, engine.Audit, state)
 	if err != nil {
 		return Result{}, err
 	}
-	subjects = slices.DeleteFunc(slices.Clone(subjects), func(object input.Object) bool { return !s.covers(object) })
+	subjects = slices.DeleteFunc(slices.Clone(subjects), func(object input.Object) bool { return !r.covers(object) })
 	if len(subjects) == 0 {
 		return Result{}, errors.New("nothing to judge: no object is of a kind that a rule matches, such as Node or NodePool")
 	}
@@ -39,7 +39,7 @@ func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *sn
 			for i := first; i < len(subjects) && err == nil; i += workers {
 				request := requestFor(subjects[i])
 				request.Object.Raw = subjects[i].JSON
-				findings[i], err = s.review(ctx, request, subjects[i])
+				findings[i], err = r.review(ctx, request, subjects[i])
 				if judged != nil {
 					judged()
 				}
@@ -52,11 +52,11 @@ func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *sn
 	}
 
 	for _, subject := range subjects {
-		s.Source.Objects[subject.Kind]++
+		r.Source.Objects[subject.Kind]++
 	}
-	s.Findings = slices.Concat(findings...)
-	s.Source.NotEvaluated = auditGaps(p, state)
-	return s.Result, nil
+	r.Findings = slices.Concat(findings...)
+	r.Source.NotEvaluated = auditGaps(p, state)
+	return r.Result, nil
 }
 
 // requirePools tells an export that left out the pools from a fleet of orphans.
@@ -73,7 +73,7 @@ func requirePools(state *snapshot.Snapshot) error {
 	return nil
 }
 
-func (s *session) covers(object input.Object) bool {
+func (r *reviewer) covers(object input.Object) bool {
 	kind := object.ID().GroupKind
-	return slices.ContainsFunc(s.pack.Constraints, func(c *pack.Constraint) bool { return c.Covers(kind) })
+	return slices.ContainsFunc(r.pack.Constraints, func(c *pack.Constraint) bool { return c.Covers(kind) })
 }

@@ -24,14 +24,14 @@ type Result struct {
 	Findings []report.Finding
 }
 
-// session is a pack, compiled and loaded with a state.
-type session struct {
+// reviewer is a pack, compiled and loaded with a state.
+type reviewer struct {
 	Result
 	pack   *pack.Pack
 	engine *engine.Engine
 }
 
-func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot) (*session, error) {
+func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot) (*reviewer, error) {
 	e, err := engine.New(ctx, p, point)
 	if err != nil {
 		return nil, err
@@ -41,19 +41,19 @@ func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snaps
 			return nil, err
 		}
 	}
-	s := &session{pack: p, engine: e}
-	s.Source = report.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}, Pools: state.Pools(), Rules: []report.Rule{}}
+	r := &reviewer{pack: p, engine: e}
+	r.Source = report.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}, Pools: state.Pools(), Rules: []report.Rule{}}
 	for _, constraint := range p.Constraints {
 		if constraint.ActionAt(point) != "" {
-			s.Source.Rules = append(s.Source.Rules, constraint.Describe(point, s.Source.Time))
+			r.Source.Rules = append(r.Source.Rules, constraint.Describe(point, r.Source.Time))
 		}
 	}
-	return s, e.PutRecords(ctx, state.Records())
+	return r, e.PutRecords(ctx, state.Records())
 }
 
 // review returns the findings of a request, placed where the subject stands.
-func (s *session) review(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) ([]report.Finding, error) {
-	violations, err := s.engine.Review(ctx, request)
+func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) ([]report.Finding, error) {
+	violations, err := r.engine.Review(ctx, request)
 	if err != nil {
 		return nil, subject.Fault(err)
 	}
@@ -67,7 +67,7 @@ func (s *session) review(ctx context.Context, request *admissionv1.AdmissionRequ
 			Kind:       subject.Kind,
 			Namespace:  subject.Namespace,
 			Name:       subject.Name,
-			Pool:       s.poolOf(request, subject),
+			Pool:       r.poolOf(request, subject),
 			Message:    violation.Message,
 			Details:    violation.Details,
 			File:       subject.File,
@@ -78,14 +78,14 @@ func (s *session) review(ctx context.Context, request *admissionv1.AdmissionRequ
 }
 
 // poolOf names the pool that a finding counts against: for a node, the one it is in, else the one it joins.
-func (s *session) poolOf(request *admissionv1.AdmissionRequest, subject input.Object) string {
+func (r *reviewer) poolOf(request *admissionv1.AdmissionRequest, subject input.Object) string {
 	switch subject.ID().GroupKind {
 	case names.PoolGroupKind:
 		return subject.Name
 	case names.NodeGroupKind:
 		// An absent side does not decode, and is in no pool.
-		old, _ := snapshot.NodeOf(input.Object{JSON: request.OldObject.Raw}, s.pack.PoolLabel)
-		updated, _ := snapshot.NodeOf(input.Object{JSON: request.Object.Raw}, s.pack.PoolLabel)
+		old, _ := snapshot.NodeOf(input.Object{JSON: request.OldObject.Raw}, r.pack.PoolLabel)
+		updated, _ := snapshot.NodeOf(input.Object{JSON: request.Object.Raw}, r.pack.PoolLabel)
 		return cmp.Or(old.Pool, updated.Pool)
 	}
 	return ""
