@@ -1,9 +1,8 @@
 // Package example regenerates the files beside it. Run `go generate` here with yurtgate on PATH.
 package example
 
-// These imports keep the packages that the commands read in go.mod.
 import (
-	// Imported so that go.mod keeps the types that the markers are read from.
+	// These keep the packages that the commands below read in go.mod.
 	_ "sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
 	_ "sigs.k8s.io/cluster-api/api/core/v1beta2"
 )

@@ -46,13 +46,13 @@ func Run(ctx context.Context, cluster *rest.Config, options Options) error {
 	}
 	version, err := poolapi.StoredVersion(ctx, live)
 	for err == nil && ctx.Err() == nil {
-		session, stop := context.WithCancel(ctx)
+		term, stop := context.WithCancel(ctx)
 		next := make(chan string, 1)
 		go func(current string) {
 			defer stop()
-			next <- awaitOtherVersion(session, live, current)
+			next <- awaitOtherVersion(term, live, current)
 		}(version)
-		err = runJobs(session, cluster, options, version)
+		err = runJobs(term, cluster, options, version)
 		stop()
 		version = <-next
 	}
@@ -134,7 +134,7 @@ func newManager(cluster *rest.Config, options Options) (manager.Manager, error) 
 		Controller: config.Controller{
 			MaxConcurrentReconciles: workersPerJob,
 			CacheSyncTimeout:        cacheSyncTimeout,
-			SkipNameValidation:      new(true), // each session registers the same names
+			SkipNameValidation:      new(true), // each start registers the same names
 		},
 		LeaderElection:                options.LeaderElect,
 		LeaderElectionID:              names.Controller,

@@ -173,7 +173,7 @@ func unlessKilled(err error) error {
 // StartAPIServer starts it again at the same address.
 func (c *Cluster) StartAPIServer() error { return c.env.ControlPlane.APIServer.Start() }
 
-// Stop ends every process and removes Dir.
+// Stop ends every process and removes Dir. It reports a data race in the controller.
 func (c *Cluster) Stop() error {
 	if c.Controller != nil {
 		c.Controller.close()
@@ -185,7 +185,7 @@ func (c *Cluster) Stop() error {
 	if c.env != nil {
 		errs = append(errs, unlessKilled(c.env.Stop()), c.log.Close())
 	}
-	return errors.Join(append(errs, os.RemoveAll(c.Dir))...)
+	return errors.Join(append(errs, c.controllerRace(), os.RemoveAll(c.Dir))...)
 }
 
 // LogTails returns the end of each process's log, for a failure's report.
