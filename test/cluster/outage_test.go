@@ -3,6 +3,7 @@ package cluster_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -139,4 +140,20 @@ func TestAMoveMadeWhileAllWasDownIsFound(t *testing.T) {
 	eventually(t, func(c *assert.CollectT) {
 		assert.Equal(c, "unseen-from", get(c, recordOf("unseen-to")).Spec.Members["unseen"].SeenIn)
 	})
+}
+
+func TestNoRelabelPassesWhileGatekeeperRestarts(t *testing.T) {
+	create(t, poolOf("restarting", ""))
+	node := create(t, nodeIn("restarting", "restarting"))
+	stopGatekeeper(t)
+	started := make(chan error, 1)
+	go func() { started <- cluster.Gatekeeper.Start(background) }()
+	admitted := 0
+	for ; len(started) == 0; time.Sleep(5 * time.Millisecond) {
+		if patch(admin, node, setLabel(names.PoolLabel, "elsewhere"), client.DryRunAll) == nil {
+			admitted++
+		}
+	}
+	require.NoError(t, <-started)
+	assert.Zero(t, admitted)
 }

@@ -15,7 +15,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/yaml"
-	"k8s.io/client-go/util/cert"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/install"
@@ -31,6 +30,7 @@ type Gatekeeper struct {
 	auditInterval   time.Duration
 	dir             string
 	address, health string
+	identity        identity
 	process         *process
 }
 
@@ -64,6 +64,15 @@ func (g *Gatekeeper) Start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	// Gatekeeper listens before it has its constraints, and admits everything until then. In a cluster its
+	// Service sends nothing to a pod that is not ready; here a certificate that nobody trusts does that.
+	untrusted, err := newIdentity()
+	if err == nil {
+		err = untrusted.writeTo(g.dir)
+	}
+	if err != nil {
+		return err
+	}
 	g.process, err = startProcess(g.cluster.programs.gatekeeper, []string{
 		"--operation=webhook", "--operation=status", "--operation=generate", "--operation=audit",
 		"--host", host, "--port", port, "--health-addr", g.health,
@@ -78,12 +87,19 @@ func (g *Gatekeeper) Start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return await(ctx, "Gatekeeper", func(ctx context.Context) (bool, error) {
+	err = await(ctx, "Gatekeeper", func(ctx context.Context) (bool, error) {
 		if !g.process.running() {
 			return false, errors.New("it exited")
 		}
 		return isReady(ctx, g.health), nil
 	})
+	if err == nil {
+		err = g.identity.writeTo(g.dir)
+	}
+	if err != nil {
+		return err
+	}
+	return await(ctx, "Gatekeeper's certificate", func(ctx context.Context) (bool, error) { return g.identity.isServedAt(ctx, g.address) })
 }
 
 // Stop kills Gatekeeper. It keeps no state that a gentler end would save.
@@ -93,22 +109,18 @@ func (g *Gatekeeper) Stop() { g.process.end(syscall.SIGKILL) }
 func (g *Gatekeeper) PID() int { return g.process.cmd.Process.Pid }
 
 // RotateCA restarts Gatekeeper under a new CA, and puts that in its own webhook configuration only.
-func (g *Gatekeeper) RotateCA(ctx context.Context) error {
-	chain, key, err := cert.GenerateSelfSignedCertKey(loopback, nil, nil)
-	if err != nil {
+func (g *Gatekeeper) RotateCA(ctx context.Context) (err error) {
+	if g.identity, err = newIdentity(); err != nil {
 		return err
 	}
 	g.Stop()
-	if err := errors.Join(os.WriteFile(filepath.Join(g.dir, "tls.crt"), chain, 0o600), os.WriteFile(filepath.Join(g.dir, "tls.key"), key, 0o600)); err != nil {
-		return err
-	}
 	stock, err := g.stockWebhooks()
 	if err != nil {
 		return err
 	}
 	for i := range stock.Webhooks {
 		config := &stock.Webhooks[i].ClientConfig
-		*config = admissionv1.WebhookClientConfig{URL: new("https://" + g.address + *config.Service.Path), CABundle: chain}
+		*config = admissionv1.WebhookClientConfig{URL: new("https://" + g.address + *config.Service.Path), CABundle: g.identity.chain}
 	}
 	if err := g.Start(ctx); err != nil {
 		return err
