@@ -105,6 +105,8 @@ func TestDoctor(t *testing.T) {
 		awaitDiagnosis(t, "break-glass", doctor.Fail, "the rule node-pool-fixed")
 	})
 	t.Run("parts that are broken or gone", func(t *testing.T) {
+		// Killed before it has reported a constraint's last edit, Gatekeeper may never report it.
+		awaitHealthy(t)
 		reinstallAfter(t)
 		// Gatekeeper's webhook refuses a broken template, but not while it is down.
 		stopGatekeeper(t)
