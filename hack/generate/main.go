@@ -5,7 +5,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/yurtgate/yurtgate/internal/packgen"
+	"github.com/yurtgate/yurtgate/internal/policy/packgen"
 )
 
 func main() {

@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yurtgate/yurtgate/internal/input"
 	"github.com/yurtgate/yurtgate/internal/judge"
-	"github.com/yurtgate/yurtgate/internal/kube"
-	"github.com/yurtgate/yurtgate/internal/live"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/report"
-	"github.com/yurtgate/yurtgate/internal/snapshot"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
+	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
 type auditCommand struct {

@@ -10,14 +10,14 @@ import (
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	"k8s.io/apiserver/pkg/authentication/user"
 
-	"github.com/yurtgate/yurtgate/internal/change"
-	"github.com/yurtgate/yurtgate/internal/gitrev"
-	"github.com/yurtgate/yurtgate/internal/input"
 	"github.com/yurtgate/yurtgate/internal/judge"
-	"github.com/yurtgate/yurtgate/internal/kube"
-	"github.com/yurtgate/yurtgate/internal/live"
-	"github.com/yurtgate/yurtgate/internal/pack"
-	"github.com/yurtgate/yurtgate/internal/snapshot"
+	"github.com/yurtgate/yurtgate/internal/judge/change"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/gitrev"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
+	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
 type checkCommand struct {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yurtgate/yurtgate/internal/doctor"
-	"github.com/yurtgate/yurtgate/internal/kube"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/cluster/doctor"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
 // diagnosis is what `doctor -o json` prints.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yurtgate/yurtgate/internal/input"
-	"github.com/yurtgate/yurtgate/internal/pack"
-	"github.com/yurtgate/yurtgate/internal/snapshot"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 // fileReader reads all the paths of one command line.

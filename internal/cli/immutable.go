@@ -10,7 +10,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/immutable"
 	"github.com/yurtgate/yurtgate/internal/immutable/generate"
 	"github.com/yurtgate/yurtgate/internal/immutable/gotypes"
-	"github.com/yurtgate/yurtgate/internal/input"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 var (

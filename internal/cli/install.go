@@ -10,9 +10,9 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 
-	"github.com/yurtgate/yurtgate/internal/install"
-	"github.com/yurtgate/yurtgate/internal/kube"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/cluster/install"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
 func newInstallCommand() *cobra.Command {

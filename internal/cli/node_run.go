@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yurtgate/yurtgate/internal/kube"
 	"github.com/yurtgate/yurtgate/internal/nodeops"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
 // nodePlanner has the shape of a method of nodeops.Cluster.

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
 
-	"github.com/yurtgate/yurtgate/internal/install"
+	"github.com/yurtgate/yurtgate/internal/cluster/install"
 )
 
 func newUninstallCommand() *cobra.Command {

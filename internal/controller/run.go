@@ -26,8 +26,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/controller/ownattributes"
 	"github.com/yurtgate/yurtgate/internal/controller/records"
 	"github.com/yurtgate/yurtgate/internal/controller/typelabel"
-	"github.com/yurtgate/yurtgate/internal/names"
-	"github.com/yurtgate/yurtgate/internal/poolapi"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 )
 
 const (

@@ -9,12 +9,12 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/yurtgate/yurtgate/internal/engine"
-	"github.com/yurtgate/yurtgate/internal/input"
-	"github.com/yurtgate/yurtgate/internal/names"
-	"github.com/yurtgate/yurtgate/internal/pack"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy/engine"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/report"
-	"github.com/yurtgate/yurtgate/internal/snapshot"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 // webhook is a reviewer that judges requests.

@@ -8,11 +8,11 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/yurtgate/yurtgate/internal/change"
-	"github.com/yurtgate/yurtgate/internal/input"
-	"github.com/yurtgate/yurtgate/internal/names"
-	"github.com/yurtgate/yurtgate/internal/pack"
-	"github.com/yurtgate/yurtgate/internal/snapshot"
+	"github.com/yurtgate/yurtgate/internal/judge/change"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 // Deployment is a change to some manifests, and who makes it.

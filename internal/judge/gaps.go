@@ -3,11 +3,11 @@ package judge
 import (
 	"slices"
 
-	"github.com/yurtgate/yurtgate/internal/engine"
-	"github.com/yurtgate/yurtgate/internal/names"
-	"github.com/yurtgate/yurtgate/internal/pack"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy/engine"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/report"
-	"github.com/yurtgate/yurtgate/internal/snapshot"
 )
 
 // The checks that come to nothing without some data, by the kind of their constraint.

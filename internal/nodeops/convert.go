@@ -11,10 +11,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/names"
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // ConvertOptions say what nodes become.

@@ -6,9 +6,9 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/membership"
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
-	"github.com/yurtgate/yurtgate/internal/poolapi"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
+	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 )
 
 type pool struct {

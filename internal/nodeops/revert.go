@@ -9,11 +9,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/attributes"
-	"github.com/yurtgate/yurtgate/internal/names"
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
 	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
+	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // RevertOptions say what the cluster cannot show.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // noteForeignYurthub names the ways to be rid of a yurthub that a revert leaves running.

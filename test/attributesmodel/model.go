@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
-	"github.com/yurtgate/yurtgate/internal/attributes"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // World is the system under test. It starts with a node in no pool, and a pool without attributes.

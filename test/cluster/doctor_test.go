@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
-	"github.com/yurtgate/yurtgate/internal/doctor"
-	"github.com/yurtgate/yurtgate/internal/install"
+	"github.com/yurtgate/yurtgate/internal/cluster/doctor"
+	"github.com/yurtgate/yurtgate/internal/cluster/install"
 )
 
 func diagnose(t require.TestingT, args ...string) (checks []doctor.Result, code int) {

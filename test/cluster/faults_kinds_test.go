@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/poolapi"
+	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 )
 
 // fault breaks something, calls hold, and mends what does not mend itself.

@@ -13,8 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/install"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/cluster/install"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 var serviceAddress = regexp.MustCompile(`(?m)^    service:\n(      .*\n)+`)

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
-	"github.com/yurtgate/yurtgate/internal/names"
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 const poolsAttributes = `labels: {tier: pool, site: pool}, annotations: {owner: pool}, taints: [{key: gpu, value: pool, effect: NoSchedule}]`

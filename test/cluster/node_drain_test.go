@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
-	"github.com/yurtgate/yurtgate/internal/names"
 	"github.com/yurtgate/yurtgate/internal/nodeops"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // fullBudget allows no eviction of the pod.

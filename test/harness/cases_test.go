@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/yurtgate/yurtgate/internal/fixture"
+	"github.com/yurtgate/yurtgate/internal/policy/fixture"
 )
 
 func TestCasesGiveTheirExactViolations(t *testing.T) {

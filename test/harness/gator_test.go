@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
-	"github.com/yurtgate/yurtgate/internal/packgen"
+	"github.com/yurtgate/yurtgate/internal/policy/packgen"
 )
 
 // tool runs a program that go.mod pins, at the root of the checkout.

@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/yurtgate/yurtgate/internal/input"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 func decodeExample[T any](t *testing.T, file string) (first T) {

@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/yurtgate/yurtgate/internal/attributes"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // Propagate gives a node the pool's attributes, unless they are the ones last applied.

@@ -15,10 +15,10 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/yurtgate/yurtgate/internal/attributes"
 	"github.com/yurtgate/yurtgate/internal/controller/pacing"
-	"github.com/yurtgate/yurtgate/internal/names"
-	"github.com/yurtgate/yurtgate/internal/poolapi"
+	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 )
 
 // User is the service account of OpenYurt's pool controller.

@@ -28,7 +28,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/install"
+	"github.com/yurtgate/yurtgate/internal/cluster/install"
 )
 
 //go:embed nodepool-crd.yaml

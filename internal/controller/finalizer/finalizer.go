@@ -21,7 +21,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/controller/fleet"
 	"github.com/yurtgate/yurtgate/internal/controller/jobs"
 	"github.com/yurtgate/yurtgate/internal/controller/pacing"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 type reconciler struct {

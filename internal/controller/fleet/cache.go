@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"github.com/yurtgate/yurtgate/internal/controller/metrics"
-	"github.com/yurtgate/yurtgate/internal/membership"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 )
 
 const pageSize = 100

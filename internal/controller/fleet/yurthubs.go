@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/yurtgate/yurtgate/internal/membership"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 )
 
 const byNode = "node"

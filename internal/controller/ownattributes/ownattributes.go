@@ -19,12 +19,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/yurtgate/yurtgate/internal/attributes"
 	"github.com/yurtgate/yurtgate/internal/controller/fleet"
 	"github.com/yurtgate/yurtgate/internal/controller/jobs"
 	"github.com/yurtgate/yurtgate/internal/controller/metrics"
 	"github.com/yurtgate/yurtgate/internal/controller/pacing"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 type reconciler struct {

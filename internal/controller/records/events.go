@@ -12,7 +12,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/controller/fleet"
 	"github.com/yurtgate/yurtgate/internal/controller/pacing"
-	"github.com/yurtgate/yurtgate/internal/membership"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 )
 
 // batchWindow is how long the changes to one pool gather before its record is written.

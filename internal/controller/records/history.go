@@ -10,7 +10,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/controller/fleet"
-	"github.com/yurtgate/yurtgate/internal/membership"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 )
 
 // history shares a membership.History between the workers and the node events.

@@ -19,8 +19,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/controller/jobs"
 	"github.com/yurtgate/yurtgate/internal/controller/metrics"
 	"github.com/yurtgate/yurtgate/internal/controller/pacing"
-	"github.com/yurtgate/yurtgate/internal/membership"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // Options say which other jobs run.

@@ -15,8 +15,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/controller/fleet"
 	"github.com/yurtgate/yurtgate/internal/controller/jobs"
 	"github.com/yurtgate/yurtgate/internal/controller/pacing"
-	"github.com/yurtgate/yurtgate/internal/membership"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 type reconciler struct{ fleet *fleet.View }

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/yurtgate/yurtgate/internal/immutable"
-	"github.com/yurtgate/yurtgate/internal/input"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 //go:embed widget.yaml

@@ -11,9 +11,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/yurtgate/yurtgate/internal/attributes"
-	"github.com/yurtgate/yurtgate/internal/membership"
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // Snapshot is a node's own attributes: without its pool's, the bookkeeping, and the taints that mirror its condition.

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 var webhookCalls = regexp.MustCompile(`(?m)^apiserver_admission_webhook_request_total\{.*\.yurtgate\.io".*\} (\S+)$`)

@@ -1,0 +1,36 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/yurtgate/yurtgate/internal/cluster/install"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+)
+
+// liftedRule is the name that docs/webhooks.md has a constraint match, so that it matches nothing.
+const liftedRule = "break-glass"
+
+func checkBreakGlass(_ context.Context, in *installation) Result {
+	lifted := install.LiftedWebhooks(&in.webhooks)
+	var undo, selectors []string
+	for _, name := range lifted {
+		selectors = append(selectors, fmt.Sprintf(`{"name":%q,"objectSelector":null}`, name))
+	}
+	if len(selectors) > 0 {
+		undo = append(undo, fmt.Sprintf(`kubectl patch validatingwebhookconfiguration %s -p '{"webhooks":[%s]}'`, names.Webhooks, strings.Join(selectors, ",")))
+	}
+	for _, c := range in.pack.Constraints {
+		if name, _, _ := unstructured.NestedString(c.Object, "spec", "match", "name"); name == liftedRule {
+			lifted = append(lifted, "the rule "+c.GetName())
+			undo = append(undo, fmt.Sprintf(`kubectl patch %s %s --type=merge -p '{"spec":{"match":{"name":null}}}'`, c.Template.Name, c.GetName()))
+		}
+	}
+	if len(lifted) > 0 {
+		return failed("break-glass has switched off "+strings.Join(lifted, ", "), strings.Join(undo, "; "))
+	}
+	return passed("not in use")
+}

@@ -1,0 +1,122 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/yurtgate/yurtgate/api/v1alpha1"
+	"github.com/yurtgate/yurtgate/internal/controller/jobs"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/policy/engine"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+)
+
+const fixController = "See why it does not work: kubectl -n " + names.Namespace + " logs deployment/" + names.Controller
+
+// jobOfDenial is the job that a rule needs once it denies.
+var jobOfDenial = map[string]string{
+	pack.KindPoolOccupied:      jobs.Finalizer,
+	pack.KindPoolTypeLabel:     jobs.TypeLabel,
+	pack.KindNodeOwnAttributes: jobs.OwnAttributes,
+}
+
+func checkLease(_ context.Context, in *installation) Result {
+	lease := in.lease.Spec
+	holder := ptr.Deref(lease.HolderIdentity, "")
+	switch {
+	case in.controller.Name == "":
+		return failed("the Deployment "+names.Controller+" is missing", fixInstall)
+	case holder == "" || lease.RenewTime == nil:
+		return failed("no replica of "+names.Controller+" holds the lease", fixController)
+	}
+	age := time.Since(lease.RenewTime.Time)
+	if age > time.Duration(ptr.Deref(lease.LeaseDurationSeconds, 0))*time.Second {
+		return failed(fmt.Sprintf("%s last renewed the lease %s ago, by this machine's clock", holder, age.Round(time.Second)), fixController)
+	}
+	return passed("held by %s", holder)
+}
+
+func checkJobs(_ context.Context, in *installation) Result {
+	running := jobs.Of(&in.controller)
+	var faults []string
+	for _, constraint := range in.pack.Constraints {
+		for _, job := range jobsNeededBy(constraint) {
+			if !slices.Contains(running, job) {
+				faults = append(faults, fmt.Sprintf("the rule %s is on, but the job %s is off", constraint.GetName(), job))
+			}
+		}
+	}
+	if slices.Contains(running, jobs.OwnAttributes) && !slices.ContainsFunc(in.constraints(pack.KindNodeOwnAttributes), denies) {
+		faults = append(faults, "the job own-attributes is on, but node-own-attributes does not deny, so a kubelet can forge its record")
+	}
+	if len(faults) > 0 {
+		return failed(some(faults), "Include that job's component from deploy/components, which also grants its RBAC, or set the rule to dryrun.")
+	}
+	return passed("every rule has the jobs that it needs")
+}
+
+func jobsNeededBy(c *pack.Constraint) (needed []string) {
+	if c.Template.Annotations[names.SyncDataAnnotation] != "" {
+		needed = append(needed, jobs.Records)
+	}
+	if c.GetKind() == pack.KindNodeYurthub && c.ActionAt(engine.Audit) != "" {
+		needed = append(needed, jobs.Yurthub)
+	}
+	if job, ok := jobOfDenial[c.GetKind()]; ok && denies(c) {
+		needed = append(needed, job)
+	}
+	return needed
+}
+
+func checkPoolLabel(_ context.Context, in *installation) Result {
+	label := in.pack.PoolLabel
+	var others []string
+	for _, container := range in.controller.Spec.Template.Spec.Containers {
+		for _, arg := range container.Args {
+			if value, ok := strings.CutPrefix(arg, "--pool-label="); ok && value != label {
+				others = append(others, "the controller reads "+value)
+			}
+		}
+	}
+	for _, webhook := range in.webhooks.Webhooks {
+		for _, condition := range webhook.MatchConditions {
+			if condition.Name == "pool-keys" && !strings.Contains(condition.Expression, "'"+label+"'") {
+				others = append(others, "the webhook "+webhook.Name+" watches another")
+			}
+		}
+	}
+	if len(others) > 0 {
+		return failed(fmt.Sprintf("the constraints read %s, but %s", label, some(others)),
+			"Set the label in one place: yurtgate install --pool-label, or the overlay custom-pool-label.")
+	}
+	return passed("all parts read %s", label)
+}
+
+func checkRecords(_ context.Context, in *installation) Result {
+	truth := in.state.Records()
+	var faults []string
+	for _, want := range truth {
+		have, ok := in.state.Published(want.Name)
+		switch {
+		case !ok:
+			faults = append(faults, "pool "+want.Name+" has no record")
+		case have.Count != want.Spec.Count:
+			faults = append(faults, fmt.Sprintf("the record of %s counts %d nodes, the cluster %d", want.Name, have.Count, want.Spec.Count))
+		case !have.CountOnly && !maps.EqualFunc(have.Members, want.Spec.Members, func(a, b v1alpha1.Member) bool { return a.UID == b.UID }):
+			faults = append(faults, "the record of "+want.Name+" lists other nodes than the cluster has")
+		case !reflect.DeepEqual(have.Pool, want.Spec.Pool):
+			faults = append(faults, "the record of "+want.Name+" has outdated facts of the pool")
+		}
+	}
+	if len(faults) > 0 {
+		return failed(some(faults), fixController)
+	}
+	return passed("all %d match the live pools and nodes", len(truth))
+}

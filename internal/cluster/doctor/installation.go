@@ -1,0 +1,111 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	syncsetv1alpha1 "github.com/open-policy-agent/gatekeeper/v3/apis/syncset/v1alpha1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy/engine"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/live"
+)
+
+// installation is one reading of a cluster. An object that does not exist has no name.
+type installation struct {
+	// dryRun cannot store anything.
+	dryRun client.Client
+
+	policy []input.Object
+	// pack is empty if yurtgate has no constraints there, or if packFault says why they cannot be used.
+	pack      *pack.Pack
+	packFault error
+	state     *snapshot.Snapshot
+
+	webhooks, gatekeeperWebhooks admissionv1.ValidatingWebhookConfiguration
+	syncSets                     syncsetv1alpha1.SyncSetList
+	controller                   appsv1.Deployment
+	lease                        coordinationv1.Lease
+}
+
+func read(ctx context.Context, config *rest.Config, options Options) (*installation, error) {
+	cluster, err := live.Connect(config)
+	if err != nil {
+		return nil, err
+	}
+	in := &installation{pack: &pack.Pack{PoolLabel: names.PoolLabel}}
+	if in.policy, err = cluster.Policy(ctx); err != nil {
+		return nil, err
+	}
+	if in.policy != nil {
+		var loaded *pack.Pack
+		if loaded, in.packFault = pack.Load(pack.Options{Installed: in.policy}); in.packFault == nil {
+			in.pack = loaded.Without(func(c *pack.Constraint) bool { return !c.Template.IsOurs() })
+		}
+	}
+	state, err := cluster.State(ctx, live.Scope{OmitNodeImages: true})
+	if err != nil {
+		return nil, err
+	}
+	if in.state, err = snapshot.New(in.pack.PoolLabel, state.Objects, state.Listed...); err != nil {
+		return nil, err
+	}
+	return in, in.readParts(ctx, config, options)
+}
+
+func (in *installation) readParts(ctx context.Context, config *rest.Config, options Options) error {
+	types := runtime.NewScheme()
+	if err := (&runtime.SchemeBuilder{scheme.AddToScheme, syncsetv1alpha1.AddToScheme}).AddToScheme(types); err != nil {
+		return err
+	}
+	config = rest.CopyConfig(config)
+	config.WarningHandler = rest.NoWarnings{}
+	reader, err := client.New(config, client.Options{Scheme: types})
+	if err != nil {
+		return err
+	}
+	in.dryRun = client.NewDryRunClient(reader)
+
+	controller := client.ObjectKey{Namespace: names.Namespace, Name: names.Controller}
+	for _, err := range []error{
+		reader.Get(ctx, client.ObjectKey{Name: names.Webhooks}, &in.webhooks),
+		reader.Get(ctx, client.ObjectKey{Name: options.GatekeeperWebhooks}, &in.gatekeeperWebhooks),
+		reader.Get(ctx, controller, &in.controller),
+		reader.Get(ctx, controller, &in.lease),
+		reader.List(ctx, &in.syncSets),
+	} {
+		if err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
+			return fmt.Errorf("reading the install: %w", err)
+		}
+	}
+	return nil
+}
+
+// constraints returns the installed constraints of a kind.
+func (in *installation) constraints(kind string) []*pack.Constraint {
+	return in.pack.Without(func(c *pack.Constraint) bool { return c.GetKind() != kind }).Constraints
+}
+
+func denies(c *pack.Constraint) bool {
+	return c.ActionAt(engine.Admission) == report.Deny
+}
+
+// isTrial reports whether the rules that need our webhooks are installed, and none of them denies.
+func (in *installation) isTrial() bool {
+	guards := slices.Concat(in.constraints(pack.KindNodePoolFixed), in.constraints(pack.KindPoolOccupied))
+	return len(guards) > 0 && !slices.ContainsFunc(guards, denies)
+}

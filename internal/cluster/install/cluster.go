@@ -1,0 +1,157 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+)
+
+const (
+	fieldManager = "yurtgate-install"
+	pollInterval = 200 * time.Millisecond
+)
+
+var (
+	deploymentKind = schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "Deployment"}
+	templateKind   = schema.GroupVersionKind{Group: "templates.gatekeeper.sh", Version: "v1", Kind: "ConstraintTemplate"}
+	webhooksKind   = schema.GroupVersionKind{Group: "admissionregistration.k8s.io", Version: "v1", Kind: "ValidatingWebhookConfiguration"}
+	constraintAPI  = schema.GroupVersion{Group: "constraints.gatekeeper.sh", Version: "v1beta1"}
+)
+
+// cluster holds the verbs that Install and Uninstall are written in. Each is safe to repeat.
+type cluster struct {
+	client   client.Client
+	progress io.Writer
+}
+
+// step is one announced part of the work.
+type step struct {
+	title string
+	run   func(context.Context) error
+}
+
+func connect(config *rest.Config, progress io.Writer) (*cluster, error) {
+	config = rest.CopyConfig(config)
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	api, err := client.New(config, client.Options{FieldOwner: fieldManager})
+	return &cluster{client: api, progress: progress}, err
+}
+
+func (c *cluster) perform(ctx context.Context, steps []step) error {
+	for _, step := range steps {
+		fmt.Fprintln(c.progress, step.title)
+		if err := step.run(ctx); err != nil {
+			return fmt.Errorf("%s: %w", step.title, err)
+		}
+	}
+	return nil
+}
+
+// pending is an error that time may cure.
+type pending struct{ error }
+
+func pendingf(format string, args ...any) error { return pending{fmt.Errorf(format, args...)} }
+
+// until repeats attempt while its error is pending. If ctx ends first, it says what was pending.
+func until(ctx context.Context, attempt func(context.Context) error) error {
+	var last pending
+	err := wait.PollUntilContextCancel(ctx, pollInterval, true, func(ctx context.Context) (bool, error) {
+		err := attempt(ctx)
+		if errors.As(err, &last) {
+			return false, nil
+		}
+		return true, err
+	})
+	if err != nil && ctx.Err() != nil && last.error != nil {
+		return fmt.Errorf("%w: %w", last.error, context.Cause(ctx))
+	}
+	return err
+}
+
+func (c *cluster) apply(ctx context.Context, objects []object) error {
+	for _, wanted := range objects {
+		err := until(ctx, func(ctx context.Context) error {
+			applied := wanted.DeepCopy()
+			err := c.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied), client.ForceOwnership)
+			if isAbsent(err) && wanted.GroupVersionKind().Group == constraintAPI.Group {
+				return pendingf("Gatekeeper has not created the CRD for %s", describe(wanted))
+			}
+			if err == nil && applied.GetDeletionTimestamp() != nil {
+				return pendingf("an earlier %s is still being deleted", describe(wanted))
+			}
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("%s: %w", describe(wanted), err)
+		}
+	}
+	return nil
+}
+
+func (c *cluster) delete(ctx context.Context, objects []object) error {
+	for _, doomed := range objects {
+		if err := c.client.Delete(ctx, doomed); err != nil && !isAbsent(err) {
+			return fmt.Errorf("%s: %w", describe(doomed), err)
+		}
+	}
+	return nil
+}
+
+// prune deletes what an install of any level or release put in a stage, but for keep.
+func (c *cluster) prune(ctx context.Context, stage string, kinds []schema.GroupVersionKind, keep []object) error {
+	for _, kind := range kinds {
+		found, err := c.list(ctx, kind, client.MatchingLabels{names.StageLabel: stage})
+		if err != nil {
+			return err
+		}
+		// Gatekeeper's CRD for a template has the template's labels, but is Gatekeeper's to delete.
+		found = slices.DeleteFunc(found, func(o object) bool { return len(o.GetOwnerReferences()) > 0 })
+		if err := c.delete(ctx, without(found, keep)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// list finds nothing of a kind that the cluster does not serve.
+func (c *cluster) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) ([]object, error) {
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	if err := c.client.List(ctx, &list, options...); err != nil && !isAbsent(err) {
+		return nil, fmt.Errorf("list %s: %w", kind.Kind, err)
+	}
+	found := make([]object, len(list.Items))
+	for i := range list.Items {
+		found[i] = &list.Items[i]
+	}
+	return found, nil
+}
+
+func isAbsent(err error) bool { return apierrors.IsNotFound(err) || meta.IsNoMatchError(err) }
+
+func describe(o object) string { return o.GetKind() + " " + o.GetName() }
+
+func without(objects, others []object) []object {
+	return slices.DeleteFunc(objects, func(o object) bool {
+		return slices.ContainsFunc(others, func(other object) bool {
+			return describe(o) == describe(other) && o.GetNamespace() == other.GetNamespace()
+		})
+	})
+}
+
+func ofKind(objects []object, kinds ...schema.GroupVersionKind) []object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o object) bool { return !slices.Contains(kinds, o.GroupVersionKind()) })
+}

@@ -1,0 +1,149 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
+)
+
+var (
+	admissionBeta      = schema.GroupVersion{Group: webhooksKind.Group, Version: "v1beta1"}
+	mutatingPolicyKind = admissionBeta.WithKind("MutatingAdmissionPolicy")
+	webhookStageKinds  = []schema.GroupVersionKind{webhooksKind, admissionBeta.WithKind("MutatingAdmissionPolicyBinding"), mutatingPolicyKind}
+
+	rbacAPI   = schema.GroupVersion{Group: "rbac.authorization.k8s.io", Version: "v1"}
+	rbacKinds = []schema.GroupVersionKind{
+		rbacAPI.WithKind("ClusterRoleBinding"), rbacAPI.WithKind("RoleBinding"), rbacAPI.WithKind("ClusterRole"), rbacAPI.WithKind("Role"),
+	}
+
+	syncSetKind = schema.GroupVersionKind{Group: "syncset.gatekeeper.sh", Version: "v1alpha1", Kind: "SyncSet"}
+	podKind     = schema.GroupVersionKind{Version: "v1", Kind: "Pod"}
+	// What goes last, in this order.
+	remainingKinds = []schema.GroupVersionKind{
+		syncSetKind,
+		{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"},
+		{Version: "v1", Kind: "ServiceAccount"},
+		{Version: "v1", Kind: "Namespace"},
+	}
+)
+
+// Uninstall removes an install of any level, finished or not. It needs neither
+// Gatekeeper nor the controller to be running, and leaves Nodes as they are.
+func Uninstall(ctx context.Context, config *rest.Config, progress io.Writer) error {
+	c, err := connect(config, progress)
+	if err != nil {
+		return err
+	}
+	return c.perform(ctx, []step{
+		c.removeWebhooksStep(),
+		{"Removing the constraints", func(ctx context.Context) error { return c.pruneConstraints(ctx, nil) }},
+		{"Removing the controller", c.removeController},
+		{"Removing any finalizers", c.removeFinalizers},
+		{"Removing the templates, the SyncSet, the records and the namespace", func(ctx context.Context) error {
+			if err := c.pruneTemplates(ctx, nil); err != nil {
+				return err
+			}
+			return c.prune(ctx, stageBase, slices.Concat(rbacKinds, remainingKinds), nil)
+		}},
+	})
+}
+
+func (c *cluster) removeWebhooksStep() step {
+	return step{"Removing any webhooks", func(ctx context.Context) error { return c.prune(ctx, stageWebhooks, webhookStageKinds, nil) }}
+}
+
+func (c *cluster) ourTemplates(ctx context.Context) ([]object, error) {
+	return c.list(ctx, templateKind, client.MatchingLabels{names.StageLabel: stageBase})
+}
+
+func constraintKind(template object) schema.GroupVersionKind {
+	kind, _, _ := unstructured.NestedString(template.Object, "spec", "crd", "spec", "names", "kind")
+	return constraintAPI.WithKind(kind)
+}
+
+func (c *cluster) pruneConstraints(ctx context.Context, keep []object) error {
+	templates, err := c.ourTemplates(ctx)
+	if err != nil {
+		return err
+	}
+	kinds := make([]schema.GroupVersionKind, len(templates))
+	for i, template := range templates {
+		kinds[i] = constraintKind(template)
+	}
+	return c.prune(ctx, stageConstraints, kinds, keep)
+}
+
+// pruneTemplates spares a template that a user's own constraints use, since they would go with it.
+func (c *cluster) pruneTemplates(ctx context.Context, keep []object) error {
+	templates, err := c.ourTemplates(ctx)
+	if err != nil {
+		return err
+	}
+	for _, template := range without(templates, keep) {
+		inUse, err := c.list(ctx, constraintKind(template))
+		if err != nil {
+			return err
+		}
+		if len(inUse) > 0 {
+			fmt.Fprintf(c.progress, "Keeping %s: your %s uses it\n", describe(template), describe(inUse[0]))
+		} else if err := c.delete(ctx, []object{template}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeController returns once no pod is left that could put a finalizer back.
+func (c *cluster) removeController(ctx context.Context) error {
+	if err := c.prune(ctx, stageBase, []schema.GroupVersionKind{deploymentKind}, nil); err != nil {
+		return err
+	}
+	return until(ctx, func(ctx context.Context) error {
+		pods, err := c.list(ctx, podKind, client.InNamespace(names.Namespace), client.MatchingLabels{"app.kubernetes.io/name": names.Controller})
+		if len(pods) > 0 {
+			return pendingf("%s is still running", describe(pods[0]))
+		}
+		return err
+	})
+}
+
+// removeFinalizers returns after a list in which no pool has ours.
+func (c *cluster) removeFinalizers(ctx context.Context) error {
+	return until(ctx, func(ctx context.Context) error {
+		version, err := poolapi.StoredVersion(ctx, c.client)
+		if err != nil || version == "" {
+			return err
+		}
+		pools, err := c.list(ctx, poolapi.New(version).GroupVersionKind())
+		if err != nil {
+			return err
+		}
+		var again error
+		for _, pool := range pools {
+			if !controllerutil.ContainsFinalizer(pool, names.Finalizer) {
+				continue
+			}
+			err := poolapi.Patch(ctx, c.client, c.client, pool, func(pool object) { controllerutil.RemoveFinalizer(pool, names.Finalizer) })
+			switch {
+			case apierrors.IsForbidden(err): // Gatekeeper may not have dropped the constraint yet
+				again = pendingf("%s: %w", describe(pool), err)
+			case err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err):
+				return fmt.Errorf("%s: %w", describe(pool), err)
+			case again == nil:
+				again = pendingf("%s keeps getting the finalizer back", describe(pool))
+			}
+		}
+		return again
+	})
+}

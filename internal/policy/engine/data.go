@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/yurtgate/yurtgate/api/v1alpha1"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+// data stands in for what Gatekeeper caches.
+type data struct {
+	namespaces map[string]*corev1.Namespace
+	// cachesAll is true where a user's template may look up any object.
+	cachesAll bool
+}
+
+func newData(p *pack.Pack) data {
+	return data{namespaces: map[string]*corev1.Namespace{}, cachesAll: slices.ContainsFunc(p.Constraints, ReadsOtherObjects)}
+}
+
+// ReadsOtherObjects reports whether a constraint may read more of data.inventory than the records.
+func ReadsOtherObjects(c *pack.Constraint) bool {
+	return !c.Template.Shipped && bytes.Contains(c.Template.Origin.JSON, []byte("inventory"))
+}
+
+// PutRecords adds or replaces membership records.
+func (e *Engine) PutRecords(ctx context.Context, records []v1alpha1.NodePoolMembership) error {
+	for i := range records {
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&records[i])
+		if err != nil {
+			return err
+		}
+		if _, err := e.client.AddData(ctx, &unstructured.Unstructured{Object: fields}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Put makes an object known to namespace selectors and to users' templates. Records come by PutRecords alone.
+func (e *Engine) Put(ctx context.Context, object input.Object) error {
+	kind := object.ID().GroupKind
+	if kind == (schema.GroupKind{Kind: "Namespace"}) {
+		namespace := &corev1.Namespace{}
+		if err := json.Unmarshal(object.JSON, namespace); err != nil {
+			return object.Fault(err)
+		}
+		e.namespaces[object.Name] = namespace
+	}
+	if !e.cachesAll || kind == names.RecordGroupKind {
+		return nil
+	}
+	u, err := object.Unstructured()
+	if err != nil {
+		return err
+	}
+	_, err = e.client.AddData(ctx, u)
+	return err
+}
+
+// Remove takes a deleted object out of the inventory.
+func (e *Engine) Remove(ctx context.Context, object input.Object) error {
+	u, err := object.Unstructured()
+	if err != nil || !e.cachesAll {
+		return err
+	}
+	_, err = e.client.RemoveData(ctx, u)
+	return err
+}

@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers"
+	regodriver "github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/core/templates"
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/storage"
+	"github.com/open-policy-agent/opa/v1/storage/inmem"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+)
+
+// preparedDriver runs the shipped templates from prepared queries, on one conversion of the review.
+// The framework's own driver, which compiles a query and converts the review for every template
+// on every call, runs all others.
+type preparedDriver struct {
+	*regodriver.Driver
+	pack       *pack.Pack
+	store      storage.Store
+	queries    map[string]*query
+	parameters map[drivers.ConstraintKey]ast.Value
+}
+
+func newPreparedDriver(p *pack.Pack) (*preparedDriver, error) {
+	// Judging files must not reach the network.
+	stock, err := regodriver.New(regodriver.DisableBuiltins("http.send", "net.lookup_ip_addr"))
+	return &preparedDriver{
+		Driver:     stock,
+		pack:       p,
+		store:      inmem.NewWithOpts(inmem.OptRoundTripOnWrite(false), inmem.OptReturnASTValuesOnRead(true)),
+		queries:    map[string]*query{},
+		parameters: map[drivers.ConstraintKey]ast.Value{},
+	}, err
+}
+
+func (d *preparedDriver) AddTemplate(ctx context.Context, template *templates.ConstraintTemplate) error {
+	kind := template.Spec.CRD.Spec.Names.Kind
+	if !d.pack.Templates[kind].Shipped {
+		return d.Driver.AddTemplate(ctx, template)
+	}
+	d.queries[kind] = newQuery(ctx, template, d.store)
+	return nil
+}
+
+func (d *preparedDriver) AddConstraint(ctx context.Context, constraint *unstructured.Unstructured) error {
+	if d.queries[constraint.GetKind()] == nil {
+		return d.Driver.AddConstraint(ctx, constraint)
+	}
+	parameters, _, _ := unstructured.NestedMap(constraint.Object, "spec", "parameters")
+	value, err := ast.InterfaceToValue(parameters)
+	d.parameters[drivers.ConstraintKeyFrom(constraint)] = value
+	return err
+}
+
+func (d *preparedDriver) AddData(ctx context.Context, target string, path storage.Path, data any) error {
+	if !d.pack.AllShipped() {
+		if err := d.Driver.AddData(ctx, target, path, data); err != nil {
+			return err
+		}
+	}
+	if !isRecord(path) {
+		return nil
+	}
+	path = append(storage.Path{"inventory"}, path...)
+	return storage.Txn(ctx, d.store, storage.WriteParams, func(txn storage.Transaction) error {
+		if err := storage.MakeDir(ctx, d.store, txn, path[:len(path)-1]); err != nil {
+			return err
+		}
+		return d.store.Write(ctx, txn, storage.AddOp, path, data)
+	})
+}
+
+func isRecord(path storage.Path) bool {
+	return path.HasPrefix(storage.Path{"cluster", "yurtgate.io/v1alpha1", "NodePoolMembership"})
+}
+
+func (d *preparedDriver) Query(
+	ctx context.Context, target string, constraints []*unstructured.Unstructured, review any, options ...reviews.ReviewOpt,
+) (*drivers.QueryResponse, error) {
+	var shipped, others []*unstructured.Unstructured
+	for _, constraint := range constraints {
+		if d.queries[constraint.GetKind()] != nil {
+			shipped = append(shipped, constraint)
+		} else {
+			others = append(others, constraint)
+		}
+	}
+	response, err := d.Driver.Query(ctx, target, others, review, options...)
+	if err != nil || len(shipped) == 0 {
+		return response, err
+	}
+	if response == nil {
+		response = &drivers.QueryResponse{}
+	}
+	converted, err := toRego(review)
+	if err != nil {
+		return nil, err
+	}
+	for _, constraint := range shipped {
+		results, err := d.queries[constraint.GetKind()].run(ctx, constraint, d.parameters[drivers.ConstraintKeyFrom(constraint)], converted)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", constraint.GetName(), err)
+		}
+		response.Results = append(response.Results, results...)
+	}
+	return response, nil
+}
+
+// toRego takes the framework's own way through float64, so that large numbers round as they do in a cluster.
+func toRego(review any) (ast.Value, error) {
+	text, err := json.Marshal(review)
+	if err != nil {
+		return nil, err
+	}
+	var fields map[string]any
+	if err := json.Unmarshal(text, &fields); err != nil {
+		return nil, err
+	}
+	return ast.InterfaceToValue(fields)
+}

@@ -1,0 +1,114 @@
+// Package pack holds the templates and constraints that a run is judged by.
+package pack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	apiconstraints "github.com/open-policy-agent/frameworks/constraint/pkg/apis/constraints"
+
+	"github.com/yurtgate/yurtgate"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+// Pack is a set of constraints, and their templates.
+type Pack struct {
+	// Templates are keyed by the kind that they define.
+	Templates map[string]*Template
+	// Constraints are sorted by name.
+	Constraints []*Constraint
+	// PoolLabel is the label that the constraints read a node's pool from.
+	PoolLabel string
+}
+
+// Options choose what a pack holds.
+type Options struct {
+	// Installed is a cluster's policy. If it is not nil, it takes the place of the embedded constraints.
+	Installed []input.Object
+	// Policy is added last, and replaces what has the same kind and name.
+	Policy []input.Object
+	// NoDefaults keeps only the constraints of Policy.
+	NoDefaults bool
+	// PoolLabel, if set, overrides the parameter of every yurtgate constraint.
+	PoolLabel string
+}
+
+// IsPolicy reports whether an object is a template or a constraint.
+func IsPolicy(object input.Object) bool {
+	return isTemplate(object) || isConstraint(object)
+}
+
+func isConstraint(object input.Object) bool {
+	return object.GVK().Group == apiconstraints.Group
+}
+
+// Load puts a pack together. The embedded templates are always at hand, so that a constraint alone is enough.
+func Load(options Options) (*Pack, error) {
+	embedded, err := input.Reader{}.ReadFS(yurtgate.Files, "templates", "constraints")
+	if err != nil {
+		return nil, err
+	}
+	policy, err := input.Distinct(options.Policy)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pack{}
+	if p.Templates, err = loadTemplates(embedded, slices.Concat(options.Installed, policy)); err != nil {
+		return nil, err
+	}
+
+	var defaults, chosen []input.Object
+	switch {
+	case options.NoDefaults:
+		chosen = policy
+	case options.Installed != nil:
+		chosen = slices.Concat(options.Installed, policy)
+	default:
+		defaults, chosen = embedded, policy
+	}
+	if err := p.loadConstraints(defaults, chosen); err != nil {
+		return nil, err
+	}
+	if len(p.Constraints) == 0 {
+		return nil, errors.New("there is no constraint to judge by: pass one with --policy")
+	}
+	return p, p.settlePoolLabel(options.PoolLabel)
+}
+
+func (p *Pack) loadConstraints(defaults, chosen []input.Object) error {
+	byID := map[input.ID]*Constraint{}
+	for i, object := range slices.Concat(defaults, chosen) {
+		if !isConstraint(object) {
+			continue
+		}
+		template := p.Templates[object.Kind]
+		if template == nil {
+			return object.Fault(fmt.Errorf("no ConstraintTemplate defines the kind %s", object.Kind))
+		}
+		constraint, err := newConstraint(object, template)
+		if err != nil {
+			return object.Fault(err)
+		}
+		constraint.isDefault = i < len(defaults)
+		byID[object.ID()] = constraint
+	}
+	p.Constraints = slices.SortedFunc(maps.Values(byID), func(a, b *Constraint) int {
+		return cmp.Or(cmp.Compare(a.GetName(), b.GetName()), cmp.Compare(a.GetKind(), b.GetKind()))
+	})
+	return nil
+}
+
+// Without returns the pack less some constraints.
+func (p *Pack) Without(drop func(*Constraint) bool) *Pack {
+	rest := *p
+	rest.Constraints = slices.DeleteFunc(slices.Clone(p.Constraints), drop)
+	return &rest
+}
+
+// AllShipped reports whether every constraint runs this release's own Rego, whose reads are known.
+func (p *Pack) AllShipped() bool {
+	return !slices.ContainsFunc(p.Constraints, func(c *Constraint) bool { return !c.Template.Shipped })
+}

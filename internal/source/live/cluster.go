@@ -1,0 +1,93 @@
+// Package live reads a cluster for an audit or a check. It never writes.
+package live
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/dynamic"
+	authenticationclient "k8s.io/client-go/kubernetes/typed/authentication/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/pager"
+
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+const (
+	pageSize = 250
+	// requestTimeout keeps one silent cluster from holding up the report of the others.
+	requestTimeout = time.Minute
+)
+
+// Cluster is a connection for reading.
+type Cluster struct {
+	config    *rest.Config
+	dynamic   dynamic.Interface
+	discovery discovery.DiscoveryInterface
+	// Progress, if set, hears how many objects of a resource have been read.
+	Progress func(resource string, count int)
+}
+
+// Connect dials nothing yet.
+func Connect(config *rest.Config) (c *Cluster, err error) {
+	c = &Cluster{config: rest.CopyConfig(config)}
+	if c.config.Timeout == 0 {
+		c.config.Timeout = requestTimeout
+	}
+	if c.dynamic, err = dynamic.NewForConfig(c.config); err != nil {
+		return nil, err
+	}
+	c.discovery, err = discovery.NewDiscoveryClientForConfig(c.config)
+	return c, err
+}
+
+// Self returns the user that the connection authenticates as.
+func (c *Cluster) Self(ctx context.Context) (user authenticationv1.UserInfo, err error) {
+	client, err := authenticationclient.NewForConfig(c.config)
+	if err != nil {
+		return user, err
+	}
+	review, err := client.SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+	if err != nil {
+		return user, fmt.Errorf("asking who the deployer is: %w", err)
+	}
+	return review.Status.UserInfo, nil
+}
+
+// listing is one paged list. trim, if set, drops from an object what nothing will read.
+type listing struct {
+	resource schema.GroupVersionResource
+	selector string
+	trim     func(*unstructured.Unstructured)
+}
+
+func (c *Cluster) list(ctx context.Context, l listing) ([]input.Object, error) {
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return c.dynamic.Resource(l.resource).List(ctx, options)
+	})
+	pages.PageSize, pages.PageBufferSize = pageSize, 0
+	var objects []input.Object
+	err := pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: l.selector}, func(item runtime.Object) error {
+		u := item.(*unstructured.Unstructured)
+		if l.trim != nil {
+			l.trim(u)
+		}
+		object, err := input.FromUnstructured(u)
+		objects = append(objects, object)
+		if c.Progress != nil {
+			c.Progress(l.resource.Resource, len(objects))
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("listing %s: %w", l.resource.GroupResource(), err)
+	}
+	return objects, nil
+}
