@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yurtgate/yurtgate/internal/judge"
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
-	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/kube"
 	"github.com/yurtgate/yurtgate/internal/source/live"
@@ -112,7 +112,7 @@ func (a *auditCommand) auditClusters(cmd *cobra.Command) error {
 			return errors.Join(err, cmd.Context().Err())
 		}
 		if err != nil {
-			result = judge.Result{Source: report.Source{Time: time.Now().UTC().Truncate(time.Second), Unread: err.Error()}}
+			result = judge.Result{Source: outcome.Source{Time: time.Now().UTC().Truncate(time.Second), Unread: err.Error()}}
 		}
 		result.Source.Cluster = flags.Context()
 		results = append(results, result)
@@ -133,7 +133,7 @@ func (a *auditCommand) auditCluster(ctx context.Context, flags *kube.Flags, stat
 		return result, err
 	}
 	p, gaps := judge.ForPoolsAndNodes(p)
-	read, err := cluster.State(ctx, live.Scope{Pods: true, OmitNodeImages: p.AllShipped()})
+	read, err := snapshot.Read(ctx, cluster, snapshot.Scope{Pods: true, OmitNodeImages: p.AllShipped()})
 	if err != nil {
 		return result, err
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
-	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 var orphaned = pool("a") + node("n1", "a") + node("n2", "gone")
@@ -136,7 +137,7 @@ func TestOnlyNewFindingsFailAgainstABaseline(t *testing.T) {
 
 	assert.Equal(t, cli.ExitOK, execute(t, "audit -f c.yaml --baseline base.json").exit)
 	assert.Equal(t, cli.ExitFindings, execute(t, "audit -f later.yaml --baseline base.json").exit)
-	assert.Equal(t, &report.Comparison{New: 1, Fixed: 1}, reportOf(t, "audit -f later.yaml --baseline base.json").Summary.Baseline)
+	assert.Equal(t, &outcome.Comparison{New: 1, Fixed: 1}, reportOf(t, "audit -f later.yaml --baseline base.json").Summary.Baseline)
 }
 
 func TestSummaryIsEvidence(t *testing.T) {
@@ -152,7 +153,7 @@ func TestSummaryIsEvidence(t *testing.T) {
 	assert.Equal(t, []string{"embedded", "p.yaml"}, source.Policy)
 	assert.Len(t, source.NotEvaluated, 3)
 	require.Len(t, source.Rules, 12)
-	assert.Equal(t, []report.Exemption{
+	assert.Equal(t, []policy.Exemption{
 		{Node: "n2", Reason: "over", Expires: "2020-01-01T00:00:00Z", Expired: true}, {Node: "n9", Reason: "open"},
 	}, source.Rules[1].Exemptions)
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/gitrev"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/kube"
-	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
 type checkCommand struct {
@@ -175,7 +174,7 @@ func (c *checkCommand) liveSetting(ctx context.Context, edits []change.Edit) (s 
 			return s, err
 		}
 	}
-	state, err := cluster.State(ctx, live.Scope{OmitNodeImages: s.pack.AllShipped()})
+	state, err := snapshot.Read(ctx, cluster, snapshot.Scope{OmitNodeImages: s.pack.AllShipped()})
 	if err != nil {
 		return s, err
 	}

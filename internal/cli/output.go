@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/yurtgate/yurtgate/internal/judge"
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/version"
 )
@@ -21,8 +22,8 @@ type outputFlags struct {
 	format, failOn, baselinePath string
 
 	write     report.Writer
-	threshold report.Threshold
-	baseline  *report.Report
+	threshold outcome.Threshold
+	baseline  *outcome.Report
 }
 
 func (f *outputFlags) addTo(cmd *cobra.Command) {
@@ -41,18 +42,18 @@ func (f *outputFlags) parse() (err error) {
 	if f.write, err = report.WriterFor(f.format); err != nil {
 		return err
 	}
-	if f.threshold, err = report.ParseThreshold(f.failOn); err != nil {
+	if f.threshold, err = outcome.ParseThreshold(f.failOn); err != nil {
 		return err
 	}
 	if f.baselinePath != "" {
-		f.baseline, err = report.ReadBaseline(f.baselinePath)
+		f.baseline, err = outcome.ReadBaseline(f.baselinePath)
 	}
 	return err
 }
 
 // print writes the report, and returns what sets the exit code.
 func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
-	r := &report.Report{Summary: report.Summary{Format: report.Format, Command: cmd.Name(), PackVersion: version.Pack}}
+	r := &outcome.Report{Summary: outcome.Summary{Format: outcome.Format, Command: cmd.Name(), PackVersion: version.Pack}}
 	var unread []string
 	for _, result := range results {
 		r.Summary.Sources = append(r.Summary.Sources, result.Source)

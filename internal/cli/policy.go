@@ -52,7 +52,7 @@ func (f *policyFlags) forCluster(ctx context.Context, cluster *live.Cluster) (*p
 	if f.embedded || f.options.NoDefaults {
 		return f.load(nil)
 	}
-	installed, err := cluster.Policy(ctx)
+	installed, err := pack.Installed(ctx, cluster)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w (--embedded judges without the installed constraints)", err)
 	}

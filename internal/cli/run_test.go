@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
-	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 )
 
 // folder maps paths to contents.
@@ -35,21 +35,21 @@ func (f folder) write(t *testing.T) {
 	}
 }
 
-type outcome struct {
+type exited struct {
 	exit           int
 	stdout, stderr string
 }
 
 // execute splits the command line at spaces. Standard input is the file "stdin", if there is one.
-func execute(t *testing.T, line string) outcome {
+func execute(t *testing.T, line string) exited {
 	t.Helper()
 	stdin, _ := os.ReadFile("stdin")
 	var stdout, stderr strings.Builder
 	exit := cli.Run(t.Context(), strings.Fields(line), strings.NewReader(string(stdin)), &stdout, &stderr)
-	return outcome{exit, stdout.String(), stderr.String()}
+	return exited{exit, stdout.String(), stderr.String()}
 }
 
-func reportOf(t *testing.T, line string) (r report.Report) {
+func reportOf(t *testing.T, line string) (r outcome.Report) {
 	t.Helper()
 	o := execute(t, line+" -o json --fail-on never")
 	require.Equal(t, cli.ExitOK, o.exit, o.stderr)
@@ -83,7 +83,7 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 	}
 }
 
-func findingsOf(r report.Report) (findings []string) {
+func findingsOf(r outcome.Report) (findings []string) {
 	for _, f := range r.Findings {
 		findings = append(findings, fmt.Sprintf("%s %s %s", f.Action, f.Rule, f.Name))
 	}

@@ -9,11 +9,12 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -28,7 +29,7 @@ type webhook struct {
 // openWebhook takes the objects of guess for the state, if there is none.
 func openWebhook(ctx context.Context, p *pack.Pack, state *snapshot.Snapshot, guess []input.Object) (w *webhook, err error) {
 	w = &webhook{state: state, guessed: state == nil}
-	var unchecked []report.Gap
+	var unchecked []outcome.Gap
 	if w.guessed {
 		p, unchecked = withoutState(p)
 		if w.state, err = snapshot.New(p.PoolLabel, guess); err != nil {
@@ -55,7 +56,7 @@ func (w *webhook) admit(ctx context.Context, request *admissionv1.AdmissionReque
 	findings, err := w.review(ctx, request, subject)
 	w.Findings = append(w.Findings, findings...)
 	w.Source.Objects[subject.Kind]++
-	return !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Action == report.Deny }), err
+	return !slices.ContainsFunc(findings, func(f outcome.Finding) bool { return f.Action == policy.Deny }), err
 }
 
 // checkState refuses to guess whether a pool that is about to go is empty.

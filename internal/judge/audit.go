@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -31,7 +31,7 @@ func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *sn
 		return Result{}, errors.New("nothing to judge: no object is of a kind that a rule matches, such as Node or NodePool")
 	}
 
-	findings := make([][]report.Finding, len(subjects))
+	findings := make([][]outcome.Finding, len(subjects))
 	group, ctx := errgroup.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
 	for first := range workers {

@@ -13,6 +13,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
 // Deployment is a change to some manifests, and who makes it.
@@ -85,7 +86,7 @@ func (w *webhook) stored(edit change.Edit) (*input.Object, error) {
 		}
 	}
 	if id.Namespace == "" && w.state.IsNamespaced(id.GroupKind) {
-		return nil, edit.Manifest().Fault(change.ErrNoNamespace)
+		return nil, edit.Manifest().Fault(live.ErrNoNamespace)
 	}
 	if w.state.Has(id.GroupKind) && id.GroupKind != names.PodGroupKind {
 		return nil, nil

@@ -3,11 +3,11 @@ package judge
 import (
 	"slices"
 
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/report"
 )
 
 // The checks that come to nothing without some data, by the kind of their constraint.
@@ -26,18 +26,18 @@ var (
 	}
 )
 
-func gaps(p *pack.Pack, checks map[string]string, needs string) []report.Gap {
-	var found []report.Gap
+func gaps(p *pack.Pack, checks map[string]string, needs string) []outcome.Gap {
+	var found []outcome.Gap
 	for _, constraint := range p.Constraints {
 		if check, ok := checks[constraint.GetKind()]; ok {
-			found = append(found, report.Gap{Rule: constraint.GetName(), Check: check, Needs: needs})
+			found = append(found, outcome.Gap{Rule: constraint.GetName(), Check: check, Needs: needs})
 		}
 	}
 	return found
 }
 
-func auditGaps(p *pack.Pack, state *snapshot.Snapshot) []report.Gap {
-	var found []report.Gap
+func auditGaps(p *pack.Pack, state *snapshot.Snapshot) []outcome.Gap {
+	var found []outcome.Gap
 	if !state.Has(names.RecordGroupKind) {
 		found = append(found, gaps(p, checksOfRecords, "NodePoolMembership records")...)
 	}
@@ -47,7 +47,7 @@ func auditGaps(p *pack.Pack, state *snapshot.Snapshot) []report.Gap {
 	return append(found, memberGaps(p, state)...)
 }
 
-func memberGaps(p *pack.Pack, state *snapshot.Snapshot) []report.Gap {
+func memberGaps(p *pack.Pack, state *snapshot.Snapshot) []outcome.Gap {
 	if slices.ContainsFunc(state.Pools(), func(pool string) bool { return !state.KnowsMembers(pool) }) {
 		return gaps(p, checksOfMembers, "Nodes")
 	}
@@ -55,20 +55,20 @@ func memberGaps(p *pack.Pack, state *snapshot.Snapshot) []report.Gap {
 }
 
 // withoutState drops the rules that would take an unknown state for an empty one, and names what goes unchecked.
-func withoutState(p *pack.Pack) (*pack.Pack, []report.Gap) {
+func withoutState(p *pack.Pack) (*pack.Pack, []outcome.Gap) {
 	return p.Without(func(c *pack.Constraint) bool { return c.GetKind() == pack.KindNodePoolExists }),
 		gaps(p, checksOfState, "--state or --live")
 }
 
 // ForPoolsAndNodes drops the constraints that match neither, and names what goes
 // unchecked by an audit that reads no other kinds.
-func ForPoolsAndNodes(p *pack.Pack) (*pack.Pack, []report.Gap) {
-	var found []report.Gap
+func ForPoolsAndNodes(p *pack.Pack) (*pack.Pack, []outcome.Gap) {
+	var found []outcome.Gap
 	for _, c := range p.Constraints {
 		if !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) {
-			found = append(found, report.Gap{Rule: c.GetName(), Check: "objects other than Nodes and NodePools", Needs: "an export of them, with -f"})
+			found = append(found, outcome.Gap{Rule: c.GetName(), Check: "objects other than Nodes and NodePools", Needs: "an export of them, with -f"})
 		} else if !c.Template.IsOurs() && engine.ReadsOtherObjects(c) {
-			found = append(found, report.Gap{Rule: c.GetName(), Check: "look-ups of other kinds in data.inventory", Needs: "an export of them, with -f"})
+			found = append(found, outcome.Gap{Rule: c.GetName(), Check: "look-ups of other kinds in data.inventory", Needs: "an export of them, with -f"})
 		}
 	}
 	return p.Without(func(c *pack.Constraint) bool { return !c.Covers(names.NodeGroupKind) && !c.Covers(names.PoolGroupKind) }), found

@@ -10,18 +10,18 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 // Result is the outcome for one source.
 type Result struct {
-	Source   report.Source
-	Findings []report.Finding
+	Source   outcome.Source
+	Findings []outcome.Finding
 }
 
 // reviewer is a pack, compiled and loaded with a state.
@@ -42,24 +42,31 @@ func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snaps
 		}
 	}
 	r := &reviewer{pack: p, engine: e}
-	r.Source = report.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}, Pools: state.Pools(), Rules: []report.Rule{}}
+	r.Source = outcome.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}, Pools: state.Pools(), Rules: []outcome.Rule{}}
 	for _, constraint := range p.Constraints {
 		if constraint.ActionAt(point) != "" {
-			r.Source.Rules = append(r.Source.Rules, constraint.Describe(point, r.Source.Time))
+			r.Source.Rules = append(r.Source.Rules, describe(constraint, point, r.Source.Time))
 		}
 	}
 	return r, e.PutRecords(ctx, state.Records())
 }
 
+func describe(c *pack.Constraint, point string, now time.Time) outcome.Rule {
+	return outcome.Rule{
+		Name: c.GetName(), Kind: c.GetKind(), Action: c.ActionAt(point), Severity: c.Severity(),
+		Title: c.Title(), WayOut: c.WayOut(), Exemptions: c.Exemptions(now),
+	}
+}
+
 // review returns the findings of a request, placed where the subject stands.
-func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) ([]report.Finding, error) {
+func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) ([]outcome.Finding, error) {
 	violations, err := r.engine.Review(ctx, request)
 	if err != nil {
 		return nil, subject.Fault(err)
 	}
-	findings := make([]report.Finding, len(violations))
+	findings := make([]outcome.Finding, len(violations))
 	for i, violation := range violations {
-		findings[i] = report.Finding{
+		findings[i] = outcome.Finding{
 			Rule:       violation.Constraint.GetName(),
 			Action:     violation.Action,
 			Severity:   violation.Constraint.Severity(),

@@ -7,27 +7,29 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 )
 
 var csvColumns = []string{
 	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind", "namespace", "name", "pool", "message", "file", "line", "wayOut",
 }
 
-func writeCSV(w io.Writer, r *Report, _ Options) error {
+func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
 	rows := [][]string{csvColumns}
 	for _, source := range r.Summary.Sources {
 		if source.Unread != "" {
-			unread := Finding{Status: "unread", Cluster: source.Cluster, File: strings.Join(source.Inputs, ", "), Message: source.Unread}
+			unread := outcome.Finding{Status: "unread", Cluster: source.Cluster, File: strings.Join(source.Inputs, ", "), Message: source.Unread}
 			rows = append(rows, csvRow(unread, ""))
 		}
 	}
 	for _, finding := range slices.Concat(r.Findings, r.Fixed) {
-		rows = append(rows, csvRow(finding, r.source(finding.Cluster).rule(finding.Rule).WayOut))
+		rows = append(rows, csvRow(finding, r.Source(finding.Cluster).Rule(finding.Rule).WayOut))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
-func csvRow(f Finding, wayOut string) []string {
+func csvRow(f outcome.Finding, wayOut string) []string {
 	var line string
 	if f.Line > 0 {
 		line = strconv.Itoa(f.Line)

@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/yaml"
 
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/report/reporttest"
 )
@@ -25,9 +26,9 @@ import (
 var render = reporttest.Render
 
 // mixed has a known, a new and a fixed finding, and every kind of caveat.
-func mixed() *report.Report {
+func mixed() *outcome.Report {
 	baseline, r := reporttest.Fleet(2), reporttest.WithCaveats(reporttest.Fleet(3))
-	r.Findings = []report.Finding{r.Findings[0], r.Findings[2]}
+	r.Findings = []outcome.Finding{r.Findings[0], r.Findings[2]}
 	r.Findings[1].File, r.Findings[1].Line = "my pools/a#1.yaml", 12
 	r.Findings[0].Pool, r.Findings[1].Pool = "site-001", ""
 	r.Compare(baseline)
@@ -109,14 +110,14 @@ Incomplete: 1 of 2 sources unread. In the rest: 2 findings (1 deny, 1 warn) in 5
 
 func TestJSONLosesNothing(t *testing.T) {
 	want := reporttest.WithHostileText(reporttest.Fleet(0))
-	var got report.Report
+	var got outcome.Report
 	require.NoError(t, json.Unmarshal([]byte(render(t, want, "json")), &got))
 	assert.Equal(t, want, &got)
-	assert.Contains(t, render(t, &report.Report{}, "json"), `"findings": []`)
+	assert.Contains(t, render(t, &outcome.Report{}, "json"), `"findings": []`)
 }
 
 func TestSARIF(t *testing.T) {
-	for _, r := range []*report.Report{reporttest.Fleet(0), reporttest.WithHostileText(reporttest.Fleet(1)), mixed()} {
+	for _, r := range []*outcome.Report{reporttest.Fleet(0), reporttest.WithHostileText(reporttest.Fleet(1)), mixed()} {
 		log, err := sarif.FromString(render(t, r, "sarif"))
 		require.NoError(t, err)
 		require.NoError(t, log.Validate())
@@ -175,7 +176,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	r := reporttest.Fleet(5000)
 	r.Compare(reporttest.Fleet(4999))
 	for range 1000 {
-		r.Summary.Sources = append(r.Summary.Sources, report.Source{Cluster: "west", Unread: strings.Repeat("&", 1000)})
+		r.Summary.Sources = append(r.Summary.Sources, outcome.Source{Cluster: "west", Unread: strings.Repeat("&", 1000)})
 	}
 	text := render(t, r, "markdown")
 	assert.LessOrEqual(t, len(text), 60_000)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 // heatLevels is the number of shades that a cell with findings can have.
@@ -33,7 +35,7 @@ func heatMap(groups []group) []*heatRow {
 				rowOf[[2]string{f.Cluster, f.Pool}], rows = row, append(rows, row)
 			}
 			row.Total++
-			if f.Action == Deny {
+			if f.Action == policy.Deny {
 				row.denied++
 			}
 			row.Cells[column].Count++

@@ -10,6 +10,9 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 var (
@@ -33,7 +36,7 @@ type page struct {
 	SecurityPolicy       string
 }
 
-func writeHTML(w io.Writer, r *Report, _ Options) error {
+func writeHTML(w io.Writer, r *outcome.Report, _ Options) error {
 	layout, err := template.New("page").Funcs(template.FuncMap{
 		"text":    func(v any) string { return Printable(fmt.Sprint(v)) },
 		"counted": counted,
@@ -50,7 +53,7 @@ func writeHTML(w io.Writer, r *Report, _ Options) error {
 	return out.Flush()
 }
 
-func newPage(r *Report) page {
+func newPage(r *outcome.Report) page {
 	// A browser hashes these with LF line ends, whatever Git checked out.
 	style, script := strings.ReplaceAll(pageCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
 	p := page{overview: newOverview(r), Style: template.CSS(style), Script: template.JS(script)}
@@ -76,7 +79,7 @@ func newPage(r *Report) page {
 }
 
 // Count is the number of findings with an action.
-func (p page) Count(action Action) int {
+func (p page) Count(action policy.Action) int {
 	return p.ByAction[action]
 }
 

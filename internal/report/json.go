@@ -7,11 +7,13 @@ import (
 	"io"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 )
 
-func writeJSON(w io.Writer, r *Report, _ Options) error {
+func writeJSON(w io.Writer, r *outcome.Report, _ Options) error {
 	whole := *r
-	whole.Findings = orEmpty(r.Findings)
+	whole.Findings = append([]outcome.Finding{}, r.Findings...)
 	return encodeJSON(w, whole)
 }
 

@@ -6,9 +6,11 @@ import (
 	"strconv"
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 )
 
-func writeJUnit(w io.Writer, r *Report, _ Options) error {
+func writeJUnit(w io.Writer, r *outcome.Report, _ Options) error {
 	suites := junit.Testsuites{Name: "yurtgate " + Printable(r.Summary.Command)}
 	for i, source := range r.Summary.Sources {
 		suite := junit.Testsuite{Name: Printable(source.Name()), ID: i, Time: "0"}
@@ -26,7 +28,7 @@ func writeJUnit(w io.Writer, r *Report, _ Options) error {
 	return suites.WriteXML(w)
 }
 
-func junitCases(r *Report, source Source) []junit.Testcase {
+func junitCases(r *outcome.Report, source outcome.Source) []junit.Testcase {
 	var cases []junit.Testcase
 	if source.Unread != "" {
 		unread := &junit.Result{Type: "unread", Message: Printable(source.Unread)}
@@ -34,8 +36,8 @@ func junitCases(r *Report, source Source) []junit.Testcase {
 	}
 	// CI servers merge test cases of one name, so an object's further findings are numbered.
 	seen := map[string]int{}
-	for _, finding := range r.findingsOf(source) {
-		testcase := junitFinding(finding, source.rule(finding.Rule))
+	for _, finding := range r.FindingsOf(source) {
+		testcase := junitFinding(finding, source.Rule(finding.Rule))
 		key := testcase.Classname + " " + testcase.Name
 		if seen[key]++; seen[key] > 1 {
 			testcase.Name += " (" + strconv.Itoa(seen[key]) + ")"
@@ -46,15 +48,15 @@ func junitCases(r *Report, source Source) []junit.Testcase {
 		skipped := &junit.Result{Message: "not evaluated: needs " + Printable(gap.Needs)}
 		cases = append(cases, junit.Testcase{Classname: gap.Rule, Name: gap.Check, Skipped: skipped})
 	}
-	for _, rule := range r.passedRules(source) {
+	for _, rule := range r.PassedRules(source) {
 		cases = append(cases, junit.Testcase{Classname: rule.Name, Name: "every object"})
 	}
 	return cases
 }
 
-func junitFinding(f Finding, rule Rule) junit.Testcase {
+func junitFinding(f outcome.Finding, rule outcome.Rule) junit.Testcase {
 	testcase := junit.Testcase{Classname: f.Rule, Name: f.Object()}
-	if f.Status == Known {
+	if f.Status == outcome.Known {
 		testcase.Skipped = &junit.Result{Message: "known from the baseline: " + Printable(f.Message)}
 		return testcase
 	}

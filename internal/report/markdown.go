@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 )
 
 const (
@@ -21,7 +23,7 @@ var markdownEscapes = strings.NewReplacer(
 	"@", "@&#8203;", "#", "#&#8203;", "://", ":&#8203;//", "www.", "www&#8203;.",
 )
 
-func writeMarkdown(w io.Writer, r *Report, _ Options) error {
+func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
 	o := newOverview(r)
 	head := fmt.Sprintf("## yurtgate %s\n\n**%s**\n", markdownText(r.Summary.Command), o.Headline())
 	if line := o.BaselineLine(); line != "" {
@@ -37,11 +39,11 @@ func writeMarkdown(w io.Writer, r *Report, _ Options) error {
 }
 
 // markdownFindings puts known findings last, so that they are the first to be left out.
-func markdownFindings(findings []Finding, budget int) string {
+func markdownFindings(findings []outcome.Finding, budget int) string {
 	var fresh, known [][]string
 	for _, f := range findings {
 		row := []string{joinPresent(", ", string(f.Action), string(f.Status)), f.Rule, f.Object(), f.Message, f.Place()}
-		if f.Status == Known {
+		if f.Status == outcome.Known {
 			known = append(known, row)
 		} else {
 			fresh = append(fresh, row)

@@ -13,6 +13,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 const (
@@ -25,7 +28,7 @@ const (
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
-func writeOpenReports(w io.Writer, r *Report, _ Options) error {
+func writeOpenReports(w io.Writer, r *outcome.Report, _ Options) error {
 	for _, source := range r.Summary.Sources {
 		parts, err := splitResults(openResults(r, source))
 		if err != nil {
@@ -45,7 +48,7 @@ func writeOpenReports(w io.Writer, r *Report, _ Options) error {
 }
 
 // reportSetName is a label value. Its hash keeps apart contexts that differ only in what was cut.
-func reportSetName(command string, source Source) string {
+func reportSetName(command string, source outcome.Source) string {
 	if source.Cluster == "" {
 		return command
 	}
@@ -89,11 +92,11 @@ func splitResults(results []openreports.ReportResult) ([][]openreports.ReportRes
 	return append(parts, results[start:]), nil
 }
 
-func openResults(r *Report, source Source) []openreports.ReportResult {
+func openResults(r *outcome.Report, source outcome.Source) []openreports.ReportResult {
 	var results []openreports.ReportResult
-	add := func(outcome openreports.Result, policy, message string) *openreports.ReportResult {
+	add := func(verdict openreports.Result, rule, message string) *openreports.ReportResult {
 		results = append(results, openreports.ReportResult{
-			Source: openReportSource, Policy: openText(policy), Result: outcome, Description: openText(message),
+			Source: openReportSource, Policy: openText(rule), Result: verdict, Description: openText(message),
 			Timestamp: metav1.Timestamp{Seconds: source.Time.Unix()},
 		})
 		return &results[len(results)-1]
@@ -101,26 +104,26 @@ func openResults(r *Report, source Source) []openreports.ReportResult {
 	if source.Unread != "" {
 		add("error", "unread", source.Name()+": "+source.Unread)
 	}
-	for _, finding := range r.findingsOf(source) {
+	for _, finding := range r.FindingsOf(source) {
 		describeFinding(add("warn", finding.Rule, finding.Message), finding)
 	}
 	for _, gap := range source.NotEvaluated {
-		add("skip", gap.Rule, "not evaluated: "+gap.String())
+		add("skip", gap.Rule, "not evaluated: "+gapText(gap))
 	}
-	for _, rule := range r.passedRules(source) {
+	for _, rule := range r.PassedRules(source) {
 		add("pass", rule.Name, rule.Title)
 	}
 	return results
 }
 
-func describeFinding(result *openreports.ReportResult, f Finding) {
-	if f.Action == Deny {
+func describeFinding(result *openreports.ReportResult, f outcome.Finding) {
+	if f.Action == policy.Deny {
 		result.Result, result.Scored = "fail", true
 	}
-	if slices.Contains(severities, f.Severity) {
+	if slices.Contains(outcome.Severities, f.Severity) {
 		result.Severity = openreports.ResultSeverity(f.Severity)
 	}
-	result.Rule = openText(f.identity().cause)
+	result.Rule = openText(f.Cause())
 	result.Subjects = []corev1.ObjectReference{{
 		APIVersion: openText(f.APIVersion), Kind: openText(f.Kind), Namespace: openText(f.Namespace), Name: openText(f.Name),
 	}}

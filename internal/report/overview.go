@@ -1,15 +1,19 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 // overview is a report as the formats for people arrange it.
 type overview struct {
-	*Report
+	*outcome.Report
 	Groups         []group
-	ByAction       map[Action]int
+	ByAction       map[policy.Action]int
 	Objects, Rules int
 	Unread, Gaps   []note
 	Exemptions     []note
@@ -17,8 +21,8 @@ type overview struct {
 
 // group is the findings of one rule under one action; clusters may enforce a rule differently.
 type group struct {
-	Rule
-	Findings []Finding
+	outcome.Rule
+	Findings []outcome.Finding
 }
 
 // note is a line about a rule or a source.
@@ -26,18 +30,18 @@ type note struct {
 	Subject, Text string
 }
 
-func newOverview(r *Report) overview {
-	o := overview{Report: r, ByAction: map[Action]int{}}
+func newOverview(r *outcome.Report) overview {
+	o := overview{Report: r, ByAction: map[policy.Action]int{}}
 	type groupKey struct {
 		rule   string
-		action Action
+		action policy.Action
 	}
 	groupAt := map[groupKey]int{}
 	for _, finding := range r.Findings {
 		o.ByAction[finding.Action]++
 		key := groupKey{finding.Rule, finding.Action}
 		if _, seen := groupAt[key]; !seen {
-			rule := r.source(finding.Cluster).rule(finding.Rule)
+			rule := r.Source(finding.Cluster).Rule(finding.Rule)
 			rule.Name, rule.Action, rule.Severity = finding.Rule, finding.Action, finding.Severity
 			groupAt[key], o.Groups = len(o.Groups), append(o.Groups, group{Rule: rule})
 		}
@@ -60,7 +64,7 @@ func newOverview(r *Report) overview {
 	return o
 }
 
-func (o *overview) addEvidence(source Source) {
+func (o *overview) addEvidence(source outcome.Source) {
 	for _, count := range source.Objects {
 		o.Objects += count
 	}
@@ -71,11 +75,11 @@ func (o *overview) addEvidence(source Source) {
 		return rule
 	}
 	for _, gap := range source.NotEvaluated {
-		o.Gaps = append(o.Gaps, note{subject(gap.Rule), gap.String()})
+		o.Gaps = append(o.Gaps, note{subject(gap.Rule), gapText(gap)})
 	}
 	for _, rule := range source.Rules {
 		for _, exemption := range rule.Exemptions {
-			o.Exemptions = append(o.Exemptions, note{subject(rule.Name), exemption.String()})
+			o.Exemptions = append(o.Exemptions, note{subject(rule.Name), exemptionText(exemption)})
 		}
 	}
 }
@@ -98,7 +102,7 @@ func (o overview) Headline() string {
 
 func (o overview) tally() string {
 	var parts []string
-	for _, action := range actions {
+	for _, action := range policy.Actions {
 		if n := o.ByAction[action]; n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, action))
 		}
@@ -130,4 +134,17 @@ func (o overview) FixedNotes() []note {
 		notes[i] = note{finding.Rule, joinPresent(" in ", finding.Object(), finding.Cluster)}
 	}
 	return notes
+}
+
+func gapText(g outcome.Gap) string {
+	return fmt.Sprintf("%s (needs %s)", g.Check, g.Needs)
+}
+
+func exemptionText(e policy.Exemption) string {
+	state := cmp.Or(labelled("active until", e.Expires), "active")
+	if e.Expired {
+		state = "expired " + e.Expires
+	}
+	selectors := joinPresent(", ", labelled("pool", e.Pool), labelled("node", e.Node), labelled("user", e.User), labelled("group", e.Group))
+	return fmt.Sprintf("%s: %s (%s)", selectors, e.Reason, state)
 }

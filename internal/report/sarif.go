@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"net/url"
@@ -11,17 +10,19 @@ import (
 	"strings"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 )
 
 var (
 	sarifLevels = []string{sarif.LevelError, sarif.LevelWarning, sarif.LevelNote}
-	sarifStates = map[Status]string{New: "new", Known: "unchanged"}
+	sarifStates = map[outcome.Status]string{outcome.New: "new", outcome.Known: "unchanged"}
 )
 
 // writeSARIF leaves fixed findings out: code scanning closes an alert when its result is gone.
-func writeSARIF(w io.Writer, r *Report, _ Options) error {
+func writeSARIF(w io.Writer, r *outcome.Report, _ Options) error {
 	driver := sarif.NewToolComponent().WithName("yurtgate").WithVersion(r.Summary.PackVersion)
-	ruleIndex := func(rule Rule) int {
+	ruleIndex := func(rule outcome.Rule) int {
 		i := slices.IndexFunc(driver.Rules, func(known *sarif.ReportingDescriptor) bool { return *known.ID == rule.Name })
 		if i < 0 {
 			i, driver.Rules = len(driver.Rules), append(driver.Rules, sarifRule(rule))
@@ -35,23 +36,23 @@ func writeSARIF(w io.Writer, r *Report, _ Options) error {
 	}
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).AddInvocation(sarifInvocation(r))
 	for _, finding := range r.Findings {
-		run.Results = append(run.Results, sarifResult(finding).WithRuleIndex(ruleIndex(Rule{Name: finding.Rule, Action: finding.Action})))
+		run.Results = append(run.Results, sarifResult(finding).WithRuleIndex(ruleIndex(outcome.Rule{Name: finding.Rule, Action: finding.Action})))
 	}
 	log := sarif.NewReport()
 	log.Runs = append(log.Runs, run)
 	return encodeJSON(w, log)
 }
 
-func sarifRule(rule Rule) *sarif.ReportingDescriptor {
+func sarifRule(rule outcome.Rule) *sarif.ReportingDescriptor {
 	text := func(s string) *sarif.MultiformatMessageString { return sarif.NewMultiformatMessageString().WithText(s) }
 	title := cmp.Or(rule.Title, rule.Name)
 	return sarif.NewReportingDescriptor().WithID(rule.Name).
 		WithShortDescription(text(title)).
 		WithHelp(text(cmp.Or(rule.WayOut, title))).
-		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(sarifLevels[rank(actions, rule.Action)]))
+		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(sarifLevels[outcome.Rank(rule.Action)]))
 }
 
-func sarifInvocation(r *Report) *sarif.Invocation {
+func sarifInvocation(r *outcome.Report) *sarif.Invocation {
 	o := newOverview(r)
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(len(o.Unread) == 0)
 	notify := func(level, what string, notes []note) {
@@ -65,9 +66,9 @@ func sarifInvocation(r *Report) *sarif.Invocation {
 	return invocation
 }
 
-func sarifResult(f Finding) *sarif.Result {
-	result := sarif.NewResult().WithRuleID(f.Rule).WithLevel(sarifLevels[rank(actions, f.Action)]).WithMessage(sarifMessage(f.Message))
-	result.PartialFingerprints = map[string]string{"yurtgate/v1": fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", f.identity())))}
+func sarifResult(f outcome.Finding) *sarif.Result {
+	result := sarif.NewResult().WithRuleID(f.Rule).WithLevel(sarifLevels[outcome.Rank(f.Action)]).WithMessage(sarifMessage(f.Message))
+	result.PartialFingerprints = map[string]string{"yurtgate/v1": f.Fingerprint()}
 	if state, ok := sarifStates[f.Status]; ok {
 		result.BaselineState = &state
 	}

@@ -4,6 +4,9 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 // ANSI styles.
@@ -16,14 +19,14 @@ const (
 	cyan   = "1;36"
 )
 
-var actionStyles = map[Action]string{Deny: red, Warn: yellow, Dryrun: cyan}
+var actionStyles = map[policy.Action]string{policy.Deny: red, policy.Warn: yellow, policy.Dryrun: cyan}
 
 type table struct {
 	out   *bufio.Writer
 	color bool
 }
 
-func writeTable(w io.Writer, r *Report, options Options) error {
+func writeTable(w io.Writer, r *outcome.Report, options Options) error {
 	t, o := table{out: bufio.NewWriter(w), color: options.Color}, newOverview(r)
 	for _, group := range o.Groups {
 		t.group(group)
@@ -59,7 +62,7 @@ func (t table) group(g group) {
 			t.paint(bold, f.Object()),
 			t.paint(faint, labelled("pool", f.Pool)),
 			t.paint(faint, f.Place()),
-			t.paint(map[Status]string{New: red, Known: faint}[f.Status], string(f.Status)),
+			t.paint(map[outcome.Status]string{outcome.New: red, outcome.Known: faint}[f.Status], string(f.Status)),
 		))
 		fmt.Fprintln(t.out, "    "+t.paint("", f.Message))
 	}

@@ -1,3 +1,4 @@
+// Package report writes the outcome of an audit or a check in each output format.
 package report
 
 import (
@@ -5,10 +6,12 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 )
 
 // Writer writes a sorted report in one format.
-type Writer func(w io.Writer, r *Report, o Options) error
+type Writer func(w io.Writer, r *outcome.Report, o Options) error
 
 // Options are the choices that some formats have.
 type Options struct {

@@ -17,16 +17,16 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
-	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 )
 
-func decodeReport(t require.TestingT, ended outcome) (r report.Report) {
+func decodeReport(t require.TestingT, ended exited) (r outcome.Report) {
 	require.NoError(t, json.Unmarshal([]byte(ended.stdout), &r), ended.stderr)
 	return r
 }
 
-func findingsUnder(r report.Report, rule string) []report.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return f.Rule != rule })
+func findingsUnder(r outcome.Report, rule string) []outcome.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f outcome.Finding) bool { return f.Rule != rule })
 }
 
 func TestLiveAuditReadsEveryPageAndUsesTheInstalledConstraints(t *testing.T) {
@@ -70,7 +70,7 @@ func TestAnUnreadClusterIsNeitherCleanNorFixed(t *testing.T) {
 	orphan := create(t, nodeIn("unread", "unread-1"))
 	create(t, poolOf("unread-other", "type: Edge"))
 	create(t, nodeIn("unread-other", "unread-2"))
-	auditBoth := func(kubeconfig string, args ...string) outcome {
+	auditBoth := func(kubeconfig string, args ...string) exited {
 		return runOffline(append([]string{"audit", "--kubeconfig", kubeconfig, "--context", "east", "--context", "west", "-o", "json"}, args...)...)
 	}
 	first := auditBoth(twoContexts(t, ""))
@@ -88,14 +88,14 @@ func TestAnUnreadClusterIsNeitherCleanNorFixed(t *testing.T) {
 	r := decodeReport(t, second)
 	assert.Empty(t, r.Summary.Sources[0].Unread)
 	assert.NotEmpty(t, r.Summary.Sources[1].Unread)
-	fixed := findingsUnder(report.Report{Findings: r.Fixed}, "node-pool-exists")
+	fixed := findingsUnder(outcome.Report{Findings: r.Fixed}, "node-pool-exists")
 	require.Len(t, fixed, 1)
 	assert.Equal(t, "east", fixed[0].Cluster)
 }
 
 // runOffline runs the command line with no kubeconfig but what args name.
-func runOffline(args ...string) outcome {
+func runOffline(args ...string) exited {
 	var stdout, stderr strings.Builder
 	code := cli.Run(background, args, nil, &stdout, &stderr)
-	return outcome{code, stdout.String(), stderr.String()}
+	return exited{code, stdout.String(), stderr.String()}
 }

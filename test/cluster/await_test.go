@@ -100,17 +100,17 @@ func reinstallAfter(t testing.TB) {
 	t.Cleanup(func() { require.NoError(t, cluster.Install(background, usualInstall)) })
 }
 
-// outcome is how a command ended.
-type outcome struct {
+// exited is how a command ended.
+type exited struct {
 	code           int
 	stdout, stderr string
 }
 
 // yurtgate runs the command line against the cluster.
-func yurtgate(ctx context.Context, args ...string) outcome {
+func yurtgate(ctx context.Context, args ...string) exited {
 	var stdout, stderr bytes.Buffer
 	code := cli.Run(ctx, append(args, "--kubeconfig", cluster.Kubeconfig), strings.NewReader(""), &stdout, &stderr)
-	return outcome{code, stdout.String(), stderr.String()}
+	return exited{code, stdout.String(), stderr.String()}
 }
 
 // kubectl runs it as the administrator, requires success, and returns what it printed.

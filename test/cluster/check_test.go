@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 // manifest is a pool or a node as it is kept in Git. Its fields are flow YAML, keyed by where they go.
@@ -121,7 +121,7 @@ func predict(t require.TestingT, folder string, before, after repository, live b
 	}
 	var denials string
 	for _, finding := range decodeReport(t, runOffline(args...)).Findings {
-		if finding.Action == report.Deny {
+		if finding.Action == policy.Deny {
 			denials += fmt.Sprintf("[%s] %s\n", finding.Rule, finding.Message)
 		}
 	}

@@ -15,14 +15,14 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
-func runInstall(t testing.TB, enforcement string) outcome {
+func runInstall(t testing.TB, enforcement string) exited {
 	t.Helper()
 	result := yurtgate(background, "install", "--enforcement", enforcement, "--gatekeeper-url", cluster.Gatekeeper.URL)
 	require.Equal(t, cli.ExitOK, result.code, result.stderr)
 	return result
 }
 
-func runUninstall(t testing.TB) outcome {
+func runUninstall(t testing.TB) exited {
 	t.Helper()
 	result := yurtgate(background, "uninstall")
 	require.Equal(t, cli.ExitOK, result.code, result.stderr)

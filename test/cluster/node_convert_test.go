@@ -180,7 +180,7 @@ func TestNodeConvertInterrupted(t *testing.T) {
 	node.host.Stalled.Store(true)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	ended := make(chan outcome, 1)
+	ended := make(chan exited, 1)
 	go func() { ended <- yurtgate(ctx, "node", "convert", node.Name, "--yes") }()
 	eventually(t, func(c *assert.CollectT) {
 		jobs, secrets := leftoversOf(c, node.Node)

@@ -34,8 +34,8 @@ func isDraining(t require.TestingT, node *corev1.Node) bool {
 }
 
 // startDrain runs a command in the background until it has closed the node off.
-func startDrain(ctx context.Context, t *testing.T, node liveNode, args ...string) <-chan outcome {
-	ended := make(chan outcome, 1)
+func startDrain(ctx context.Context, t *testing.T, node liveNode, args ...string) <-chan exited {
+	ended := make(chan exited, 1)
 	go func() { ended <- yurtgate(ctx, slices.Concat([]string{"node"}, args, []string{"--yes"})...) }()
 	eventually(t, func(c *assert.CollectT) { assert.True(c, isDraining(c, node.Node)) })
 	return ended

@@ -83,7 +83,7 @@ func awaitRefusals(t *testing.T, name string) {
 }
 
 // nodeCommand runs `yurtgate node` without asking, and requires the exit code.
-func nodeCommand(t *testing.T, code int, line string) outcome {
+func nodeCommand(t *testing.T, code int, line string) exited {
 	t.Helper()
 	ended := yurtgate(t.Context(), strings.Fields("node "+line+" --yes")...)
 	require.Equal(t, code, ended.code, "%s%s", ended.stdout, ended.stderr)
@@ -92,7 +92,7 @@ func nodeCommand(t *testing.T, code int, line string) outcome {
 }
 
 // requireNothingLeft runs a command again, which must find nothing to do and write nothing.
-func requireNothingLeft(t *testing.T, line string) outcome {
+func requireNothingLeft(t *testing.T, line string) exited {
 	t.Helper()
 	again := nodeCommand(t, cli.ExitOK, line)
 	require.Contains(t, again.stdout, "nothing to do")

@@ -14,6 +14,7 @@ import (
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/controller/jobs"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 )
@@ -63,7 +64,7 @@ func checkJobs(_ context.Context, in *installation) Result {
 }
 
 func jobsNeededBy(c *pack.Constraint) (needed []string) {
-	if c.Template.Annotations[names.SyncDataAnnotation] != "" {
+	if c.Template.Annotations[policy.SyncDataAnnotation] != "" {
 		needed = append(needed, jobs.Records)
 	}
 	if c.GetKind() == pack.KindNodeYurthub && c.ActionAt(engine.Audit) != "" {

@@ -18,9 +18,9 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
@@ -48,7 +48,7 @@ func read(ctx context.Context, config *rest.Config, options Options) (*installat
 		return nil, err
 	}
 	in := &installation{pack: &pack.Pack{PoolLabel: names.PoolLabel}}
-	if in.policy, err = cluster.Policy(ctx); err != nil {
+	if in.policy, err = pack.Installed(ctx, cluster); err != nil {
 		return nil, err
 	}
 	if in.policy != nil {
@@ -57,7 +57,7 @@ func read(ctx context.Context, config *rest.Config, options Options) (*installat
 			in.pack = loaded.Without(func(c *pack.Constraint) bool { return !c.Template.IsOurs() })
 		}
 	}
-	state, err := cluster.State(ctx, live.Scope{OmitNodeImages: true})
+	state, err := snapshot.Read(ctx, cluster, snapshot.Scope{OmitNodeImages: true})
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (in *installation) constraints(kind string) []*pack.Constraint {
 }
 
 func denies(c *pack.Constraint) bool {
-	return c.ActionAt(engine.Admission) == report.Deny
+	return c.ActionAt(engine.Admission) == policy.Deny
 }
 
 // isTrial reports whether the rules that need our webhooks are installed, and none of them denies.

@@ -15,9 +15,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
-	"github.com/yurtgate/yurtgate/internal/policy/engine"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -94,13 +93,13 @@ func (in *installation) run(p probe) Result {
 
 // subject picks a node in an existing pool that no exemption names.
 func (in *installation) subject(constraints []*pack.Constraint) (membership.Node, bool) {
-	var exemptions []report.Exemption
+	var exemptions []policy.Exemption
 	for _, constraint := range constraints {
-		exemptions = append(exemptions, constraint.Describe(engine.Admission, time.Now()).Exemptions...)
+		exemptions = append(exemptions, constraint.Exemptions(time.Now())...)
 	}
 	pools := in.state.Pools()
 	for _, node := range in.state.Nodes() {
-		exempt := slices.ContainsFunc(exemptions, func(e report.Exemption) bool {
+		exempt := slices.ContainsFunc(exemptions, func(e policy.Exemption) bool {
 			return !e.Expired && (e.Node == node.Name || e.Node == "" && e.Pool == node.Pool)
 		})
 		if _, exists := slices.BinarySearch(pools, node.Pool); exists && !exempt {

@@ -3,18 +3,15 @@ package change
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/poolversion"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
-
-// ErrNoNamespace is the fault of a manifest that leaves its namespace to the deployer.
-var ErrNoNamespace = errors.New("it has no namespace, so its stored object cannot be found: render the manifests first")
 
 // Edit is one object's manifest in both revisions. One side may be nil.
 type Edit struct {
@@ -101,7 +98,7 @@ func (e Edit) Step(stored *input.Object) (step Step, ok bool, err error) {
 		step.Operation, step.New = admissionv1.Create, e.After
 		return step, e.After != nil, nil
 	}
-	old, err := servedAs(*stored, step.Manifest.APIVersion)
+	old, err := poolversion.ServedAs(*stored, step.Manifest.APIVersion)
 	if err != nil {
 		return step, false, err
 	}

@@ -36,14 +36,6 @@ const (
 	ControllerUser = "system:serviceaccount:" + Namespace + ":" + Controller
 )
 
-// Annotations of a ConstraintTemplate. Reports read ours on a constraint too, where they win.
-const (
-	TitleAnnotation    = "metadata.gatekeeper.sh/title"
-	SyncDataAnnotation = "metadata.gatekeeper.sh/requires-sync-data"
-	SeverityAnnotation = "yurtgate.io/severity"
-	WayOutAnnotation   = "yurtgate.io/way-out"
-)
-
 // The ValidatingWebhookConfigurations.
 const (
 	Webhooks           = "yurtgate"

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
@@ -57,7 +56,7 @@ func (e *Engine) Put(ctx context.Context, object input.Object) error {
 		}
 		e.namespaces[object.Name] = namespace
 	}
-	if !e.cachesAll || kind == names.RecordGroupKind {
+	if !e.cachesAll || kind == v1alpha1.GroupVersion.WithKind(v1alpha1.Kind).GroupKind() {
 		return nil
 	}
 	u, err := object.Unstructured()

@@ -17,8 +17,8 @@ import (
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/util"
 	admissionv1 "k8s.io/api/admission/v1"
 
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/report"
 )
 
 // Gatekeeper's enforcement points.
@@ -39,7 +39,7 @@ type Engine struct {
 // Violation is one constraint's objection.
 type Violation struct {
 	Constraint *pack.Constraint
-	Action     report.Action
+	Action     policy.Action
 	Message    string
 	Details    json.RawMessage
 }

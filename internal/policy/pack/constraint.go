@@ -14,8 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -32,7 +31,7 @@ type Constraint struct {
 
 type constraintSpec struct {
 	Match      match.Match                              `json:"match"`
-	Action     report.Action                            `json:"enforcementAction"`
+	Action     policy.Action                            `json:"enforcementAction"`
 	Scoped     []apiconstraints.ScopedEnforcementAction `json:"scopedEnforcementActions"`
 	Parameters *json.RawMessage                         `json:"parameters"`
 }
@@ -40,7 +39,7 @@ type constraintSpec struct {
 // sharedParameters are those that every yurtgate rule takes.
 type sharedParameters struct {
 	PoolLabel  string             `json:"poolLabel"`
-	Exemptions []report.Exemption `json:"exemptions"`
+	Exemptions []policy.Exemption `json:"exemptions"`
 }
 
 func newConstraint(object input.Object, template *Template) (*Constraint, error) {
@@ -52,7 +51,7 @@ func newConstraint(object input.Object, template *Template) (*Constraint, error)
 		return nil, err
 	}
 	c.spec = decoded.Spec
-	c.spec.Action = cmp.Or(c.spec.Action, report.Deny)
+	c.spec.Action = cmp.Or(c.spec.Action, policy.Deny)
 	if err := util.ValidateEnforcementAction(util.EnforcementAction(c.spec.Action), c.Object); err != nil {
 		return nil, err
 	}
@@ -83,14 +82,14 @@ func (c *Constraint) CoversOnly(kinds ...string) bool {
 }
 
 // ActionAt returns the strongest action at an enforcement point, or "" if the constraint is off there.
-func (c *Constraint) ActionAt(point string) report.Action {
-	if c.spec.Action != report.Action(util.Scoped) {
+func (c *Constraint) ActionAt(point string) policy.Action {
+	if c.spec.Action != policy.Action(util.Scoped) {
 		return c.spec.Action
 	}
 	applies := func(p apiconstraints.EnforcementPoint) bool {
 		return p.Name == point || p.Name == util.AllEnforcementPoints
 	}
-	for _, action := range []report.Action{report.Deny, report.Warn, report.Dryrun} {
+	for _, action := range policy.Actions {
 		for _, scope := range c.spec.Scoped {
 			if scope.Action == string(action) && slices.ContainsFunc(scope.EnforcementPoints, applies) {
 				return action
@@ -102,30 +101,32 @@ func (c *Constraint) ActionAt(point string) report.Action {
 
 // Severity is the annotated severity, or medium.
 func (c *Constraint) Severity() string {
-	severity := strings.ToLower(c.annotation(names.SeverityAnnotation))
+	severity := strings.ToLower(c.annotation(policy.SeverityAnnotation))
 	if slices.Contains([]string{"critical", "high", "low", "info"}, severity) {
 		return severity
 	}
 	return "medium"
 }
 
-// Describe returns the constraint's entry in a report's summary.
-func (c *Constraint) Describe(point string, now time.Time) report.Rule {
-	rule := report.Rule{
-		Name:       c.GetName(),
-		Kind:       c.GetKind(),
-		Action:     c.ActionAt(point),
-		Severity:   c.Severity(),
-		Title:      c.annotation(names.TitleAnnotation),
-		WayOut:     c.annotation(names.WayOutAnnotation),
-		Exemptions: slices.Clone(c.parameters.Exemptions),
-	}
-	for i, exemption := range rule.Exemptions {
+// Title says in a few words what the rule demands.
+func (c *Constraint) Title() string {
+	return c.annotation(policy.TitleAnnotation)
+}
+
+// WayOut says how to clear the rule's findings.
+func (c *Constraint) WayOut() string {
+	return c.annotation(policy.WayOutAnnotation)
+}
+
+// Exemptions returns the constraint's exemptions as they stand at a time.
+func (c *Constraint) Exemptions(now time.Time) []policy.Exemption {
+	exemptions := slices.Clone(c.parameters.Exemptions)
+	for i, exemption := range exemptions {
 		// As in the Rego, a date that cannot be read ends the exemption.
 		expires, _ := time.Parse(time.RFC3339, strings.ToUpper(exemption.Expires))
-		rule.Exemptions[i].Expired = exemption.Expires != "" && !now.Before(expires)
+		exemptions[i].Expired = exemption.Expires != "" && !now.Before(expires)
 	}
-	return rule
+	return exemptions
 }
 
 func (c *Constraint) annotation(key string) string {

@@ -75,7 +75,7 @@ func Load(options Options) (*Pack, error) {
 	if len(p.Constraints) == 0 {
 		return nil, errors.New("there is no constraint to judge by: pass one with --policy")
 	}
-	return p, p.settlePoolLabel(options.PoolLabel)
+	return p, p.settlePoolLabel(options.PoolLabel, shippedPoolLabel(embedded))
 }
 
 func (p *Pack) loadConstraints(defaults, chosen []input.Object) error {

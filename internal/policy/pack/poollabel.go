@@ -2,24 +2,25 @@ package pack
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 // settlePoolLabel makes the records and the rules read one label: the override,
-// else the one that the user's constraints set, else OpenYurt's.
-func (p *Pack) settlePoolLabel(override string) (err error) {
+// else the one that the user's constraints set, else the one that the embedded constraints ship with.
+func (p *Pack) settlePoolLabel(override, shipped string) (err error) {
 	if p.PoolLabel = override; override == "" {
 		if p.PoolLabel, err = p.chosenPoolLabel(); err != nil {
 			return err
 		}
 	}
-	p.PoolLabel = cmp.Or(p.PoolLabel, names.PoolLabel)
+	p.PoolLabel = cmp.Or(p.PoolLabel, shipped)
 	if faults := validation.IsQualifiedName(p.PoolLabel); len(faults) > 0 {
 		return fmt.Errorf("the pool label %q is no label key: %s", p.PoolLabel, strings.Join(faults, "; "))
 	}
@@ -49,4 +50,16 @@ func (p *Pack) chosenPoolLabel() (string, error) {
 		}
 	}
 	return label, nil
+}
+
+func shippedPoolLabel(embedded []input.Object) string {
+	for _, object := range embedded {
+		var constraint struct {
+			Spec struct{ Parameters sharedParameters }
+		}
+		if isConstraint(object) && json.Unmarshal(object.JSON, &constraint) == nil && constraint.Spec.Parameters.PoolLabel != "" {
+			return constraint.Spec.Parameters.PoolLabel
+		}
+	}
+	return ""
 }

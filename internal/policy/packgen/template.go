@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/version"
 )
 
@@ -71,12 +71,12 @@ func (r *rule) annotations() map[string]string {
 	annotations := map[string]string{
 		"description":                    strings.Join(strings.Fields(reason), " "),
 		"metadata.gatekeeper.sh/version": version.Pack,
-		names.TitleAnnotation:            r.Title,
-		names.SeverityAnnotation:         r.Custom.Severity,
-		names.WayOutAnnotation:           r.Custom.WayOut,
+		policy.TitleAnnotation:           r.Title,
+		policy.SeverityAnnotation:        r.Custom.Severity,
+		policy.WayOutAnnotation:          r.Custom.WayOut,
 	}
 	if r.ReadsRecords() {
-		annotations[names.SyncDataAnnotation] = fmt.Sprintf(`[[{"groups":[%q],"versions":[%q],"kinds":[%q]}]]`,
+		annotations[policy.SyncDataAnnotation] = fmt.Sprintf(`[[{"groups":[%q],"versions":[%q],"kinds":[%q]}]]`,
 			v1alpha1.GroupVersion.Group, v1alpha1.GroupVersion.Version, v1alpha1.Kind)
 	}
 	return annotations

@@ -10,35 +10,37 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/report"
 )
 
 // Hostile is text that some format would run, were it not escaped.
 const Hostile = "=1+1 </script><img src=x onerror=\"document.title='ran'\"> ]]> [a](b) @team | `c` \x1b[2J\u009b\u202e\r\n# d"
 
-var rules = []report.Rule{
-	{Name: "node-pool-fixed", Action: report.Deny, Severity: "critical", Title: "A node keeps its pool", WayOut: "Drain and delete the Node, then join it again."},
-	{Name: "node-role", Action: report.Deny, Severity: "high", Title: "A node's role fits its pool", WayOut: "Set the edge worker label to match the pool's type."},
-	{Name: "pool-type-label", Action: report.Warn, Severity: "low", Title: "The type label is true", WayOut: "Set the label to the pool's type, in lower case."},
-	{Name: "node-yurthub", Action: report.Dryrun, Severity: "medium", Title: "Members run yurthub", WayOut: "Read the conversion Job's log, then convert the node again."},
+var rules = []outcome.Rule{
+	{Name: "node-pool-fixed", Action: policy.Deny, Severity: "critical", Title: "A node keeps its pool", WayOut: "Drain and delete the Node, then join it again."},
+	{Name: "node-role", Action: policy.Deny, Severity: "high", Title: "A node's role fits its pool", WayOut: "Set the edge worker label to match the pool's type."},
+	{Name: "pool-type-label", Action: policy.Warn, Severity: "low", Title: "The type label is true", WayOut: "Set the label to the pool's type, in lower case."},
+	{Name: "node-yurthub", Action: policy.Dryrun, Severity: "medium", Title: "Members run yurthub", WayOut: "Read the conversion Job's log, then convert the node again."},
 }
 
 // Fleet is a sorted audit of the cluster "east", with as many findings as asked for.
-func Fleet(findings int) *report.Report {
-	source := report.Source{
+func Fleet(findings int) *outcome.Report {
+	source := outcome.Source{
 		Cluster: "east",
 		Time:    time.Date(2026, time.January, 5, 8, 0, 0, 0, time.UTC),
 		Objects: map[string]int{"Node": findings + 10, "NodePool": 500},
-		Rules:   append([]report.Rule{{Name: "pool-spec", Action: report.Deny, Severity: "high"}}, rules...),
+		Rules:   append([]outcome.Rule{{Name: "pool-spec", Action: policy.Deny, Severity: "high"}}, rules...),
 	}
 	for i := range 500 {
 		source.Pools = append(source.Pools, fmt.Sprintf("site-%03d", i))
 	}
-	r := &report.Report{Summary: report.Summary{Format: report.Format, Command: "audit", PackVersion: "0.1.0", Sources: []report.Source{source}}}
+	r := &outcome.Report{Summary: outcome.Summary{Format: outcome.Format, Command: "audit", PackVersion: "0.1.0", Sources: []outcome.Source{source}}}
 	random := rand.New(rand.NewPCG(1, 1))
 	for i := range findings {
 		rule, name := rules[i%len(rules)], fmt.Sprintf("node-%05d", i)
-		r.Findings = append(r.Findings, report.Finding{
+		r.Findings = append(r.Findings, outcome.Finding{
 			Rule: rule.Name, Action: rule.Action, Severity: rule.Severity, Cluster: "east",
 			APIVersion: "v1", Kind: "Node", Name: name, Pool: source.Pools[random.IntN(1+random.IntN(1+random.IntN(500)))],
 			Message: fmt.Sprintf("Node %q breaks %s.", name, rule.Name), Details: []byte(`{"cause":"example"}`),
@@ -49,28 +51,28 @@ func Fleet(findings int) *report.Report {
 }
 
 // WithCaveats adds an unread cluster, a check that was not evaluated, and two exemptions.
-func WithCaveats(r *report.Report) *report.Report {
+func WithCaveats(r *outcome.Report) *outcome.Report {
 	east := &r.Summary.Sources[0]
-	east.NotEvaluated = []report.Gap{{Rule: "node-yurthub", Check: "working mode", Needs: "yurthub pods"}}
-	east.Rules[0].Exemptions = []report.Exemption{
+	east.NotEvaluated = []outcome.Gap{{Rule: "node-yurthub", Check: "working mode", Needs: "yurthub pods"}}
+	east.Rules[0].Exemptions = []policy.Exemption{
 		{Node: "node-7", Reason: "site merger", Expires: "2027-01-01T00:00:00Z"},
 		{Pool: "site-001", User: "ops", Reason: "trial", Expires: "2025-01-01T00:00:00Z", Expired: true},
 	}
-	r.Summary.Sources = append(r.Summary.Sources, report.Source{Cluster: "west", Time: east.Time, Unread: "connection refused"})
+	r.Summary.Sources = append(r.Summary.Sources, outcome.Source{Cluster: "west", Time: east.Time, Unread: "connection refused"})
 	r.Sort()
 	return r
 }
 
 // WithHostileText adds two sources and a finding with Hostile wherever a user's text can be.
-func WithHostileText(r *report.Report) *report.Report {
+func WithHostileText(r *outcome.Report) *outcome.Report {
 	const text = Hostile
-	rule := report.Rule{Name: text, Action: report.Deny, Title: text, WayOut: text, Exemptions: []report.Exemption{{Node: text, Reason: text}}}
+	rule := outcome.Rule{Name: text, Action: policy.Deny, Title: text, WayOut: text, Exemptions: []policy.Exemption{{Node: text, Reason: text}}}
 	r.Summary.Sources = append(r.Summary.Sources,
-		report.Source{Inputs: []string{text}, Unread: text},
-		report.Source{Cluster: text, Objects: map[string]int{text: 1}, Rules: []report.Rule{rule}, NotEvaluated: []report.Gap{{Rule: text, Check: text, Needs: text}}},
+		outcome.Source{Inputs: []string{text}, Unread: text},
+		outcome.Source{Cluster: text, Objects: map[string]int{text: 1}, Rules: []outcome.Rule{rule}, NotEvaluated: []outcome.Gap{{Rule: text, Check: text, Needs: text}}},
 	)
-	r.Findings = append(r.Findings, report.Finding{
-		Rule: text, Action: report.Deny, Severity: text, Cluster: text, APIVersion: text, Kind: text,
+	r.Findings = append(r.Findings, outcome.Finding{
+		Rule: text, Action: policy.Deny, Severity: text, Cluster: text, APIVersion: text, Kind: text,
 		Namespace: text, Name: text, Pool: text, Message: text, Details: []byte("null"), File: text, Line: 1,
 	})
 	r.Sort()
@@ -78,7 +80,7 @@ func WithHostileText(r *report.Report) *report.Report {
 }
 
 // Render gives the report in a format.
-func Render(t testing.TB, r *report.Report, format string) string {
+func Render(t testing.TB, r *outcome.Report, format string) string {
 	t.Helper()
 	write, err := report.WriterFor(format)
 	require.NoError(t, err)

@@ -5,12 +5,10 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 var clusterScoped = []schema.GroupKind{
-	names.NodeGroupKind, names.PoolGroupKind, names.RecordGroupKind,
+	{Kind: "Node"}, {Group: "apps.openyurt.io", Kind: "NodePool"}, {Group: "yurtgate.io", Kind: "NodePoolMembership"},
 	{Kind: "Namespace"}, {Group: "templates.gatekeeper.sh", Kind: "ConstraintTemplate"},
 }
 

@@ -61,33 +61,34 @@ func (c *Cluster) Self(ctx context.Context) (user authenticationv1.UserInfo, err
 	return review.Status.UserInfo, nil
 }
 
-// listing is one paged list. trim, if set, drops from an object what nothing will read.
-type listing struct {
-	resource schema.GroupVersionResource
-	selector string
-	trim     func(*unstructured.Unstructured)
+// Listing is one paged list. Trim, if set, drops from an object what nothing will read.
+type Listing struct {
+	Resource schema.GroupVersionResource
+	Selector string
+	Trim     func(*unstructured.Unstructured)
 }
 
-func (c *Cluster) list(ctx context.Context, l listing) ([]input.Object, error) {
+// List reads all the pages.
+func (c *Cluster) List(ctx context.Context, l Listing) ([]input.Object, error) {
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return c.dynamic.Resource(l.resource).List(ctx, options)
+		return c.dynamic.Resource(l.Resource).List(ctx, options)
 	})
 	pages.PageSize, pages.PageBufferSize = pageSize, 0
 	var objects []input.Object
-	err := pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: l.selector}, func(item runtime.Object) error {
+	err := pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: l.Selector}, func(item runtime.Object) error {
 		u := item.(*unstructured.Unstructured)
-		if l.trim != nil {
-			l.trim(u)
+		if l.Trim != nil {
+			l.Trim(u)
 		}
 		object, err := input.FromUnstructured(u)
 		objects = append(objects, object)
 		if c.Progress != nil {
-			c.Progress(l.resource.Resource, len(objects))
+			c.Progress(l.Resource.Resource, len(objects))
 		}
 		return err
 	})
 	if err != nil {
-		return nil, fmt.Errorf("listing %s: %w", l.resource.GroupResource(), err)
+		return nil, fmt.Errorf("listing %s: %w", l.Resource.GroupResource(), err)
 	}
 	return objects, nil
 }

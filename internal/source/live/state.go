@@ -4,20 +4,15 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/restmapper"
 
-	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/judge/change"
-	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -27,56 +22,20 @@ type State struct {
 	Listed  []schema.GroupKind
 }
 
-// Scope says how much of the state to read.
-type Scope struct {
-	Pods           bool
-	OmitNodeImages bool
-}
+// ErrNotServed is the fault of a kind that the cluster does not know.
+var ErrNotServed = errors.New("the cluster does not serve this kind")
 
-// State lists nodes, pools, records and, if asked, yurthub's pods.
-// A pool is read after its nodes, so that one created meanwhile makes no orphan.
-func (c *Cluster) State(ctx context.Context, scope Scope) (state State, err error) {
-	nodes := listing{resource: corev1.SchemeGroupVersion.WithResource("nodes")}
-	if scope.OmitNodeImages {
-		nodes.trim = func(u *unstructured.Unstructured) { unstructured.RemoveNestedField(u.Object, "status", "images") }
-	}
-	pools, err := c.poolResource()
-	if err != nil {
-		return state, err
-	}
-	add := func(kind schema.GroupKind, l listing) error {
-		objects, err := c.list(ctx, l)
-		if err == nil {
-			state.Objects, state.Listed = append(state.Objects, objects...), append(state.Listed, kind)
-		}
-		return err
-	}
-	if err := add(names.NodeGroupKind, nodes); err != nil {
-		return state, err
-	}
-	if err := add(names.PoolGroupKind, listing{resource: pools}); err != nil {
-		return state, err
-	}
-	// Before yurtgate is installed there is no such resource.
-	err = add(names.RecordGroupKind, listing{resource: v1alpha1.GroupVersion.WithResource("nodepoolmemberships")})
-	if err != nil && !apierrors.IsNotFound(err) {
-		return state, err
-	}
-	if !scope.Pods {
-		return state, nil
-	}
-	err = add(names.PodGroupKind, listing{resource: corev1.SchemeGroupVersion.WithResource("pods"), selector: membership.YurthubSelector})
-	return state, err
-}
+// ErrNoNamespace is the fault of a manifest that leaves its namespace to the deployer.
+var ErrNoNamespace = errors.New("it has no namespace, so its stored object cannot be found: render the manifests first")
 
-// poolResource is the preferred version, which every supported OpenYurt release also stores.
-func (c *Cluster) poolResource() (resource schema.GroupVersionResource, err error) {
+// Preferred returns a kind's resource, in the first of its group's versions that serves it.
+func (c *Cluster) Preferred(kind schema.GroupKind) (resource schema.GroupVersionResource, err error) {
 	groups, err := c.discovery.ServerGroups()
 	if err != nil {
 		return resource, err
 	}
 	for _, group := range groups.Groups {
-		if group.Name != names.PoolGroup {
+		if group.Name != kind.Group {
 			continue
 		}
 		for _, version := range group.Versions {
@@ -84,12 +43,14 @@ func (c *Cluster) poolResource() (resource schema.GroupVersionResource, err erro
 			if err != nil {
 				return resource, err
 			}
-			if slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == names.PoolResource }) {
-				return schema.GroupVersionResource{Group: group.Name, Version: version.Version, Resource: names.PoolResource}, nil
+			for _, r := range served.APIResources {
+				if r.Kind == kind.Kind && !strings.Contains(r.Name, "/") {
+					return schema.GroupVersionResource{Group: group.Name, Version: version.Version, Resource: r.Name}, nil
+				}
 			}
 		}
 	}
-	return resource, errors.New("the cluster has no NodePool API: is OpenYurt installed?")
+	return resource, ErrNotServed
 }
 
 // AddStored reads the stored objects behind manifests of the kinds that were not listed, and their namespaces.
@@ -128,7 +89,7 @@ func (c *Cluster) get(ctx context.Context, mapper meta.RESTMapper, manifest inpu
 	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
 		namespace = ""
 	} else if namespace == "" {
-		return input.Object{}, change.ErrNoNamespace
+		return input.Object{}, ErrNoNamespace
 	}
 	u, err := c.dynamic.Resource(mapping.Resource).Namespace(namespace).Get(ctx, manifest.Name, metav1.GetOptions{})
 	if err != nil {

@@ -1,6 +1,7 @@
-package report
+package outcome
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,6 +70,16 @@ func (f Finding) identity() identity {
 	return id
 }
 
+// Cause is the id that the template gave the finding's cause, if any.
+func (f Finding) Cause() string {
+	return f.identity().cause
+}
+
+// Fingerprint is the same for a finding from one run to the next.
+func (f Finding) Fingerprint() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", f.identity())))
+}
+
 // Compare marks each finding new or known, and lists the baseline's fixed findings. It sorts the report.
 func (r *Report) Compare(baseline *Report) {
 	r.Sort()
@@ -107,13 +118,13 @@ func (r *Report) Compare(baseline *Report) {
 
 // lookedFor reports whether this run would have found the baseline's finding, were it still there.
 func (r *Report) lookedFor(old Finding, baseline *Report) bool {
-	now := r.source(old.Cluster)
+	now := r.Source(old.Cluster)
 	if now.Unread != "" || r.Summary.Command != baseline.Summary.Command || now.Objects[old.Kind] == 0 {
 		return false
 	}
 	// A check that the baseline skipped too cannot be the one that made its finding.
 	isNewGap := func(gap Gap) bool {
-		return gap.Rule == old.Rule && !slices.Contains(baseline.source(old.Cluster).NotEvaluated, gap)
+		return gap.Rule == old.Rule && !slices.Contains(baseline.Source(old.Cluster).NotEvaluated, gap)
 	}
-	return now.rule(old.Rule).Name != "" && !slices.ContainsFunc(now.NotEvaluated, isNewGap)
+	return now.Rule(old.Rule).Name != "" && !slices.ContainsFunc(now.NotEvaluated, isNewGap)
 }

@@ -1,4 +1,5 @@
-package change
+// Package poolversion converts NodePools between API versions as OpenYurt does.
+package poolversion
 
 import (
 	"strings"
@@ -15,9 +16,9 @@ var sinceV1beta2 = []string{
 	"interConnectivity", "enableLeaderElection", "leaderElectionStrategy", "leaderNodeLabelSelector", "leaderReplicas", "poolScopeMetadata",
 }
 
-// servedAs returns a stored object as a client of another API version sees it.
+// ServedAs returns a stored object as a client of another API version sees it.
 // Only OpenYurt's conversion is known here; other kinds keep their fields.
-func servedAs(stored input.Object, apiVersion string) (input.Object, error) {
+func ServedAs(stored input.Object, apiVersion string) (input.Object, error) {
 	if stored.APIVersion == apiVersion {
 		return stored, nil
 	}

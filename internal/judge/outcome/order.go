@@ -1,15 +1,20 @@
-package report
+package outcome
 
 import (
 	"bytes"
 	"cmp"
 	"slices"
+
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
-var (
-	actions    = []Action{Deny, Warn, Dryrun}
-	severities = []string{"critical", "high", "medium", "low", "info"}
-)
+// Severities lists them from the gravest down.
+var Severities = []string{"critical", "high", "medium", "low", "info"}
+
+// Rank is 0 for the strongest action.
+func Rank(action policy.Action) int {
+	return rank(policy.Actions, action)
+}
 
 // rank is 0 for the strongest. What is not in the scale counts as its weakest.
 func rank[T comparable](scale []T, value T) int {
@@ -50,8 +55,8 @@ func (s *Source) sort() {
 
 func compareFindings(a, b Finding) int {
 	return cmp.Or(
-		cmp.Compare(rank(actions, a.Action), rank(actions, b.Action)),
-		cmp.Compare(rank(severities, a.Severity), rank(severities, b.Severity)),
+		cmp.Compare(Rank(a.Action), Rank(b.Action)),
+		cmp.Compare(rank(Severities, a.Severity), rank(Severities, b.Severity)),
 		cmp.Compare(a.Action, b.Action),
 		cmp.Compare(a.Severity, b.Severity),
 		cmp.Compare(a.Rule, b.Rule),

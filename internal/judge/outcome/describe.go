@@ -1,4 +1,4 @@
-package report
+package outcome
 
 import (
 	"cmp"
@@ -36,7 +36,8 @@ func (s Source) Contents() string {
 	return strings.Join(parts, ", ")
 }
 
-func (s Source) rule(name string) Rule {
+// Rule is empty for a rule that was not in force.
+func (s Source) Rule(name string) Rule {
 	for _, rule := range s.Rules {
 		if rule.Name == name {
 			return rule
@@ -45,21 +46,8 @@ func (s Source) rule(name string) Rule {
 	return Rule{}
 }
 
-func (g Gap) String() string {
-	return fmt.Sprintf("%s (needs %s)", g.Check, g.Needs)
-}
-
-func (e Exemption) String() string {
-	state := cmp.Or(labelled("active until", e.Expires), "active")
-	if e.Expired {
-		state = "expired " + e.Expires
-	}
-	selectors := joinPresent(", ", labelled("pool", e.Pool), labelled("node", e.Node), labelled("user", e.User), labelled("group", e.Group))
-	return fmt.Sprintf("%s: %s (%s)", selectors, e.Reason, state)
-}
-
-// source is empty for a cluster that this run did not include.
-func (r *Report) source(cluster string) Source {
+// Source is empty for a cluster that this run did not include.
+func (r *Report) Source(cluster string) Source {
 	for _, source := range r.Summary.Sources {
 		if source.Cluster == cluster {
 			return source
@@ -68,22 +56,26 @@ func (r *Report) source(cluster string) Source {
 	return Source{}
 }
 
-// findingsOf gives the findings of one source.
-func (r *Report) findingsOf(source Source) []Finding {
+// FindingsOf gives the findings of one source.
+func (r *Report) FindingsOf(source Source) []Finding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Cluster != source.Cluster })
 }
 
-// passedRules gives the rules of a source that were evaluated in full and found nothing.
-func (r *Report) passedRules(source Source) []Rule {
+// PassedRules gives the rules of a source that were evaluated in full and found nothing.
+func (r *Report) PassedRules(source Source) []Rule {
 	if source.Unread != "" {
 		return nil
 	}
 	open := map[string]bool{}
-	for _, finding := range r.findingsOf(source) {
+	for _, finding := range r.FindingsOf(source) {
 		open[finding.Rule] = true
 	}
 	for _, gap := range source.NotEvaluated {
 		open[gap.Rule] = true
 	}
 	return slices.DeleteFunc(slices.Clone(source.Rules), func(rule Rule) bool { return open[rule.Name] })
+}
+
+func joinPresent(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

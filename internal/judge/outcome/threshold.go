@@ -1,8 +1,10 @@
-package report
+package outcome
 
 import (
 	"fmt"
 	"slices"
+
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 // Threshold is the weakest action that fails a run.
@@ -13,7 +15,7 @@ const Never Threshold = "never"
 
 // ParseThreshold reads the value of --fail-on.
 func ParseThreshold(text string) (Threshold, error) {
-	if threshold := Threshold(text); threshold == Never || slices.Contains(actions, Action(text)) {
+	if threshold := Threshold(text); threshold == Never || slices.Contains(policy.Actions, policy.Action(text)) {
 		return threshold, nil
 	}
 	return "", fmt.Errorf("unknown threshold %q: use deny, warn, dryrun or never", text)
@@ -22,6 +24,6 @@ func ParseThreshold(text string) (Threshold, error) {
 // Fails reports whether a finding is at or above the threshold. One that the baseline knows does not count.
 func (r *Report) Fails(threshold Threshold) bool {
 	return threshold != Never && slices.ContainsFunc(r.Findings, func(f Finding) bool {
-		return f.Status != Known && rank(actions, f.Action) <= rank(actions, Action(threshold))
+		return f.Status != Known && Rank(f.Action) <= Rank(policy.Action(threshold))
 	})
 }

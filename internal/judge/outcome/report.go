@@ -1,19 +1,11 @@
-// Package report holds the result of an audit or a check, and writes it in each output format.
-package report
+// Package outcome holds what an audit or a check found, in the shape that `-o json` prints and a baseline is stored in.
+package outcome
 
 import (
 	"encoding/json"
 	"time"
-)
 
-// Action is what Gatekeeper does about a violation.
-type Action string
-
-// The actions, from strongest to weakest.
-const (
-	Deny   Action = "deny"
-	Warn   Action = "warn"
-	Dryrun Action = "dryrun"
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 // Format is the value of summary.format that this release writes.
@@ -78,25 +70,14 @@ type Source struct {
 
 // Rule is a constraint that was in force.
 type Rule struct {
-	Name     string `json:"name"`
-	Kind     string `json:"kind"`
-	Action   Action `json:"action"`
-	Severity string `json:"severity"`
-	Title    string `json:"title,omitempty"`
+	Name     string        `json:"name"`
+	Kind     string        `json:"kind"`
+	Action   policy.Action `json:"action"`
+	Severity string        `json:"severity"`
+	Title    string        `json:"title,omitempty"`
 	// WayOut says in plain words how to clear the rule's findings.
-	WayOut     string      `json:"wayOut,omitempty"`
-	Exemptions []Exemption `json:"exemptions,omitempty"`
-}
-
-// Exemption is an entry of a constraint's exemptions parameter.
-type Exemption struct {
-	Pool    string `json:"pool,omitempty"`
-	Node    string `json:"node,omitempty"`
-	User    string `json:"user,omitempty"`
-	Group   string `json:"group,omitempty"`
-	Reason  string `json:"reason"`
-	Expires string `json:"expires,omitempty"`
-	Expired bool   `json:"expired"`
+	WayOut     string             `json:"wayOut,omitempty"`
+	Exemptions []policy.Exemption `json:"exemptions,omitempty"`
 }
 
 // Gap is a check that could not be made.
@@ -109,8 +90,8 @@ type Gap struct {
 
 // Finding is one violation of one rule by one object.
 type Finding struct {
-	Rule   string `json:"rule"`
-	Action Action `json:"action"`
+	Rule   string        `json:"rule"`
+	Action policy.Action `json:"action"`
 	// Severity is critical, high, medium, low or info.
 	Severity   string `json:"severity"`
 	Cluster    string `json:"cluster"`

@@ -1,4 +1,4 @@
-package report_test
+package outcome_test
 
 import (
 	"math/rand/v2"
@@ -10,14 +10,15 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/report/reporttest"
 )
 
-func readBaseline(t *testing.T, text string) (*report.Report, error) {
+func readBaseline(t *testing.T, text string) (*outcome.Report, error) {
 	path := filepath.Join(t.TempDir(), "old.json")
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	return report.ReadBaseline(path)
+	return outcome.ReadBaseline(path)
 }
 
 func TestAStoredReportStillServesAsABaseline(t *testing.T) {
@@ -30,7 +31,7 @@ func TestAStoredReportStillServesAsABaseline(t *testing.T) {
 		require.NoError(t, err)
 		r := reporttest.Fleet(2)
 		r.Compare(baseline)
-		assert.Equal(t, &report.Comparison{Known: 1, New: 1}, r.Summary.Baseline)
+		assert.Equal(t, &outcome.Comparison{Known: 1, New: 1}, r.Summary.Baseline)
 	}
 }
 
@@ -52,28 +53,28 @@ func TestWhatKeepsAFindingsIdentity(t *testing.T) {
 	const ours, foreign = `{"cause":"a","key":"k","nodes":3}`, `["x"]`
 	for name, tc := range map[string]struct {
 		details string
-		change  func(*report.Finding)
-		want    report.Status
+		change  func(*outcome.Finding)
+		want    outcome.Status
 	}{
-		"a changed count":   {ours, func(f *report.Finding) { f.Message, f.Details = "4", []byte(`{"cause":"a","key":"k","nodes":4}`) }, report.Known},
-		"a moved file":      {ours, func(f *report.Finding) { f.File, f.Line = "b.yaml", 9 }, report.Known},
-		"an API version":    {ours, func(f *report.Finding) { f.APIVersion = "a.io/v2" }, report.Known},
-		"a stricter action": {foreign, func(f *report.Finding) { f.Action = report.Warn }, report.Known},
-		"another group":     {ours, func(f *report.Finding) { f.APIVersion = "b.io/v1" }, report.New},
-		"another cause":     {ours, func(f *report.Finding) { f.Details = []byte(`{"cause":"b","key":"k"}`) }, report.New},
-		"another key":       {ours, func(f *report.Finding) { f.Details = []byte(`{"cause":"a","key":"l"}`) }, report.New},
-		"another cluster":   {ours, func(f *report.Finding) { f.Cluster = "west" }, report.New},
-		"another namespace": {ours, func(f *report.Finding) { f.Namespace = "n" }, report.New},
-		"a foreign message": {foreign, func(f *report.Finding) { f.Message = "other" }, report.New},
+		"a changed count":   {ours, func(f *outcome.Finding) { f.Message, f.Details = "4", []byte(`{"cause":"a","key":"k","nodes":4}`) }, outcome.Known},
+		"a moved file":      {ours, func(f *outcome.Finding) { f.File, f.Line = "b.yaml", 9 }, outcome.Known},
+		"an API version":    {ours, func(f *outcome.Finding) { f.APIVersion = "a.io/v2" }, outcome.Known},
+		"a stricter action": {foreign, func(f *outcome.Finding) { f.Action = policy.Warn }, outcome.Known},
+		"another group":     {ours, func(f *outcome.Finding) { f.APIVersion = "b.io/v1" }, outcome.New},
+		"another cause":     {ours, func(f *outcome.Finding) { f.Details = []byte(`{"cause":"b","key":"k"}`) }, outcome.New},
+		"another key":       {ours, func(f *outcome.Finding) { f.Details = []byte(`{"cause":"a","key":"l"}`) }, outcome.New},
+		"another cluster":   {ours, func(f *outcome.Finding) { f.Cluster = "west" }, outcome.New},
+		"another namespace": {ours, func(f *outcome.Finding) { f.Namespace = "n" }, outcome.New},
+		"a foreign message": {foreign, func(f *outcome.Finding) { f.Message = "other" }, outcome.New},
 	} {
 		t.Run(name, func(t *testing.T) {
 			baseline, r := reporttest.Fleet(1), reporttest.Fleet(1)
-			baseline.Findings[0].Details, baseline.Findings[0].APIVersion, baseline.Findings[0].Action = []byte(tc.details), "a.io/v1", report.Dryrun
+			baseline.Findings[0].Details, baseline.Findings[0].APIVersion, baseline.Findings[0].Action = []byte(tc.details), "a.io/v1", policy.Dryrun
 			r.Findings[0] = baseline.Findings[0]
 			tc.change(&r.Findings[0])
 			r.Compare(baseline)
 			assert.Equal(t, tc.want, r.Findings[0].Status)
-			assert.Equal(t, tc.want == report.New, r.Fails("dryrun"))
+			assert.Equal(t, tc.want == outcome.New, r.Fails("dryrun"))
 		})
 	}
 }
@@ -82,28 +83,28 @@ func TestOneKnownFindingDoesNotCoverTwo(t *testing.T) {
 	r := reporttest.Fleet(1)
 	r.Findings = append(r.Findings, r.Findings[0])
 	r.Compare(reporttest.Fleet(1))
-	assert.Equal(t, &report.Comparison{Known: 1, New: 1}, r.Summary.Baseline)
+	assert.Equal(t, &outcome.Comparison{Known: 1, New: 1}, r.Summary.Baseline)
 }
 
 func TestOnlyWhatWasLookedForCountsAsFixed(t *testing.T) {
-	gap := []report.Gap{{Rule: "node-pool-fixed", Check: "earlier pool"}}
+	gap := []outcome.Gap{{Rule: "node-pool-fixed", Check: "earlier pool"}}
 	for name, tc := range map[string]struct {
-		change func(now, before *report.Source)
+		change func(now, before *outcome.Source)
 		fixed  int
 	}{
-		"a full run":             {func(_, _ *report.Source) {}, 1},
-		"the same gap as before": {func(now, before *report.Source) { now.NotEvaluated, before.NotEvaluated = gap, gap }, 1},
-		"a new gap":              {func(now, _ *report.Source) { now.NotEvaluated = gap }, 0},
-		"an unread cluster":      {func(now, _ *report.Source) { now.Unread = "timeout" }, 0},
-		"another cluster":        {func(now, _ *report.Source) { now.Cluster = "west" }, 0},
-		"without the rule":       {func(now, _ *report.Source) { now.Rules = nil }, 0},
-		"without any Node":       {func(now, _ *report.Source) { delete(now.Objects, "Node") }, 0},
+		"a full run":             {func(_, _ *outcome.Source) {}, 1},
+		"the same gap as before": {func(now, before *outcome.Source) { now.NotEvaluated, before.NotEvaluated = gap, gap }, 1},
+		"a new gap":              {func(now, _ *outcome.Source) { now.NotEvaluated = gap }, 0},
+		"an unread cluster":      {func(now, _ *outcome.Source) { now.Unread = "timeout" }, 0},
+		"another cluster":        {func(now, _ *outcome.Source) { now.Cluster = "west" }, 0},
+		"without the rule":       {func(now, _ *outcome.Source) { now.Rules = nil }, 0},
+		"without any Node":       {func(now, _ *outcome.Source) { delete(now.Objects, "Node") }, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			baseline, r := reporttest.Fleet(1), reporttest.Fleet(0)
 			tc.change(&r.Summary.Sources[0], &baseline.Summary.Sources[0])
 			r.Compare(baseline)
-			assert.Equal(t, &report.Comparison{Fixed: tc.fixed, Unchecked: 1 - tc.fixed}, r.Summary.Baseline)
+			assert.Equal(t, &outcome.Comparison{Fixed: tc.fixed, Unchecked: 1 - tc.fixed}, r.Summary.Baseline)
 			assert.Len(t, r.Fixed, tc.fixed)
 			assert.Empty(t, r.Findings)
 		})
@@ -114,14 +115,14 @@ func TestThresholds(t *testing.T) {
 	for text, want := range map[string][3]bool{
 		"deny": {true, false, false}, "warn": {true, true, false}, "dryrun": {true, true, true}, "never": {},
 	} {
-		threshold, err := report.ParseThreshold(text)
+		threshold, err := outcome.ParseThreshold(text)
 		require.NoError(t, err)
-		for i, action := range []report.Action{report.Deny, report.Warn, report.Dryrun} {
-			r := report.Report{Findings: []report.Finding{{Action: action}}}
+		for i, action := range []policy.Action{policy.Deny, policy.Warn, policy.Dryrun} {
+			r := outcome.Report{Findings: []outcome.Finding{{Action: action}}}
 			assert.Equal(t, want[i], r.Fails(threshold), "%s at %s", action, text)
 		}
 	}
-	_, err := report.ParseThreshold("error")
+	_, err := outcome.ParseThreshold("error")
 	require.EqualError(t, err, `unknown threshold "error": use deny, warn, dryrun or never`)
 }
 
@@ -131,5 +132,5 @@ func TestSortGivesOneOrder(t *testing.T) {
 	got.Sort()
 	assert.Equal(t, want, got)
 	assert.Equal(t, "critical", got.Findings[0].Severity)
-	assert.Equal(t, report.Dryrun, got.Findings[49].Action)
+	assert.Equal(t, policy.Dryrun, got.Findings[49].Action)
 }

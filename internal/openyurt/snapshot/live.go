@@ -1,0 +1,61 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/yurtgate/yurtgate/api/v1alpha1"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/source/live"
+)
+
+// Scope says how much of the state to read.
+type Scope struct {
+	Pods           bool
+	OmitNodeImages bool
+}
+
+// Read lists nodes, pools, records and, if asked, yurthub's pods.
+// A pool is read after its nodes, so that one created meanwhile makes no orphan.
+func Read(ctx context.Context, cluster *live.Cluster, scope Scope) (state live.State, err error) {
+	nodes := live.Listing{Resource: corev1.SchemeGroupVersion.WithResource("nodes")}
+	if scope.OmitNodeImages {
+		nodes.Trim = func(u *unstructured.Unstructured) { unstructured.RemoveNestedField(u.Object, "status", "images") }
+	}
+	// Every supported OpenYurt release stores the version that it prefers.
+	pools, err := cluster.Preferred(names.PoolGroupKind)
+	if errors.Is(err, live.ErrNotServed) {
+		return state, errors.New("the cluster has no NodePool API: is OpenYurt installed?")
+	} else if err != nil {
+		return state, err
+	}
+	add := func(kind schema.GroupKind, l live.Listing) error {
+		objects, err := cluster.List(ctx, l)
+		if err == nil {
+			state.Objects, state.Listed = append(state.Objects, objects...), append(state.Listed, kind)
+		}
+		return err
+	}
+	if err := add(names.NodeGroupKind, nodes); err != nil {
+		return state, err
+	}
+	if err := add(names.PoolGroupKind, live.Listing{Resource: pools}); err != nil {
+		return state, err
+	}
+	// Before yurtgate is installed there is no such resource.
+	err = add(names.RecordGroupKind, live.Listing{Resource: v1alpha1.GroupVersion.WithResource("nodepoolmemberships")})
+	if err != nil && !apierrors.IsNotFound(err) {
+		return state, err
+	}
+	if !scope.Pods {
+		return state, nil
+	}
+	err = add(names.PodGroupKind, live.Listing{Resource: corev1.SchemeGroupVersion.WithResource("pods"), Selector: membership.YurthubSelector})
+	return state, err
+}

@@ -1,0 +1,42 @@
+package pack
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/live"
+)
+
+// Installed returns the installed templates and constraints, or nil if yurtgate has no constraint there.
+func Installed(ctx context.Context, cluster *live.Cluster) ([]input.Object, error) {
+	templates, err := listIfServed(ctx, cluster, "templates.gatekeeper.sh", "v1", "constrainttemplates")
+	if err != nil {
+		return nil, err
+	}
+	policy := slices.Clone(templates)
+	for _, template := range templates {
+		// A template's name is its constraints' resource.
+		constraints, err := listIfServed(ctx, cluster, "constraints.gatekeeper.sh", "v1beta1", template.Name)
+		if err != nil {
+			return nil, err
+		}
+		policy = append(policy, constraints...)
+	}
+	if !slices.ContainsFunc(policy, func(o input.Object) bool { return strings.HasPrefix(o.Kind, KindPrefix) }) {
+		return nil, nil
+	}
+	return policy, nil
+}
+
+func listIfServed(ctx context.Context, cluster *live.Cluster, group, version, resource string) ([]input.Object, error) {
+	objects, err := cluster.List(ctx, live.Listing{Resource: schema.GroupVersionResource{Group: group, Version: version, Resource: resource}})
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return objects, err
+}
