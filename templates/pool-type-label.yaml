@@ -6,7 +6,8 @@ metadata:
     description: YurtAppSets and people select pools by the label `nodepool.openyurt.io/type`,
       so a false one sends workloads to the wrong side. OpenYurt sets it at creation
       only, from 1.5, and never checks it. A request without the label passes, because
-      the controller adds it.
+      the controller adds it. So does the manifest of a pool that was never stored,
+      which has no UID.
     metadata.gatekeeper.sh/title: A pool's type label tells its type
     metadata.gatekeeper.sh/version: 0.1.0
     yurtgate.io/severity: medium
@@ -166,8 +167,9 @@ spec:
           != [_label(request.old), pool.type_of(request.old)]\n\tnot exemption.applies\n}\n\nviolation
           contains finding.new(\n\t\"NodePool %s has no type label, so selectors miss
           it. Label it nodepool.openyurt.io/type=%s.\",\n\t[request.name, _expected],\n\t{\"cause\":
-          \"missing-label\", \"expected\": _expected},\n) if {\n\trequest.is_audit\n\t_label(request.new)
-          == null\n\tnot exemption.applies\n}\n\n_expected := lower(pool.type_of(request.new))\n\n_label(subject)
+          \"missing-label\", \"expected\": _expected},\n) if {\n\trequest.is_audit\n\tobject.get(request.new,
+          [\"metadata\", \"uid\"], \"\") != \"\"\n\t_label(request.new) == null\n\tnot
+          exemption.applies\n}\n\n_expected := lower(pool.type_of(request.new))\n\n_label(subject)
           := object.get(subject, [\"metadata\", \"labels\", keys.pool_type], null)\n"
         version: v1
     target: admission.k8s.gatekeeper.sh

@@ -3,7 +3,7 @@
 # description: |
 #   YurtAppSets and people select pools by the label `nodepool.openyurt.io/type`, so a false one sends workloads to
 #   the wrong side. OpenYurt sets it at creation only, from 1.5, and never checks it. A request without the label
-#   passes, because the controller adds it.
+#   passes, because the controller adds it. So does the manifest of a pool that was never stored, which has no UID.
 # custom:
 #   severity: medium
 #   wayOut: Set the label to the pool's type in lower case, or leave it to the controller.
@@ -32,6 +32,7 @@ violation contains finding.new(
 	{"cause": "missing-label", "expected": _expected},
 ) if {
 	request.is_audit
+	object.get(request.new, ["metadata", "uid"], "") != ""
 	_label(request.new) == null
 	not exemption.applies
 }

@@ -74,6 +74,9 @@ cases:
       - message: NodePool edge-a has no type label, so selectors miss it. Label it nodepool.openyurt.io/type=edge.
         details: {cause: missing-label, expected: edge}
 
+  - name: a manifest without the label
+    given: {metadata: {uid: null, labels: {nodepool.openyurt.io/type: null}}}
+
   - name: a right label
 
   - name: an exempt pool

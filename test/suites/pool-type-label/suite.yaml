@@ -68,6 +68,10 @@ tests:
     object: objects/a-missing-label.yaml
   - assertions:
     - violations: 0
+    name: a-manifest-without-the-label
+    object: objects/a-manifest-without-the-label.yaml
+  - assertions:
+    - violations: 0
     name: a-right-label
     object: objects/a-right-label.yaml
   constraint: constraints/a-false-label.yaml
