@@ -10,11 +10,18 @@ TOOLS := go tool -modfile=$(CURDIR)/tools/go.mod
 MODULES := . tools examples/cluster-api
 QUICK = $(shell go list ./... | grep -v /test/cluster$$)
 
+# The cluster tests whose result depends on what OpenYurt 1.7 does.
+BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestANodeCannotChangePool TestAnOccupiedPoolCannotBeDeleted \
+	TestAPoolGoesOnceItsNodeIsReleased TestANodeMovesByRegisteringAgain TestApplyingAPoolAgainShowsNoDiff \
+	TestNodeConvertAndRevertOn17 TestNodeConvertFinishesOnlyTheNodeThatFailed TestNodeRevertOfAHalfConvertedNode \
+	TestNodeConvertInterrupted TestNodeJoinedByYurtadmGetsNoSecondYurthub TestNodeRevertNamesTheRoleThatItCannotRestore \
+	TestNodeDrainHeldByABudgetChangesNothing TestNodeMoveRegistersARelabelledNodeAgain
+
 .NOTPARALLEL:
-.PHONY: help build generate test test-quick test-cluster test-browser test-dist lint demo bench soak dist
+.PHONY: help build generate test test-quick test-cluster test-openyurt test-browser test-dist lint demo bench soak dist
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-14s%s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-15s%s\n", $$1, $$2}' Makefile
 
 build: ## Build both programs into bin/
 	go build -o bin/ ./cmd/...
@@ -30,6 +37,13 @@ test-quick: ## The tests that need no cluster
 
 test-cluster: ## The tests on a real API server and Gatekeeper
 	go test -timeout 40m -count 1 $(TESTFLAGS) ./test/cluster
+
+test-openyurt: ## Cluster tests beside a real yurt-manager; YURT_MANAGER is its binary, YURT_MANAGER_CHART its chart's folder
+	@test -f "$(YURT_MANAGER)" -a -x "$(YURT_MANAGER)" || { echo "Set YURT_MANAGER to the path of a yurt-manager binary, 1.7 or later." >&2; exit 2; }
+	@test -f "$(YURT_MANAGER_CHART)/Chart.yaml" || { echo "Set YURT_MANAGER_CHART to the folder charts/yurt-manager of the same OpenYurt." >&2; exit 2; }
+	@for name in $(BESIDE_OPENYURT); do grep -qr "^func $$name(" test/cluster || { echo "BESIDE_OPENYURT names $$name, which is no test." >&2; exit 2; }; done
+	go test -timeout 40m -count 1 -v $(TESTFLAGS) -run "^($$(echo $(BESIDE_OPENYURT) | tr ' ' '|'))$$" ./test/cluster \
+		-args -openyurt.manager "$(abspath $(YURT_MANAGER))" -openyurt.chart "$(abspath $(YURT_MANAGER_CHART))"
 
 test-browser: ## The HTML report in headless Chromium
 	go test -count 1 -tags browser ./test/browser

@@ -38,7 +38,7 @@ func TestLiveAuditReadsEveryPageAndUsesTheInstalledConstraints(t *testing.T) {
 	t.Cleanup(func() {
 		kubectl(t, "", "delete", "--raw", "/api/v1/nodes?labelSelector=apps.openyurt.io/nodepool%3Dpaged")
 	})
-	kubectl(t, manifests.String(), "create", "--validate=false", "-f", "-")
+	kubectl(t, manifests.String(), append([]string{"create", "--validate=false", "-f", "-"}, pastOpenYurt...)...)
 	exists := constraintOf("node-pool-exists")
 	require.NoError(t, patch(admin, exists, `{spec: {parameters: {exemptions: [{node: paged-0, reason: on its way out}]}}}`))
 	t.Cleanup(func() { require.NoError(t, patch(admin, exists, `{spec: {parameters: {exemptions: []}}}`)) })

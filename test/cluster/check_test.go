@@ -154,6 +154,7 @@ func TestCheckAgreesWithTheCluster(t *testing.T) {
 		if !stays {
 			m, deploy = current.manifests[name], []string{"delete", "--wait=false", "-f", "-"}
 		}
+		deploy = append(deploy, pastOpenYurt...)
 		// A cluster that has not caught up yet may differ; one that goes on differing fails the test.
 		var predicted []string
 		eventually(t, func(c *assert.CollectT) {

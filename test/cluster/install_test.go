@@ -68,7 +68,7 @@ func TestATrialIsHarmless(t *testing.T) {
 		assert.Equal(c, 1, record.Count)
 		assert.True(c, record.Guarded)
 	})
-	relabel := []string{"label", "node", "trial", names.PoolLabel + "=trial-guarded", "--overwrite", "--dry-run=server"}
+	relabel := append([]string{"label", "node", "trial", names.PoolLabel + "=trial-guarded", "--overwrite", "--dry-run=server"}, pastOpenYurt...)
 	assert.Contains(t, kubectl(t, "", relabel...), "Warning: [node-pool-fixed]")
 
 	runInstall(t, install.DryRun)

@@ -7,6 +7,7 @@ package cluster_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"testing"
@@ -21,7 +22,9 @@ import (
 
 var (
 	cluster *testcluster.Cluster
-	admin   client.WithWatch
+	// admin has all rights, and OpenYurt's webhooks do not see its requests. They do see those of
+	// cluster.Client, kubectl, yurtgate, the kubelets and the controller.
+	admin client.WithWatch
 	// asController has all rights under the controller's name, which our webhooks let pass.
 	asController client.WithWatch
 
@@ -29,6 +32,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	flag.Parse()
 	if err := runOnCluster(m); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -52,8 +56,13 @@ func runOnCluster(m *testing.M) (err error) {
 		err = errors.Join(err, cluster.Stop())
 	}()
 
-	admin = cluster.Client
-	if asController, err = cluster.ClientFor(names.ControllerUser, "system:masters"); err != nil {
+	if admin, err = cluster.ClientFor("tester", "system:masters", testcluster.PastOpenYurt); err != nil {
+		return err
+	}
+	if asController, err = cluster.ClientFor(names.ControllerUser, "system:masters", testcluster.PastOpenYurt); err != nil {
+		return err
+	}
+	if err := startOpenYurt(); err != nil {
 		return err
 	}
 	if err := cluster.Install(ctx, usualInstall); err != nil {

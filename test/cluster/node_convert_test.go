@@ -19,7 +19,6 @@ func TestNodeConvertAndRevertOn17(t *testing.T) {
 	t.Parallel()
 	create(t, poolOf("round-edge", "{type: Edge, hostNetwork: true, "+poolsAttributes+"}"))
 	create(t, poolOf("round-cloud", "{type: Cloud, "+poolsAttributes+"}"))
-	awaitRefusals(t, "round-probe")
 	cordoned := ownersNode("", "round-z-edge")
 	cordoned.Spec.Unschedulable = true
 	edge, cloud := startNode(t, "1.7", cordoned), startNode(t, "1.7", ownersNode("", "round-a-cloud"))
@@ -76,7 +75,6 @@ func TestNodeConvertAndRevertBefore17(t *testing.T) {
 			t.Parallel()
 			pool := "old-" + strings.ReplaceAll(test.release, ".", "")
 			create(t, poolOf(pool, "type: "+test.poolType))
-			awaitRefusals(t, pool+"-probe")
 			node := startNode(t, test.release, ownersNode("", pool+"."+strings.Repeat("long-name.", 9)+"example"))
 			want, line := outwardOf(t, node.Node), node.Name+" --openyurt-version "+test.release
 

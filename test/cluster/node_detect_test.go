@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/util/cert"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
+	"github.com/yurtgate/yurtgate/test/yurtwebhook"
 )
 
 const oldManager = `
@@ -31,7 +32,7 @@ spec:
 func TestNodeCommandsLearnFromTheCluster(t *testing.T) {
 	create(t, poolOf("learn", "type: Edge"))
 	bySite := nodeIn("", "learn")
-	bySite.Labels["site"] = "paris"
+	bySite.Labels["site"], bySite.Labels[yurtwebhook.ReleaseLabel] = "paris", "1.5"
 	create(t, bySite)
 	create(t, manifestOf(t, []byte(oldManager)))
 	create(t, &corev1.ConfigMap{

@@ -104,14 +104,13 @@ func TestNodeReleaseOutlastsARestartOfYurtManager(t *testing.T) {
 func TestNodeReleaseBefore17DrainsNothing(t *testing.T) {
 	t.Parallel()
 	create(t, poolOf("frozen", "type: Cloud"))
-	awaitRefusals(t, "frozen-probe")
 	node := startNode(t, "1.6", nodeIn("frozen", "frozen"))
 	pod := runningPod(t, node, "frozen-web")
 	want := outwardOf(t, node.Node)
 
 	assert.Contains(t, nodeCommand(t, cli.ExitError, "release frozen --openyurt-version v1.6.1").stderr, "lets no node leave its pool")
 	// Taken for 1.7, the release is still tried before the drain.
-	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "release frozen").stdout, "OpenYurt refuses that change of the pool label")
+	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "release frozen").stdout, "apps.openyurt.io/nodepool can not be changed")
 	assert.Equal(t, want, outwardOf(t, node.Node))
 	assert.Nil(t, get(t, pod).DeletionTimestamp)
 }

@@ -64,7 +64,6 @@ func TestNodeRevertNamesTheRoleThatItCannotRestore(t *testing.T) {
 // It adds a constraint, so it runs alone.
 func TestNodeRevertIsRefusedBeforeTheHostChanges(t *testing.T) {
 	create(t, poolOf("rehearsed", "type: Cloud"))
-	awaitRefusals(t, "rehearsed-probe")
 	node := startNode(t, "1.6", nodeIn("", "rehearsed"))
 	nodeCommand(t, cli.ExitOK, "convert rehearsed --pool rehearsed --openyurt-version 1.6")
 	want := outwardOf(t, node.Node)
@@ -82,7 +81,7 @@ func TestNodeRevertIsRefusedBeforeTheHostChanges(t *testing.T) {
 
 	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "revert rehearsed --openyurt-version 1.6").stdout, "may not change the label")
 	// Taken for 1.7, it would leave the pool.
-	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "revert rehearsed").stdout, "OpenYurt refuses that change of the pool label")
+	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "revert rehearsed").stdout, "apps.openyurt.io/nodepool can not be changed")
 	assert.Equal(t, want, outwardOf(t, node.Node))
 	assert.Equal(t, []string{"convert v1.6.1"}, node.host.Ran())
 }

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -16,8 +15,8 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/cli"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/test/nodeactors"
+	"github.com/yurtgate/yurtgate/test/yurtwebhook"
 )
 
 const yurthubConfiguration = `
@@ -35,13 +34,13 @@ data:
           command: [yurthub, "--server-addr=https://127.0.0.1:6443", --nodepool-name=, --working-mode=%[2]s]
 `
 
-// installOpenYurt applies what stays for the whole run. It affects only nodes that have the release label.
+// installOpenYurt applies what stays for the whole run. It returns the conversion controller's client.
 var installOpenYurt = sync.OnceValues(func() (client.Client, error) {
-	manifests := nodeactors.Refusals + fmt.Sprintf(yurthubConfiguration, "yurt-hub", "edge") + fmt.Sprintf(yurthubConfiguration, "yurt-hub-cloud", "cloud")
+	manifests := fmt.Sprintf(yurthubConfiguration, "yurt-hub", "edge") + fmt.Sprintf(yurthubConfiguration, "yurt-hub-cloud", "cloud")
 	if _, err := cluster.Kubectl(background, manifests, "create", "-f", "-"); err != nil {
 		return nil, err
 	}
-	return cluster.ClientFor(nodeactors.ConversionUser, "system:masters")
+	return cluster.ClientFor(yurtwebhook.ConversionUser, "system:masters")
 })
 
 // liveNode is a Node with a host behind it, and OpenYurt watching it.
@@ -55,7 +54,7 @@ func startNode(t *testing.T, release string, node *corev1.Node) liveNode {
 	t.Helper()
 	asOpenYurt, err := installOpenYurt()
 	require.NoError(t, err)
-	node.Labels[nodeactors.ReleaseLabel] = release
+	node.Labels[yurtwebhook.ReleaseLabel] = release
 	create(t, node)
 	t.Cleanup(func() {
 		for _, pod := range podsOn(t, node) {
@@ -68,18 +67,12 @@ func startNode(t *testing.T, release string, node *corev1.Node) liveNode {
 		manager: &nodeactors.Manager{Node: node.Name, Client: asOpenYurt},
 	}
 	nodeactors.Run(t, live.host.Step)
-	nodeactors.Run(t, live.manager.Step)
+	if *yurtManager == "" {
+		nodeactors.Run(t, live.manager.Step)
+	} else {
+		require.Equal(t, "1.7", release, "the real yurt-manager cannot play another release")
+	}
 	return live
-}
-
-// awaitRefusals waits until the API server has loaded OpenYurt's refusals.
-func awaitRefusals(t *testing.T, name string) {
-	t.Helper()
-	probe := nodeIn("", name)
-	startNode(t, "1.7", probe)
-	eventually(t, func(c *assert.CollectT) {
-		require.ErrorContains(c, patch(admin, probe, setLabel(names.EdgeWorkerLabel, "false"), client.DryRunAll), "OpenYurt lets only")
-	})
 }
 
 // nodeCommand runs `yurtgate node` without asking, and requires the exit code.

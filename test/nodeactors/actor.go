@@ -1,23 +1,14 @@
 // Package nodeactors plays the parts that a test cluster lacks around a node: its host with the kubelet,
-// OpenYurt's conversion controller, and each OpenYurt release's own refusals.
+// and OpenYurt's controllers.
 package nodeactors
 
 import (
 	"context"
-	_ "embed"
 	"testing"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
 )
-
-// ReleaseLabel on a Node, such as "1.6", puts that release's Refusals in force for it alone.
-const ReleaseLabel = "test.yurtgate.io/openyurt"
-
-// Refusals are ValidatingAdmissionPolicies that stand in for OpenYurt's Node webhook.
-//
-//go:embed refusals.yaml
-var Refusals string
 
 const pause = 200 * time.Millisecond
 

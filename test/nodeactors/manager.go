@@ -18,14 +18,12 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 	"github.com/yurtgate/yurtgate/test/poolcontroller"
+	"github.com/yurtgate/yurtgate/test/yurtwebhook"
 )
-
-// ConversionUser is the service account of OpenYurt's conversion controller.
-const ConversionUser = "system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller"
 
 const conversionCondition = "YurtNodeConversionFailed"
 
-// Manager is yurt-manager for one node, at the release that the node's ReleaseLabel names.
+// Manager is yurt-manager for one node, at the release that the node's yurtwebhook.ReleaseLabel names.
 type Manager struct {
 	Node   string
 	Client client.Client
@@ -45,7 +43,7 @@ func (m *Manager) Step(ctx context.Context) error {
 		return client.IgnoreNotFound(err)
 	}
 	poolType, err := m.propagate(ctx, &node)
-	if err != nil || node.Labels[ReleaseLabel] != "1.7" {
+	if err != nil || node.Labels[yurtwebhook.ReleaseLabel] != "1.7" {
 		return err
 	}
 	job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "node-servant-conversion-" + m.Node}}
@@ -83,12 +81,6 @@ func (m *Manager) propagate(ctx context.Context, node *corev1.Node) (poolType st
 		return "", err
 	}
 	return facts.Type, m.edit(ctx, node, func() error {
-		if facts.HostNetwork {
-			node.Labels[names.HostNetworkKey] = "true"
-		}
-		if node.Labels[ReleaseLabel] == "1.4" {
-			node.Labels[names.PoolTypeLabel] = strings.ToLower(facts.Type)
-		}
 		_, err := poolcontroller.Propagate(node, claims)
 		return err
 	})

@@ -61,6 +61,8 @@ type Cluster struct {
 	env      *envtest.Environment
 	scheme   *runtime.Scheme
 	log      *os.File
+	// stopOpenYurt is set once the stand-in or the real yurt-manager runs.
+	stopOpenYurt func()
 }
 
 // Start brings a cluster up. The caller must Stop it.
@@ -180,6 +182,9 @@ func (c *Cluster) Stop() error {
 	}
 	if c.Gatekeeper != nil {
 		c.Gatekeeper.Stop()
+	}
+	if c.stopOpenYurt != nil {
+		c.stopOpenYurt()
 	}
 	var errs []error
 	if c.env != nil {
