@@ -11,11 +11,12 @@ MODULES := . tools examples/cluster-api
 QUICK = $(shell go list ./... | grep -v /test/cluster$$)
 
 # The cluster tests whose result depends on what OpenYurt 1.7 does.
-BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestANodeCannotChangePool TestAnOccupiedPoolCannotBeDeleted \
-	TestAPoolGoesOnceItsNodeIsReleased TestANodeMovesByRegisteringAgain TestApplyingAPoolAgainShowsNoDiff \
+BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestAnOccupiedPoolCannotBeDeleted \
+	TestANodeMovesByRegisteringAgain TestApplyingAPoolAgainShowsNoDiff \
 	TestNodeConvertAndRevertOn17 TestNodeConvertFinishesOnlyTheNodeThatFailed TestNodeRevertOfAHalfConvertedNode \
 	TestNodeConvertInterrupted TestNodeJoinedByYurtadmGetsNoSecondYurthub TestNodeRevertNamesTheRoleThatItCannotRestore \
-	TestNodeDrainHeldByABudgetChangesNothing TestNodeMoveRegistersARelabelledNodeAgain
+	TestNodeDrainHeldByABudgetChangesNothing TestNodeMoveRegistersARelabelledNodeAgain \
+	TestDoctorWhereOpenYurtRefusesFirst
 
 .NOTPARALLEL:
 .PHONY: help build generate test test-quick test-cluster test-openyurt test-browser test-dist lint demo bench soak dist
@@ -43,7 +44,7 @@ test-openyurt: ## Cluster tests beside a real yurt-manager; YURT_MANAGER is its 
 	@test -f "$(YURT_MANAGER_CHART)/Chart.yaml" || { echo "Set YURT_MANAGER_CHART to the folder charts/yurt-manager of the same OpenYurt." >&2; exit 2; }
 	@for name in $(BESIDE_OPENYURT); do grep -qr "^func $$name(" test/cluster || { echo "BESIDE_OPENYURT names $$name, which is no test." >&2; exit 2; }; done
 	go test -timeout 40m -count 1 -v $(TESTFLAGS) -run "^($$(echo $(BESIDE_OPENYURT) | tr ' ' '|'))$$" ./test/cluster \
-		-args -openyurt.manager "$(abspath $(YURT_MANAGER))" -openyurt.chart "$(abspath $(YURT_MANAGER_CHART))"
+		-args -doctor.runs 20 -openyurt.manager "$(abspath $(YURT_MANAGER))" -openyurt.chart "$(abspath $(YURT_MANAGER_CHART))"
 
 test-browser: ## The HTML report in headless Chromium
 	go test -count 1 -tags browser ./test/browser

@@ -29,6 +29,8 @@ require (
 	sigs.k8s.io/kustomize/api v0.21.1
 )
 
+require k8s.io/component-helpers v0.36.2 // indirect
+
 require (
 	al.essio.dev/pkg/shellescape v1.6.0
 	cel.dev/expr v0.25.1 // indirect

@@ -19,7 +19,7 @@ import (
 // diagnosis is what `doctor -o json` prints.
 type diagnosis struct {
 	Cluster string `json:"cluster"`
-	// Enforced is true only if every check passed.
+	// Enforced is true only if every check passed or merely warns.
 	Enforced bool            `json:"enforced"`
 	Checks   []doctor.Result `json:"checks"`
 }
@@ -36,9 +36,10 @@ func newDoctorCommand() *cobra.Command {
 		Short: "Prove that the rules are enforced, without changing anything",
 		Long: `Doctor checks every part of an install, then sends server-side dry runs that must
 be refused: a relabel, a relabel through nodes/status, and the deletion of an
-occupied pool. Only a refusal by our own rule is a pass.
+occupied pool. Only a refusal by our own rule is a pass. Where OpenYurt refuses first,
+doctor checks that our webhook matches the request, and runs the installed rule itself.
 
-Exit 0: every check passed. 1: one did not. 2: the cluster could not be read.`,
+Exit 0: every check passed or merely warns. 1: one did not. 2: the cluster could not be read.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			write, ok := map[string]func(diagnosis, io.Writer) error{"table": diagnosis.writeTable, "json": diagnosis.writeJSON}[format]
@@ -53,11 +54,11 @@ Exit 0: every check passed. 1: one did not. 2: the cluster could not be read.`,
 			if d.Checks, err = doctor.Examine(cmd.Context(), config, options); err != nil {
 				return err
 			}
-			d.Enforced = d.count(doctor.Pass) == len(d.Checks)
+			d.Enforced = d.count(doctor.Pass, doctor.Warning) == len(d.Checks)
 			if err := write(d, cmd.OutOrStdout()); err != nil {
 				return err
 			}
-			if d.Enforced || acceptTrial && d.count(doctor.Pass, doctor.Trial) == len(d.Checks) {
+			if d.Enforced || acceptTrial && d.count(doctor.Pass, doctor.Warning, doctor.Trial) == len(d.Checks) {
 				return nil
 			}
 			return errFindings
@@ -99,7 +100,7 @@ func (d diagnosis) writeTable(out io.Writer) error {
 	if !d.Enforced {
 		verdict = "Enforcement is not proven"
 	}
-	fmt.Fprintf(table, "\n%s on %s: %d passed, %d failed, %d inconclusive, %d in trial.\n", verdict, report.Printable(d.Cluster),
-		d.count(doctor.Pass), d.count(doctor.Fail), d.count(doctor.Inconclusive), d.count(doctor.Trial))
+	fmt.Fprintf(table, "\n%s on %s: %d passed, %d failed, %d inconclusive, %d in trial, %d with a warning.\n", verdict, report.Printable(d.Cluster),
+		d.count(doctor.Pass), d.count(doctor.Fail), d.count(doctor.Inconclusive), d.count(doctor.Trial), d.count(doctor.Warning))
 	return table.Flush()
 }

@@ -21,6 +21,8 @@ const (
 	Inconclusive Status = "inconclusive"
 	// Trial means that the rules behind the check are set to dryrun or warn.
 	Trial Status = "trial"
+	// Warning names a risk that does not keep the rules from being enforced now.
+	Warning Status = "warning"
 )
 
 // Result is the outcome of one check.
@@ -41,6 +43,7 @@ type Options struct {
 
 const (
 	fixInstall = "Run yurtgate install, or sync the manifests again."
+	fixAbove   = "Mend the failures above. If there are none, see whether the constraint's match or exemptions leave out this object or you."
 	retryEvery = time.Second
 )
 
@@ -53,6 +56,7 @@ var checks = []struct {
 	{"webhooks", checkWebhooks},
 	{"break-glass", checkBreakGlass},
 	{"ca-bundle", checkCABundle},
+	{"placement", checkPlacement},
 	{"syncset", checkSyncSet},
 	{"lease", checkLease},
 	{"jobs", checkJobs},

@@ -2,8 +2,6 @@ package doctor
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 
 	syncsetv1alpha1 "github.com/open-policy-agent/gatekeeper/v3/apis/syncset/v1alpha1"
@@ -13,31 +11,14 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-// podFaults reads what each Gatekeeper pod says of a template or a constraint.
-// status.created is no help: it stays true after a broken update.
-func podFaults(object input.Object) (faults []string) {
-	var reported struct {
-		Metadata struct{ Generation int64 }
-		Status   struct {
-			ByPod []struct {
-				ID                 string
-				ObservedGeneration int64
-				Errors             []struct{ Message string }
-			}
-		}
+// podFaults is what Gatekeeper's pods say against a template or a constraint.
+func (in *installation) podFaults(object input.Object) (faults []string) {
+	stored, err := object.Unstructured()
+	if err != nil {
+		return []string{err.Error()}
 	}
-	if err := json.Unmarshal(object.JSON, &reported); err != nil {
-		return []string{object.Fault(err).Error()}
-	}
-	if len(reported.Status.ByPod) == 0 {
-		return []string{fmt.Sprintf("no Gatekeeper pod has loaded %s", object.Name)}
-	}
-	for _, pod := range reported.Status.ByPod {
-		if len(pod.Errors) > 0 {
-			faults = append(faults, fmt.Sprintf("%s on pod %s: %s", object.Name, pod.ID, pod.Errors[0].Message))
-		} else if pod.ObservedGeneration < reported.Metadata.Generation {
-			faults = append(faults, fmt.Sprintf("pod %s runs an earlier revision of %s", pod.ID, object.Name))
-		}
+	for _, fault := range in.reports.Faults(stored) {
+		faults = append(faults, fault.Text)
 	}
 	return faults
 }
@@ -46,7 +27,7 @@ func checkTemplates(_ context.Context, in *installation) Result {
 	var faults []string
 	ours := slices.DeleteFunc(slices.Clone(in.policy), func(o input.Object) bool { return !pack.IsOurTemplate(o) })
 	for _, template := range ours {
-		faults = append(faults, podFaults(template)...)
+		faults = append(faults, in.podFaults(template)...)
 	}
 	switch {
 	case len(ours) == 0:
@@ -64,7 +45,7 @@ func checkConstraints(_ context.Context, in *installation) Result {
 	var faults []string
 	denying := 0
 	for _, constraint := range in.pack.Constraints {
-		faults = append(faults, podFaults(constraint.Origin)...)
+		faults = append(faults, in.podFaults(constraint.Origin)...)
 		if denies(constraint) {
 			denying++
 		}
@@ -79,11 +60,19 @@ func checkConstraints(_ context.Context, in *installation) Result {
 }
 
 func checkSyncSet(_ context.Context, in *installation) Result {
+	if name := in.replicator(); name != "" {
+		return passed("the SyncSet %s replicates the records", name)
+	}
+	return failed("no SyncSet replicates NodePoolMembership, so Gatekeeper sees no pool", fixInstall)
+}
+
+// replicator names the SyncSet that puts the records in Gatekeeper's cache, if there is one.
+func (in *installation) replicator() string {
 	records := syncsetv1alpha1.GVKEntry{Group: v1alpha1.GroupVersion.Group, Version: v1alpha1.GroupVersion.Version, Kind: v1alpha1.Kind}
 	for _, set := range in.syncSets.Items {
 		if slices.Contains(set.Spec.GVKs, records) {
-			return passed("the SyncSet %s replicates the records", set.Name)
+			return set.Name
 		}
 	}
-	return failed("no SyncSet replicates NodePoolMembership, so Gatekeeper sees no pool", fixInstall)
+	return ""
 }

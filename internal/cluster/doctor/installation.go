@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/yurtgate/yurtgate/internal/cluster/podstatus"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy"
@@ -35,6 +36,7 @@ type installation struct {
 	pack      *pack.Pack
 	packFault error
 	state     *snapshot.Snapshot
+	reports   podstatus.Reports
 
 	webhooks, gatekeeperWebhooks admissionv1.ValidatingWebhookConfiguration
 	syncSets                     syncsetv1alpha1.SyncSetList
@@ -92,7 +94,8 @@ func (in *installation) readParts(ctx context.Context, config *rest.Config, opti
 			return fmt.Errorf("reading the install: %w", err)
 		}
 	}
-	return nil
+	in.reports, err = podstatus.Read(ctx, reader)
+	return err
 }
 
 // constraints returns the installed constraints of a kind.

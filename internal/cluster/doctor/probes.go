@@ -7,14 +7,12 @@ import (
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -24,53 +22,72 @@ import (
 type probe struct {
 	// kind is that of the constraint that must refuse it.
 	kind string
+	// webhook, if set, is ours that sends it to Gatekeeper, and lets it be retraced when another refuses first.
+	webhook string
 	// attempts are tried until one gives an answer that is not another webhook's refusal.
-	attempts func(subject membership.Node) []attempt
+	attempts func(subject membership.Node) ([]attempt, error)
 }
 
 type attempt struct {
-	action string
-	send   func() error
+	action, pool, subresource string
+	// changed is nil for a deletion.
+	stored, changed *unstructured.Unstructured
 }
 
 func probeRelabel(ctx context.Context, in *installation) Result {
-	return in.run(in.relabel(func(node client.Object, patch client.Patch) error { return in.dryRun.Patch(ctx, node, patch) }))
+	return in.run(ctx, probe{kind: pack.KindNodePoolFixed, webhook: "nodes.yurtgate.io", attempts: in.relabels("")})
 }
 
+// probeRelabelThroughStatus is never retraced: it is the proof that our webhooks reach Gatekeeper.
 func probeRelabelThroughStatus(ctx context.Context, in *installation) Result {
-	return in.run(in.relabel(func(node client.Object, patch client.Patch) error { return in.dryRun.Status().Patch(ctx, node, patch) }))
+	return in.run(ctx, probe{kind: pack.KindNodePoolFixed, attempts: in.relabels("status")})
 }
 
-func (in *installation) relabel(send func(client.Object, client.Patch) error) probe {
-	return probe{kind: pack.KindNodePoolFixed, attempts: func(subject membership.Node) []attempt {
-		labelAs := func(value string) func() error {
-			// Without the mark it cannot pass for a release.
-			patch := fmt.Appendf(nil, `{"metadata":{"labels":{%q:%s,%q:null},"annotations":{%q:null}}}`,
-				in.pack.PoolLabel, value, names.DesiredPoolLabel, names.ReleasedFrom)
-			return func() error {
-				return send(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: subject.Name}}, client.RawPatch(types.MergePatchType, patch))
-			}
+func (in *installation) relabels(subresource string) func(membership.Node) ([]attempt, error) {
+	return func(subject membership.Node) ([]attempt, error) {
+		stored, err := in.stored(names.NodeGroupKind, subject.Name)
+		if err != nil {
+			return nil, err
 		}
+		removed := stored.DeepCopy()
+		unstructured.RemoveNestedField(removed.Object, "metadata", "labels", in.pack.PoolLabel)
+		unstructured.RemoveNestedField(removed.Object, "metadata", "labels", names.DesiredPoolLabel)
+		// Without the mark it cannot pass for a release.
+		unstructured.RemoveNestedField(removed.Object, "metadata", "annotations", names.ReleasedFrom)
 		// OpenYurt refuses a missing pool before Gatekeeper is asked.
-		others := append(slices.DeleteFunc(in.state.Pools(), func(pool string) bool { return pool == subject.Pool }), "yurtgate-doctor")
+		other := append(slices.DeleteFunc(in.state.Pools(), func(pool string) bool { return pool == subject.Pool }), "yurtgate-doctor")[0]
+		moved := removed.DeepCopy()
 		return []attempt{
-			{fmt.Sprintf("moving %s to pool %s", subject.Name, others[0]), labelAs(fmt.Sprintf("%q", others[0]))},
+			{fmt.Sprintf("moving %s to pool %s", subject.Name, other), subject.Pool, subresource, stored, moved},
 			// OpenYurt 1.7 refuses a move too, but has nothing against this.
-			{fmt.Sprintf("taking %s out of its pool", subject.Name), labelAs("null")},
-		}
-	}}
+			{fmt.Sprintf("taking %s out of its pool", subject.Name), subject.Pool, subresource, stored, removed},
+		}, unstructured.SetNestedField(moved.Object, other, "metadata", "labels", in.pack.PoolLabel)
+	}
 }
 
 func probeDeletion(ctx context.Context, in *installation) Result {
-	return in.run(probe{kind: pack.KindPoolOccupied, attempts: func(subject membership.Node) []attempt {
-		stored, _ := in.state.Get(input.ID{GroupKind: names.PoolGroupKind, Name: subject.Pool})
-		pool := poolapi.New(stored.GVK().Version)
-		pool.SetName(subject.Pool)
-		return []attempt{{"deleting the occupied pool " + subject.Pool, func() error { return in.dryRun.Delete(ctx, pool) }}}
+	return in.run(ctx, probe{kind: pack.KindPoolOccupied, webhook: "nodepools.yurtgate.io", attempts: func(subject membership.Node) ([]attempt, error) {
+		stored, err := in.stored(names.PoolGroupKind, subject.Pool)
+		return []attempt{{action: "deleting the occupied pool " + subject.Pool, pool: subject.Pool, stored: stored}}, err
 	}})
 }
 
-func (in *installation) run(p probe) Result {
+func (in *installation) stored(kind schema.GroupKind, name string) (*unstructured.Unstructured, error) {
+	object, _ := in.state.Get(input.ID{GroupKind: kind, Name: name})
+	return object.Unstructured()
+}
+
+func (in *installation) send(ctx context.Context, a attempt) error {
+	switch {
+	case a.changed == nil:
+		return in.dryRun.Delete(ctx, a.stored)
+	case a.subresource != "":
+		return in.dryRun.SubResource(a.subresource).Patch(ctx, a.changed.DeepCopy(), client.MergeFrom(a.stored))
+	}
+	return in.dryRun.Patch(ctx, a.changed.DeepCopy(), client.MergeFrom(a.stored))
+}
+
+func (in *installation) run(ctx context.Context, p probe) (result Result) {
 	constraints := in.constraints(p.kind)
 	if len(constraints) == 0 {
 		return failed("no constraint of the kind "+p.kind+" is installed", fixInstall)
@@ -82,11 +99,22 @@ func (in *installation) run(p probe) Result {
 	if !ok {
 		return Result{Status: Inconclusive, Detail: "there is no node in a pool to try it on", Fix: "Run doctor again once a node that is not exempt has joined a pool."}
 	}
-	var result Result
-	for _, a := range p.attempts(subject) {
-		if result = interpret(a.action, a.send(), constraints); result.Status != Inconclusive {
-			break
+	attempts, err := p.attempts(subject)
+	if err != nil {
+		return Result{Status: Inconclusive, Detail: err.Error(), Fix: "Correct that object."}
+	}
+	var refusal string
+	for _, a := range attempts {
+		refusal = ""
+		if err := in.send(ctx, a); err != nil {
+			refusal = err.Error()
 		}
+		if result = interpret(a.action, refusal, constraints); result.Status != Inconclusive {
+			return result
+		}
+	}
+	if p.webhook != "" && isPreempted(refusal) {
+		return in.retrace(ctx, p, attempts[0])
 	}
 	return result
 }
@@ -109,13 +137,11 @@ func (in *installation) subject(constraints []*pack.Constraint) (membership.Node
 	return membership.Node{}, false
 }
 
-// interpret takes only a refusal in our rule's own name for proof. The API server reports just the first refusal.
-func interpret(action string, answer error, constraints []*pack.Constraint) Result {
-	if answer == nil {
-		return failed(action+" would be admitted",
-			"Mend the failures above. If there are none, see whether the constraint's match or exemptions leave out this object or you.")
+// interpret takes only a refusal in our rule's own name for proof. The text is empty if the request was admitted.
+func interpret(action, text string, constraints []*pack.Constraint) Result {
+	if text == "" {
+		return failed(action+" would be admitted", fixAbove)
 	}
-	text := answer.Error()
 	ours := slices.IndexFunc(constraints, func(c *pack.Constraint) bool { return strings.Contains(text, "["+c.GetName()+"] ") })
 	switch {
 	case ours >= 0 && strings.Contains(text, "membership record"):
@@ -127,6 +153,6 @@ func interpret(action string, answer error, constraints []*pack.Constraint) Resu
 	}
 	return Result{
 		Status: Inconclusive, Detail: action + " was refused by someone else first: " + text,
-		Fix: "Run doctor as a user who may patch nodes and delete pools. If OpenYurt answered first, rely on the other probes.",
+		Fix: "Run doctor as a user who may patch nodes and delete pools, while every other webhook answers.",
 	}
 }

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,9 +22,22 @@ func TestOnlyOurOwnRefusalIsProof(t *testing.T) {
 		`admission webhook "nodepools.yurtgate.io" denied the request: [someone-elses] no deletions on Fridays`:                     Inconclusive,
 		`nodepools.apps.openyurt.io "a" is forbidden: User "viewer" cannot delete resource "nodepools"`:                             Inconclusive,
 	} {
-		result := interpret("deleting a", errors.New(answer), occupied)
+		result := interpret("deleting a", answer, occupied)
 		assert.Equal(t, want, result.Status, answer)
 		assert.Equal(t, want != Pass, result.Fix != "", answer)
 	}
-	assert.Equal(t, Fail, interpret("deleting a", nil, occupied).Status)
+	assert.Equal(t, Fail, interpret("deleting a", "", occupied).Status)
+}
+
+func TestOnlyAnotherAdmissionRefusalIsRetraced(t *testing.T) {
+	for answer, want := range map[string]bool{
+		`admission webhook "v.v1beta2.nodepool.kb.io" denied the request: cannot remove nonempty pool`:         true,
+		`nodepools "a" is forbidden: ValidatingAdmissionPolicy 'p' with binding 'p' denied request: no`:        true,
+		`admission webhook "nodepools.yurtgate.io" denied the request: [someone-elses] no`:                     false,
+		`admission webhook "validation.gatekeeper.sh" denied the request: [someone-elses] no`:                  false,
+		`Internal error occurred: failed calling webhook "v.v1beta2.nodepool.kb.io": connection refused`:       false,
+		`nodepools "a" is forbidden: User "viewer" cannot delete resource "nodepools": access denied by proxy`: false,
+	} {
+		assert.Equal(t, want, isPreempted(answer), answer)
+	}
 }

@@ -3,16 +3,25 @@ package doctor
 import (
 	"bytes"
 	"context"
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/admission"
+	"k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
 	"k8s.io/utils/ptr"
 
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
+
+// Gatekeeper's flag alone is not enough: the chart's value also lets it write our configuration.
+const fixCABundle = "Run yurtgate-sync with its ca-bundle job, which copies it. On Gatekeeper 3.21 or later you can instead set " +
+	"its chart's value additionalValidatingWebhookConfigsToRotateCerts to [" + names.Webhooks + "]."
 
 // withoutWebhooks is the result of any check of webhooks that are not there.
 func (in *installation) withoutWebhooks() Result {
@@ -26,27 +35,69 @@ func checkWebhooks(_ context.Context, in *installation) Result {
 	if in.webhooks.Name == "" {
 		return in.withoutWebhooks()
 	}
-	var shipped admissionv1.ValidatingWebhookConfiguration
-	stages, err := install.Render(install.Options{Enforcement: install.Deny})
-	if err == nil {
-		err = runtime.DefaultUnstructuredConverter.FromUnstructured(stages.Webhooks[0].Object, &shipped)
-	}
+	shipped, err := shippedWebhooks(in.pack.PoolLabel)
 	if err != nil {
 		return Result{Status: Inconclusive, Detail: err.Error()}
 	}
 	var faults []string
-	for _, want := range shipped.Webhooks {
-		i := slices.IndexFunc(in.webhooks.Webhooks, func(w admissionv1.ValidatingWebhook) bool { return w.Name == want.Name })
-		if i < 0 {
-			faults = append(faults, want.Name+" is missing")
-		} else if *want.FailurePolicy == admissionv1.Fail && !ptr.Equal(in.webhooks.Webhooks[i].FailurePolicy, want.FailurePolicy) {
-			faults = append(faults, want.Name+" fails open")
-		}
+	for _, want := range shipped {
+		faults = append(faults, in.webhookFaults(want)...)
 	}
 	if len(faults) > 0 {
 		return failed(some(faults), fixInstall)
 	}
-	return passed("all %d are registered", len(shipped.Webhooks))
+	return passed("all %d are registered", len(shipped))
+}
+
+func shippedWebhooks(poolLabel string) ([]admissionv1.ValidatingWebhook, error) {
+	var shipped admissionv1.ValidatingWebhookConfiguration
+	stages, err := install.Render(install.Options{Enforcement: install.Deny, PoolLabel: poolLabel})
+	if err == nil {
+		err = runtime.DefaultUnstructuredConverter.FromUnstructured(stages.Webhooks[0].Object, &shipped)
+	}
+	return shipped.Webhooks, err
+}
+
+func webhookNamed(webhooks []admissionv1.ValidatingWebhook, name string) (admissionv1.ValidatingWebhook, bool) {
+	if i := slices.IndexFunc(webhooks, func(w admissionv1.ValidatingWebhook) bool { return w.Name == name }); i >= 0 {
+		return webhooks[i], true
+	}
+	return admissionv1.ValidatingWebhook{}, false
+}
+
+// webhookFaults names where the installed webhook falls short of a shipped one.
+func (in *installation) webhookFaults(want admissionv1.ValidatingWebhook) (faults []string) {
+	have, ok := webhookNamed(in.webhooks.Webhooks, want.Name)
+	if !ok {
+		return []string{want.Name + " is missing"}
+	}
+	if *want.FailurePolicy == admissionv1.Fail && !ptr.Equal(have.FailurePolicy, want.FailurePolicy) {
+		faults = append(faults, want.Name+" fails open")
+	}
+	if first := in.webhooks.Webhooks[0]; !ptr.Equal(have.ClientConfig.URL, first.ClientConfig.URL) || !reflect.DeepEqual(have.ClientConfig.Service, first.ClientConfig.Service) {
+		faults = append(faults, want.Name+" has another address than "+first.Name)
+	}
+	for _, rule := range want.Rules {
+		for _, resource := range rule.Resources {
+			for _, operation := range rule.Operations {
+				if !matchesAllVersions(have.Rules, rule.Rule, resource, operation) {
+					faults = append(faults, fmt.Sprintf("%s does not match every %s of %s", want.Name, operation, resource))
+				}
+			}
+		}
+	}
+	return faults
+}
+
+func matchesAllVersions(have []admissionv1.RuleWithOperations, want admissionv1.Rule, path string, operation admissionv1.OperationType) bool {
+	resource, subresource, _ := strings.Cut(path, "/")
+	return !slices.ContainsFunc(want.APIVersions, func(version string) bool {
+		request := admission.NewAttributesRecord(nil, nil, schema.GroupVersionKind{}, "", "",
+			schema.GroupVersionResource{Group: want.APIGroups[0], Version: version, Resource: resource}, subresource, admission.Operation(operation), nil, false, nil)
+		return !slices.ContainsFunc(have, func(rule admissionv1.RuleWithOperations) bool {
+			return (&rules.Matcher{Rule: rule, Attr: request}).Matches()
+		})
+	})
 }
 
 func checkCABundle(_ context.Context, in *installation) Result {
@@ -67,7 +118,7 @@ func checkCABundle(_ context.Context, in *installation) Result {
 	}
 	if len(stale) > 0 {
 		return failed("another CA bundle than Gatekeeper's is in "+strings.Join(stale, ", "),
-			"Run yurtgate-sync with its ca-bundle job, which copies it.")
+			fixCABundle)
 	}
 	return passed("our webhooks trust Gatekeeper's CA")
 }
