@@ -29,7 +29,7 @@ require (
 	sigs.k8s.io/kustomize/api v0.21.1
 )
 
-require k8s.io/component-helpers v0.36.2 // indirect
+require k8s.io/component-helpers v0.36.2
 
 require (
 	al.essio.dev/pkg/shellescape v1.6.0

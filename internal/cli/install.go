@@ -25,7 +25,8 @@ func newInstallCommand() *cobra.Command {
 		Use:   "install --enforcement dryrun|warn|deny",
 		Short: "Install the rules and the controller, or change their enforcement",
 		Long: `Install applies the embedded manifests in order and waits for each step. Run it again to
-upgrade, to change the enforcement, or to finish a run that was interrupted.
+upgrade, to change the enforcement, or to finish a run that was interrupted. Exemptions and other
+parameters that you set on the constraints stay.
 
 dryrun and warn are trials: they refuse nothing, and write to no Node or NodePool.`,
 		Example: "  yurtgate install --enforcement dryrun --image registry.example.com/yurtgate-sync:0.1.0",
@@ -44,6 +45,7 @@ dryrun and warn are trials: they refuse nothing, and write to no Node or NodePoo
 	flags.StringVar(&options.Image, "image", "", "Image of yurtgate-sync")
 	flags.StringVar(&options.PoolLabel, "pool-label", names.PoolLabel, "Label that puts a node in a pool")
 	flags.BoolVar(&options.MutatingPolicy, "mutating-policy", false, "Set a pool's type label and finalizer in its create request")
+	flags.StringVar(&options.MutatingPolicyVersion, "mutating-policy-version", "", "v1 or v1beta1 (default: the newest that the cluster serves; with --print, v1beta1)")
 	flags.StringVar(&options.GatekeeperNamespace, "gatekeeper-namespace", install.DefaultGatekeeperNamespace, "Namespace of Gatekeeper's webhook service")
 	flags.StringVar(&options.GatekeeperService, "gatekeeper-service", install.DefaultGatekeeperService, "Name of Gatekeeper's webhook service")
 	flags.StringVar(&options.GatekeeperURL, "gatekeeper-url", "", "URL of /v1/admit, for a Gatekeeper outside the cluster")

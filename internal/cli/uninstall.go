@@ -10,7 +10,10 @@ import (
 )
 
 func newUninstallCommand() *cobra.Command {
-	var target installTarget
+	var (
+		target installTarget
+		dryRun bool
+	)
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove the rules, the controller and its finalizers",
@@ -20,11 +23,16 @@ finalizer from every pool, then the rest. It works while Gatekeeper is down, and
 A pool that is being deleted goes at once, even if it has nodes.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return target.run(cmd, "Uninstalled", func(ctx context.Context, config *rest.Config) error {
-				return install.Uninstall(ctx, config, cmd.OutOrStdout())
+			done := "Uninstalled"
+			if dryRun {
+				done = "Dry run: nothing was changed."
+			}
+			return target.run(cmd, done, func(ctx context.Context, config *rest.Config) error {
+				return install.Uninstall(ctx, config, dryRun, cmd.OutOrStdout())
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "Name what would be removed, and change nothing")
 	target.addTo(cmd)
 	return cmd
 }

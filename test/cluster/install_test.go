@@ -11,7 +11,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
+	"github.com/yurtgate/yurtgate/internal/cluster/doctor"
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
+	"github.com/yurtgate/yurtgate/internal/cluster/podstatus"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
@@ -41,6 +43,80 @@ func TestInstallingAgainChangesNothing(t *testing.T) {
 	before := installed(t)
 	runInstall(t, install.Deny)
 	assert.Equal(t, before, installed(t))
+}
+
+func TestInstallKeepsParametersAndNamesWhatItResets(t *testing.T) {
+	fixed := constraintOf("node-pool-fixed")
+	restoreAfter(t, "yurtgatenodepoolfixed", fixed.GetName())
+	want := get(t, fixed).Object["spec"].(map[string]any)
+	want["parameters"].(map[string]any)["exemptions"] = []any{map[string]any{"node": "kept", "reason": "on its way out"}}
+	require.NoError(t, patch(admin, fixed, `spec: {enforcementAction: warn, parameters: {poolLabel: site, exemptions: [{node: kept, reason: on its way out}]}}`))
+
+	printed := runInstall(t, install.Deny).stdout
+	assert.Contains(t, printed, "Keeping your spec.parameters.exemptions of YurtgateNodePoolFixed node-pool-fixed\n")
+	assert.Contains(t, printed, "Resetting your spec.enforcementAction of YurtgateNodePoolFixed node-pool-fixed\n")
+	assert.Contains(t, printed, "Resetting your spec.parameters.poolLabel of")
+	assert.Equal(t, want, get(t, fixed).Object["spec"])
+
+	assert.NotContains(t, runInstall(t, install.Deny).stdout, "Resetting")
+	assert.Equal(t, want, get(t, fixed).Object["spec"])
+}
+
+// Gatekeeper copies its pods' reports to status.byPod only when they change, and drops that work while it starts.
+func TestAStatusThatARestartLeftBehindIsNoFault(t *testing.T) {
+	const stale = `[{"op":"add","path":"/status/byPod/-","value":{"id":"left-behind","observedGeneration":0}}]`
+	stopGatekeeper(t)
+	kubectl(t, "", "patch", "yurtgatepoolspec", "pool-spec", "--subresource=status", "--type=json", "-p", stale)
+
+	checks, _ := diagnose(t)
+	assert.Equal(t, doctor.Pass, resultOf(checks, "constraints").Status, resultOf(checks, "constraints"))
+	reports, err := podstatus.Read(background, admin)
+	require.NoError(t, err)
+	assert.Empty(t, reports.Faults(get(t, constraintOf("pool-spec"))), "install reads the same")
+
+	viewer, err := cluster.ClientFor("may-list-nothing")
+	require.NoError(t, err)
+	reports, err = podstatus.Read(background, viewer)
+	require.NoError(t, err)
+	assert.Equal(t, []podstatus.Fault{{Text: "pod left-behind runs an earlier revision of pool-spec"}}, reports.Faults(get(t, constraintOf("pool-spec"))),
+		"without the pods' own reports the copy is all there is")
+	kubectl(t, "", "patch", "yurtgatepoolspec", "pool-spec", "--subresource=status", "--type=json", "-p", `[{"op":"remove","path":"/status/byPod/1"}]`)
+}
+
+func TestInstallOutlastsARestartOfGatekeeper(t *testing.T) {
+	reinstallAfter(t)
+	restoreAfter(t, "yurtgatepoolspec", "pool-spec")
+	require.NoError(t, patch(admin, constraintOf("pool-spec"), `spec: {enforcementAction: warn}`))
+	t.Cleanup(func() { require.NoError(t, cluster.Gatekeeper.Start(background)) })
+	restarted := make(chan error, 1)
+	restart := onProgress(func(line string) {
+		if strings.HasPrefix(line, "Applying the constraints") {
+			cluster.Gatekeeper.Stop()
+			go func() { restarted <- cluster.Gatekeeper.Start(background) }()
+		}
+	})
+	var stderr strings.Builder
+	code := cli.Run(t.Context(), []string{"install", "--enforcement=deny", "--timeout=2m", "--gatekeeper-url", cluster.Gatekeeper.URL, "--kubeconfig", cluster.Kubeconfig}, nil, restart, &stderr)
+	require.NoError(t, <-restarted)
+	require.Equal(t, cli.ExitOK, code, stderr.String())
+	checks, _ := diagnose(t)
+	assert.Equal(t, doctor.Pass, resultOf(checks, "constraints").Status, resultOf(checks, "constraints"))
+}
+
+func TestGoingBackToATrialWhileGatekeeperIsDown(t *testing.T) {
+	pool := create(t, poolOf("retreat", ""))
+	awaitAdopted(t, pool, "edge")
+	reinstallAfter(t)
+	stopGatekeeper(t)
+
+	assert.Contains(t, runInstall(t, install.DryRun).stdout, "Warning: going on without Gatekeeper's confirmation, as its webhook does not answer")
+	assert.True(t, isGone(t, ourWebhooks()))
+	assert.Empty(t, get(t, pool).GetFinalizers())
+	assert.NotContains(t, kubectl(t, "", "get", "constraints", "-o", "jsonpath={.items[*].spec}"), `"deny"`)
+
+	enforcing := yurtgate(t.Context(), "install", "--enforcement=deny", "--timeout=3s", "--gatekeeper-url", cluster.Gatekeeper.URL)
+	assert.Equal(t, cli.ExitError, enforcing.code, "only a trial does without it")
+	assert.True(t, isGone(t, ourWebhooks()))
 }
 
 func TestInstallRefusesAWebhookTargetThatIsNotThere(t *testing.T) {
@@ -115,7 +191,21 @@ func TestUninstallThenAnInterruptedInstall(t *testing.T) {
 	kubectl(t, usersConstraint, "apply", "-f", "-")
 	reinstallAfter(t)
 
-	assert.Contains(t, runUninstall(t).stdout, "Keeping ConstraintTemplate yurtgateimmutablefields: your YurtgateImmutableFields mine uses it")
+	const keeping = "Keeping ConstraintTemplate yurtgateimmutablefields: your YurtgateImmutableFields mine uses it"
+	before := installed(t)
+	planned := yurtgate(t.Context(), "uninstall", "--dry-run")
+	require.Equal(t, cli.ExitOK, planned.code, planned.stderr)
+	assert.Equal(t, before, installed(t))
+	assert.Contains(t, planned.stdout, "would take the finalizer off NodePool uninstalled\n")
+	assert.Contains(t, planned.stdout, "NodePool uninstalled-held, which is being deleted and would go at once")
+	assert.False(t, isGone(t, held))
+	for line := range strings.Lines(before) {
+		object := strings.Replace(strings.Fields(line)[0], "/", " ", 1)
+		assert.Equal(t, object != "ConstraintTemplate yurtgateimmutablefields", strings.Contains(planned.stdout, "would delete "+object+"\n"), object)
+	}
+	assert.Contains(t, planned.stdout, keeping)
+
+	assert.Contains(t, runUninstall(t).stdout, keeping)
 	kubectl(t, usersConstraint, "delete", "-f", "-")
 	runUninstall(t)
 	eventually(t, func(c *assert.CollectT) { assert.Empty(c, installed(c)) })

@@ -1,4 +1,4 @@
-# Copies Gatekeeper's CA bundle into our webhooks.
+# Copies Gatekeeper's CA bundle into our webhooks. Only Gatekeeper 3.21 and later can do that themselves.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:

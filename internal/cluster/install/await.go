@@ -5,60 +5,60 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/yurtgate/yurtgate/internal/cluster/podstatus"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
-// podReports is the part of a template or a constraint in which Gatekeeper's pods answer.
-type podReports struct {
-	Status struct {
-		ByPod []struct {
-			ID                 string `json:"id"`
-			ObservedGeneration int64  `json:"observedGeneration"`
-			Errors             []struct {
-				Message string `json:"message"`
-			} `json:"errors"`
-		} `json:"byPod"`
-	} `json:"status"`
-}
+// trialPatience bounds a trial's wait for a silent Gatekeeper: going back to a trial must work while it is down.
+const trialPatience = time.Minute
 
 // awaitGatekeeper waits until every pod that reports has loaded these templates or constraints.
 func (c *cluster) awaitGatekeeper(ctx context.Context, objects []object) error {
-	for _, wanted := range objects {
-		if err := until(ctx, func(ctx context.Context) error { return c.loaded(ctx, wanted) }); err != nil {
+	start := time.Now()
+	return until(ctx, func(ctx context.Context) error {
+		if c.gaveUp {
+			return nil
+		}
+		faults, err := c.podFaults(ctx, objects)
+		if err != nil || len(faults) == 0 {
 			return err
 		}
-	}
-	return nil
+		// Gatekeeper reports passing troubles as errors too, such as a conflict on the CRD.
+		if i := slices.IndexFunc(faults, func(f podstatus.Fault) bool { return f.Rejected }); i >= 0 {
+			return pendingf("Gatekeeper rejects %s", faults[i].Text)
+		}
+		if c.isTrial && time.Since(start) > trialPatience {
+			c.giveUpOnGatekeeper(faults[0].Text)
+			return nil
+		}
+		return pendingf("%s; check that Gatekeeper runs", faults[0].Text)
+	})
 }
 
-func (c *cluster) loaded(ctx context.Context, wanted object) error {
-	live := wanted.DeepCopy()
-	if err := c.client.Get(ctx, client.ObjectKeyFromObject(wanted), live); err != nil {
-		return err
+func (c *cluster) giveUpOnGatekeeper(why string) {
+	c.gaveUp = true
+	fmt.Fprintf(c.progress, "Warning: going on without Gatekeeper's confirmation, as %s. Once it is back, run `yurtgate doctor --trial`.\n", why)
+}
+
+func (c *cluster) podFaults(ctx context.Context, objects []object) (faults []podstatus.Fault, err error) {
+	reports, err := podstatus.Read(ctx, c.client)
+	if err != nil {
+		return nil, err
 	}
-	var reports podReports
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(live.Object, &reports); err != nil {
-		return fmt.Errorf("%s: %w", describe(live), err)
-	}
-	if len(reports.Status.ByPod) == 0 {
-		return pendingf("no Gatekeeper pod has reported on %s; check that Gatekeeper runs", describe(live))
-	}
-	for _, pod := range reports.Status.ByPod {
-		if pod.ObservedGeneration != live.GetGeneration() {
-			return pendingf("Gatekeeper pod %s has not loaded %s", pod.ID, describe(live))
+	for _, wanted := range objects {
+		live := wanted.DeepCopy()
+		if err := c.client.Get(ctx, client.ObjectKeyFromObject(wanted), live); err != nil {
+			return nil, err
 		}
-		if len(pod.Errors) > 0 {
-			// Gatekeeper reports passing troubles here too, such as a conflict on the CRD.
-			return pendingf("Gatekeeper pod %s rejects %s: %s", pod.ID, describe(live), pod.Errors[0].Message)
-		}
+		faults = append(faults, reports.Faults(live)...)
 	}
-	return nil
+	return faults, nil
 }
 
 func (c *cluster) awaitController(ctx context.Context) error {

@@ -26,6 +26,7 @@ const (
 
 var (
 	deploymentKind = schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "Deployment"}
+	namespaceKind  = schema.GroupVersionKind{Version: "v1", Kind: "Namespace"}
 	templateKind   = schema.GroupVersionKind{Group: "templates.gatekeeper.sh", Version: "v1", Kind: "ConstraintTemplate"}
 	webhooksKind   = schema.GroupVersionKind{Group: "admissionregistration.k8s.io", Version: "v1", Kind: "ValidatingWebhookConfiguration"}
 	constraintAPI  = schema.GroupVersion{Group: "constraints.gatekeeper.sh", Version: "v1beta1"}
@@ -35,6 +36,11 @@ var (
 type cluster struct {
 	client   client.Client
 	progress io.Writer
+	// isTrial lets an install finish without Gatekeeper, which gaveUp says that it does.
+	isTrial, gaveUp bool
+	// In a dry run, spared stands for what was deleted.
+	dryRun bool
+	spared []object
 }
 
 // step is one announced part of the work.
@@ -81,29 +87,12 @@ func until(ctx context.Context, attempt func(context.Context) error) error {
 	return err
 }
 
-func (c *cluster) apply(ctx context.Context, objects []object) error {
-	for _, wanted := range objects {
-		err := until(ctx, func(ctx context.Context) error {
-			applied := wanted.DeepCopy()
-			err := c.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied), client.ForceOwnership)
-			if isAbsent(err) && wanted.GroupVersionKind().Group == constraintAPI.Group {
-				return pendingf("Gatekeeper has not created the CRD for %s", describe(wanted))
-			}
-			if err == nil && applied.GetDeletionTimestamp() != nil {
-				return pendingf("an earlier %s is still being deleted", describe(wanted))
-			}
-			return err
-		})
-		if err != nil {
-			return fmt.Errorf("%s: %w", describe(wanted), err)
-		}
-	}
-	return nil
-}
-
 func (c *cluster) delete(ctx context.Context, objects []object) error {
 	for _, doomed := range objects {
-		if err := c.client.Delete(ctx, doomed); err != nil && !isAbsent(err) {
+		if c.dryRun {
+			c.spared = append(c.spared, doomed)
+			fmt.Fprintln(c.progress, "  would delete", describe(doomed))
+		} else if err := c.client.Delete(ctx, doomed); err != nil && !isAbsent(err) {
 			return fmt.Errorf("%s: %w", describe(doomed), err)
 		}
 	}
@@ -137,7 +126,7 @@ func (c *cluster) list(ctx context.Context, kind schema.GroupVersionKind, option
 	for i := range list.Items {
 		found[i] = &list.Items[i]
 	}
-	return found, nil
+	return without(found, c.spared), nil
 }
 
 func isAbsent(err error) bool { return apierrors.IsNotFound(err) || meta.IsNoMatchError(err) }

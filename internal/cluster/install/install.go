@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -17,17 +18,24 @@ import (
 // that an earlier or interrupted run left. It waits for each step until ctx ends.
 func Install(ctx context.Context, config *rest.Config, options Options, progress io.Writer) error {
 	options = options.withDefaults()
-	stages, err := Render(options)
-	if err != nil {
+	if err := options.validate(); err != nil {
 		return err
 	}
 	c, err := connect(config, progress)
+	if err == nil && options.MutatingPolicy {
+		options.MutatingPolicyVersion, err = c.mutatingPolicyVersion(options.MutatingPolicyVersion)
+	}
+	if err != nil {
+		return err
+	}
+	stages, err := Render(options)
 	if err != nil {
 		return err
 	}
 	if options.Enforcement == Deny {
 		return c.perform(ctx, c.enforcingSteps(stages, options))
 	}
+	c.isTrial = true
 	return c.perform(ctx, c.trialSteps(stages))
 }
 
@@ -53,7 +61,7 @@ func (c *cluster) enforcingSteps(stages Stages, options Options) []step {
 	}
 }
 
-// trialSteps first undo what a deny install refuses, whether or not the controller can start.
+// trialSteps first undo what a deny install refuses, whether or not Gatekeeper runs or the controller can start.
 func (c *cluster) trialSteps(stages Stages) []step {
 	return []step{
 		{"Checking the cluster", func(context.Context) error { return c.checkAPIs(stages) }},
@@ -87,7 +95,7 @@ func (c *cluster) constraintsStep(stages Stages) step {
 func (c *cluster) pruneStep(stages Stages) step {
 	return step{"Removing what this install no longer has", func(ctx context.Context) error {
 		return errors.Join(
-			c.prune(ctx, stageWebhooks, webhookStageKinds, stages.Webhooks),
+			c.prune(ctx, stageWebhooks, webhookStageKinds(), stages.Webhooks),
 			c.pruneConstraints(ctx, stages.Constraints),
 			c.pruneTemplates(ctx, stages.Base),
 			c.prune(ctx, stageBase, rbacKinds, stages.Base),
@@ -97,12 +105,10 @@ func (c *cluster) pruneStep(stages Stages) step {
 
 // checkAPIs fails before the first write if the cluster lacks a kind that no step creates.
 func (c *cluster) checkAPIs(stages Stages) error {
-	for _, wanted := range ofKind(stages.All(), templateKind, syncSetKind, mutatingPolicyKind) {
+	for _, wanted := range ofKind(stages.All(), templateKind, syncSetKind) {
 		kind := wanted.GroupVersionKind()
 		_, err := c.client.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
 		switch {
-		case meta.IsNoMatchError(err) && kind == mutatingPolicyKind:
-			return fmt.Errorf("the cluster does not serve %s %s: leave out --mutating-policy", kind.Kind, kind.Version)
 		case meta.IsNoMatchError(err):
 			return fmt.Errorf("the cluster does not serve %s: install Gatekeeper 3.19 or later first", kind.Kind)
 		case err != nil:
@@ -110,6 +116,20 @@ func (c *cluster) checkAPIs(stages Stages) error {
 		}
 	}
 	return nil
+}
+
+// mutatingPolicyVersion returns the chosen version, or else the newest, if the cluster serves it.
+func (c *cluster) mutatingPolicyVersion(chosen string) (string, error) {
+	versions := MutatingPolicyVersions
+	if chosen != "" {
+		versions = []string{chosen}
+	}
+	for _, version := range versions {
+		if _, err := c.client.RESTMapper().RESTMapping(mutatingPolicyKind, version); !meta.IsNoMatchError(err) {
+			return version, err
+		}
+	}
+	return "", fmt.Errorf("the cluster does not serve %s %s: leave out --mutating-policy", mutatingPolicyKind.Kind, strings.Join(versions, " or "))
 }
 
 // checkWebhookTarget keeps webhooks that fail closed from pointing at nothing.

@@ -24,6 +24,9 @@ const (
 // Levels lists the enforcement levels, mildest first.
 var Levels = []string{DryRun, Warn, Deny}
 
+// MutatingPolicyVersions lists the versions of MutatingAdmissionPolicy, newest first.
+var MutatingPolicyVersions = []string{"v1", "v1beta1"}
+
 // Where a stock Gatekeeper serves its webhook.
 const (
 	DefaultGatekeeperNamespace = "gatekeeper-system"
@@ -36,6 +39,8 @@ type Options struct {
 	Image          string
 	PoolLabel      string
 	MutatingPolicy bool
+	// MutatingPolicyVersion is by default the newest that the cluster serves, and for Render v1beta1.
+	MutatingPolicyVersion string
 
 	GatekeeperNamespace string
 	GatekeeperService   string
@@ -59,6 +64,9 @@ func (o Options) validate() error {
 	}
 	if o.MutatingPolicy && o.Enforcement != Deny {
 		return errors.New("--mutating-policy needs --enforcement deny: a trial would never remove the finalizer that the policy sets")
+	}
+	if v := o.MutatingPolicyVersion; v != "" && (!o.MutatingPolicy || !slices.Contains(MutatingPolicyVersions, v)) {
+		return fmt.Errorf("--mutating-policy-version %q: use %s, with --mutating-policy", v, strings.Join(MutatingPolicyVersions, " or "))
 	}
 	if address, err := url.Parse(o.GatekeeperURL); o.GatekeeperURL != "" && (err != nil || address.Scheme != "https" || address.Host == "") {
 		return fmt.Errorf("--gatekeeper-url %q: use the form https://host:port/v1/admit", o.GatekeeperURL)

@@ -108,7 +108,9 @@ func kustomization(options Options) types.Kustomization {
 		Resources:  []string{"../deploy/overlays/" + options.Enforcement, "settings.yaml"},
 		Components: []string{"../deploy/components/pool-label"},
 	}
-	if options.MutatingPolicy {
+	if options.MutatingPolicyVersion == "v1" {
+		k.Components = append(k.Components, "../deploy/components/mutating-policy-v1")
+	} else if options.MutatingPolicy {
 		k.Components = append(k.Components, "../deploy/components/mutating-policy")
 	}
 	patchContainer := func(path, value string) {

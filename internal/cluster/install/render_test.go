@@ -123,11 +123,12 @@ func TestOptionsReachTheManifests(t *testing.T) {
 
 func TestBadOptionsAreNamed(t *testing.T) {
 	for want, options := range map[string]install.Options{
-		`--enforcement "block"`:        {Enforcement: "block"},
-		`--pool-label "it's"`:          {Enforcement: install.Deny, PoolLabel: "it's"},
-		`--gatekeeper-namespace "A B"`: {Enforcement: install.Deny, GatekeeperNamespace: "A B"},
-		`--gatekeeper-url "http://x"`:  {Enforcement: install.Deny, GatekeeperURL: "http://x"},
-		"--mutating-policy needs":      {Enforcement: install.Warn, MutatingPolicy: true},
+		`--enforcement "block"`:          {Enforcement: "block"},
+		`--pool-label "it's"`:            {Enforcement: install.Deny, PoolLabel: "it's"},
+		`--gatekeeper-namespace "A B"`:   {Enforcement: install.Deny, GatekeeperNamespace: "A B"},
+		`--gatekeeper-url "http://x"`:    {Enforcement: install.Deny, GatekeeperURL: "http://x"},
+		`--mutating-policy-version "v2"`: {Enforcement: install.Deny, MutatingPolicy: true, MutatingPolicyVersion: "v2"},
+		"--mutating-policy needs":        {Enforcement: install.Warn, MutatingPolicy: true},
 	} {
 		_, err := install.Render(options)
 		assert.ErrorContains(t, err, want)

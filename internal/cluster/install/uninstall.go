@@ -18,9 +18,8 @@ import (
 )
 
 var (
-	admissionBeta      = schema.GroupVersion{Group: webhooksKind.Group, Version: "v1beta1"}
-	mutatingPolicyKind = admissionBeta.WithKind("MutatingAdmissionPolicy")
-	webhookStageKinds  = []schema.GroupVersionKind{webhooksKind, admissionBeta.WithKind("MutatingAdmissionPolicyBinding"), mutatingPolicyKind}
+	mutatingPolicyKind  = schema.GroupKind{Group: webhooksKind.Group, Kind: "MutatingAdmissionPolicy"}
+	mutatingBindingKind = schema.GroupKind{Group: webhooksKind.Group, Kind: "MutatingAdmissionPolicyBinding"}
 
 	rbacAPI   = schema.GroupVersion{Group: "rbac.authorization.k8s.io", Version: "v1"}
 	rbacKinds = []schema.GroupVersionKind{
@@ -34,17 +33,27 @@ var (
 		syncSetKind,
 		{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"},
 		{Version: "v1", Kind: "ServiceAccount"},
-		{Version: "v1", Kind: "Namespace"},
+		namespaceKind,
 	}
 )
 
+// webhookStageKinds has every version, since an upgrade of Kubernetes may have withdrawn the one that was installed.
+func webhookStageKinds() []schema.GroupVersionKind {
+	kinds := []schema.GroupVersionKind{webhooksKind}
+	for _, version := range MutatingPolicyVersions {
+		kinds = append(kinds, mutatingBindingKind.WithVersion(version), mutatingPolicyKind.WithVersion(version))
+	}
+	return kinds
+}
+
 // Uninstall removes an install of any level, finished or not. It needs neither
-// Gatekeeper nor the controller to be running, and leaves Nodes as they are.
-func Uninstall(ctx context.Context, config *rest.Config, progress io.Writer) error {
+// Gatekeeper nor the controller to be running, and leaves Nodes as they are. A dry run only names each change.
+func Uninstall(ctx context.Context, config *rest.Config, dryRun bool, progress io.Writer) error {
 	c, err := connect(config, progress)
 	if err != nil {
 		return err
 	}
+	c.dryRun = dryRun
 	return c.perform(ctx, []step{
 		c.removeWebhooksStep(),
 		{"Removing the constraints", func(ctx context.Context) error { return c.pruneConstraints(ctx, nil) }},
@@ -60,7 +69,7 @@ func Uninstall(ctx context.Context, config *rest.Config, progress io.Writer) err
 }
 
 func (c *cluster) removeWebhooksStep() step {
-	return step{"Removing any webhooks", func(ctx context.Context) error { return c.prune(ctx, stageWebhooks, webhookStageKinds, nil) }}
+	return step{"Removing any webhooks", func(ctx context.Context) error { return c.prune(ctx, stageWebhooks, webhookStageKinds(), nil) }}
 }
 
 func (c *cluster) ourTemplates(ctx context.Context) ([]object, error) {
@@ -106,7 +115,7 @@ func (c *cluster) pruneTemplates(ctx context.Context, keep []object) error {
 
 // removeController returns once no pod is left that could put a finalizer back.
 func (c *cluster) removeController(ctx context.Context) error {
-	if err := c.prune(ctx, stageBase, []schema.GroupVersionKind{deploymentKind}, nil); err != nil {
+	if err := c.prune(ctx, stageBase, []schema.GroupVersionKind{deploymentKind}, nil); err != nil || c.dryRun {
 		return err
 	}
 	return until(ctx, func(ctx context.Context) error {
@@ -134,9 +143,13 @@ func (c *cluster) removeFinalizers(ctx context.Context) error {
 			if !controllerutil.ContainsFinalizer(pool, names.Finalizer) {
 				continue
 			}
+			if c.dryRun {
+				c.announceFreeing(pool)
+				continue
+			}
 			err := poolapi.Patch(ctx, c.client, c.client, pool, func(pool object) { controllerutil.RemoveFinalizer(pool, names.Finalizer) })
 			switch {
-			case apierrors.IsForbidden(err): // Gatekeeper may not have dropped the constraint yet
+			case apierrors.IsForbidden(err), apierrors.IsInternalError(err): // the constraint or the webhook may still be in force
 				again = pendingf("%s: %w", describe(pool), err)
 			case err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err):
 				return fmt.Errorf("%s: %w", describe(pool), err)
@@ -146,4 +159,12 @@ func (c *cluster) removeFinalizers(ctx context.Context) error {
 		}
 		return again
 	})
+}
+
+func (c *cluster) announceFreeing(pool object) {
+	consequence := ""
+	if pool.GetDeletionTimestamp() != nil && len(pool.GetFinalizers()) == 1 {
+		consequence = ", which is being deleted and would go at once, even if it has nodes"
+	}
+	fmt.Fprintf(c.progress, "  would take the finalizer off %s%s\n", describe(pool), consequence)
 }
