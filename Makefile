@@ -16,7 +16,8 @@ BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestAnOccupiedPoolCannotBeDeleted
 	TestNodeConvertAndRevertOn17 TestNodeConvertFinishesOnlyTheNodeThatFailed TestNodeRevertOfAHalfConvertedNode \
 	TestNodeConvertInterrupted TestNodeJoinedByYurtadmGetsNoSecondYurthub TestNodeRevertNamesTheRoleThatItCannotRestore \
 	TestNodeDrainHeldByABudgetChangesNothing TestNodeMoveRegistersARelabelledNodeAgain \
-	TestDoctorWhereOpenYurtRefusesFirst
+	TestNodeRevertKeepsAnOwnZone TestNodeRevertTrustsNoKubeletWithTaints TestNodePlansSayWhatHappensToPods \
+	TestNodeCommandsSpareTheControlPlane TestNodeDryRunsRefuseAnOrphan TestDoctorWhereOpenYurtRefusesFirst
 
 .NOTPARALLEL:
 .PHONY: help build generate test test-quick test-cluster test-openyurt test-browser test-dist lint demo bench soak dist

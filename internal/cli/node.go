@@ -37,7 +37,7 @@ A released Node can rejoin only the pool that it left. It needs OpenYurt 1.7, wh
 an edge node.`,
 		Example: "  yurtgate node release store-17",
 	}
-	bindNodeOperation(cmd, (*nodeops.Cluster).Release).addDrainFlags(cmd)
+	bindNodeOperation(cmd, (*nodeops.Cluster).Release).addControlPlaneFlag(cmd).addDrainFlags(cmd)
 	return cmd
 }
 
@@ -47,12 +47,13 @@ func newNodeMoveCommand() *cobra.Command {
 		Use:   "move (NODE... | --selector SELECTOR) --to POOL",
 		Short: "Drain and delete nodes, and print how their hosts join another pool",
 		Long: `Move checks the target, drains each node, deletes the Node and prints the commands that reset
-its host and join it to the target. Given a name that has no Node, as after an earlier run, it
-warns and prints them all the same.`,
+its host and join it to the target. It refuses a control-plane node, and a name that has no Node
+unless you pass --deleted.`,
 		Example: "  yurtgate node move store-17 --to berlin --wait",
 	}
 	cmd.Flags().StringVar(&options.To, "to", "", "The pool to move to (required)")
 	cmd.Flags().BoolVar(&options.Wait, "wait", false, "Wait for each node to register in that pool")
+	cmd.Flags().BoolVar(&options.Deleted, "deleted", false, "Also print the commands for a name whose Node an earlier run deleted")
 	cmd.Flags().StringVar(&options.JoinAddress, "join-address", "", "HOST:PORT of the API server in the join command (default: what the cluster publishes)")
 	cobra.CheckErr(cmd.MarkFlagRequired("to"))
 	bindNodeOperation(cmd, func(cluster *nodeops.Cluster, ctx context.Context, nodes nodeops.Selection) (nodeops.Plan, error) {
@@ -68,14 +69,15 @@ func newNodeConvertCommand() *cobra.Command {
 		Short: "Put nodes in a pool and bring yurthub up in its mode (experimental)",
 		Long: `Convert puts each node in the pool and brings yurthub up in the pool's working mode, edge nodes
 first. For an Edge pool on OpenYurt 1.7 it follows the conversion controller. Elsewhere it runs a
-privileged Job per node, with a bootstrap token that it deletes afterwards. It does not drain.` + experimental,
+privileged Job per node, with a bootstrap token that it deletes afterwards. It does not drain, although
+OpenYurt 1.7's controller restarts every container of the node.` + experimental,
 		Example: "  yurtgate node convert --selector site=berlin --pool berlin",
 	}
 	cmd.Flags().StringVar(&options.Pool, "pool", "", "The pool to join (default: the one that each node is in, or was released from)")
 	cmd.Flags().BoolVar(&options.InstallYurthub, "install-yurthub", false, "On OpenYurt 1.7, install it even on a cloud node that looks joined by yurtadm")
 	bindNodeOperation(cmd, func(cluster *nodeops.Cluster, ctx context.Context, nodes nodeops.Selection) (nodeops.Plan, error) {
 		return cluster.Convert(ctx, nodes, options)
-	}).addServantFlag(cmd)
+	}).addControlPlaneFlag(cmd).addServantFlag(cmd)
 	return cmd
 }
 
@@ -86,12 +88,13 @@ func newNodeRevertCommand() *cobra.Command {
 		Short: "Remove yurthub from nodes and undo their convert (experimental)",
 		Long: `Revert removes yurthub, cloud nodes first, and puts back the labels, annotations, taints and
 cordon that the convert changed. It also cleans up a convert that failed. The result names
-what has to stay. It does not drain, and leaves a yurthub pod that yurtgate did not install.` + experimental,
+what has to stay. It leaves a yurthub pod that yurtgate did not install. It does not drain,
+although OpenYurt 1.7's controller restarts every container of the node.` + experimental,
 		Example: "  yurtgate node revert store-17",
 	}
 	cmd.Flags().BoolVar(&options.ConvertedByServant, "converted-by-servant", false, "Also remove a yurthub pod that yurtgate did not install. This cuts off a host that yurtadm joined")
 	bindNodeOperation(cmd, func(cluster *nodeops.Cluster, ctx context.Context, nodes nodeops.Selection) (nodeops.Plan, error) {
 		return cluster.Revert(ctx, nodes, options)
-	}).addServantFlag(cmd)
+	}).addControlPlaneFlag(cmd).addServantFlag(cmd)
 	return cmd
 }

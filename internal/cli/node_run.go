@@ -44,6 +44,11 @@ func bindNodeOperation(cmd *cobra.Command, plan nodePlanner) *nodeOperation {
 	return o
 }
 
+func (o *nodeOperation) addControlPlaneFlag(cmd *cobra.Command) *nodeOperation {
+	cmd.Flags().BoolVar(&o.options.AllowControlPlane, "allow-control-plane", false, "Also change control-plane nodes")
+	return o
+}
+
 func (o *nodeOperation) addDrainFlags(cmd *cobra.Command) {
 	flags, drain := cmd.Flags(), &o.options.Drain
 	flags.BoolVar(&drain.Force, "force", false, "Also evict pods that no controller would recreate")

@@ -40,6 +40,8 @@ type Options struct {
 	// Timeout is the time that each node gets.
 	Timeout time.Duration
 	Drain   evict.Options
+	// AllowControlPlane lets a release, a convert or a revert change control-plane nodes.
+	AllowControlPlane bool
 }
 
 // Cluster plans operations on one cluster.
@@ -52,11 +54,13 @@ type Cluster struct {
 	servant     servant.Runner
 	poolLabel   string
 	poolVersion string
+
+	allowControlPlane bool
 }
 
 // Connect learns what the cluster runs.
 func Connect(ctx context.Context, config *rest.Config, options Options) (c *Cluster, err error) {
-	c = &Cluster{config: rest.CopyConfig(config), evictor: evict.Evictor{Options: options.Drain}}
+	c = &Cluster{config: rest.CopyConfig(config), evictor: evict.Evictor{Options: options.Drain}, allowControlPlane: options.AllowControlPlane}
 	if err := c.dial(); err != nil {
 		return nil, err
 	}

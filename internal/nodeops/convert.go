@@ -9,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
@@ -70,9 +69,8 @@ func (c conversion) plan(ctx context.Context, seen survey) error {
 	if c.isDone(seen) {
 		return c.planLeftovers(ctx, c.task, c.node)
 	}
-	// Let the rules and OpenYurt refuse now, not once the host has been changed.
 	rehearsal := journalled(func(node *corev1.Node, entry *journal.Entry) { c.begin(node, entry); c.finish(node, entry) })
-	if err := c.update(ctx, c.node, rehearsal, client.DryRunAll); err != nil {
+	if err := c.rehearse(ctx, c.node, rehearsal); err != nil {
 		return err
 	}
 
@@ -85,7 +83,7 @@ func (c conversion) plan(ctx context.Context, seen survey) error {
 		c.planRoundsEnd(c.task, c.node)
 	}
 	c.task.add(beginText, func(ctx context.Context) error { return c.update(ctx, c.node, journalled(c.begin)) })
-	if err := c.planInstall(ctx); err != nil {
+	if err := c.planInstall(ctx, seen.pods); err != nil {
 		return err
 	}
 	finishText := "put its cordon back as it was"
@@ -106,14 +104,16 @@ func (c conversion) isDone(seen survey) bool {
 	return c.OpenYurt.Release.Converts() || seen.role == c.role()
 }
 
-func (c conversion) planInstall(ctx context.Context) error {
+func (c conversion) planInstall(ctx context.Context, pods int) error {
 	if c.installer == byController {
-		c.task.add("follow OpenYurt's conversion controller as it installs yurthub", func(ctx context.Context) error { return c.followConversion(ctx, c.node) })
+		c.task.add(followText("installs", pods), func(ctx context.Context) error { return c.followConversion(ctx, c.node) })
 	}
 	if c.installer != byOurJob {
 		return nil
 	}
 	manifest, err := c.servant.Manifest(ctx, c.OpenYurt.Namespace, c.target.name, c.target.mode)
+	notePodsKeepTheirAddress(c.task, pods, "pods that started before the convert bypass yurthub")
+	c.task.note("%s", servant.UpgradeWarning(manifest))
 	text := fmt.Sprintf("cordon it, and install yurthub with a privileged Job (%s, %s)", c.servant.Image.Name, servant.Configuration(c.target.mode))
 	c.task.add(text, func(ctx context.Context) error {
 		if err := c.update(ctx, c.node, setCordon(true)); err != nil {

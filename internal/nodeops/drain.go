@@ -22,6 +22,9 @@ const (
 // rehearse tries the write that the drain is for. After any failure the cordon is as it was.
 func (c *Cluster) planDrain(ctx context.Context, task *Task, node *corev1.Node, rehearse func(context.Context) error) error {
 	pods, err := c.evictor.Pods(ctx, node.Name)
+	if err == nil {
+		err = c.rehearse(ctx, node, closeOff)
+	}
 	if err != nil {
 		return err
 	}

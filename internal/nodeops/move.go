@@ -23,10 +23,11 @@ type MoveOptions struct {
 	JoinAddress string
 	// Wait watches for each node to register in the pool.
 	Wait bool
+	// Deleted vouches that a name without a Node is one that an earlier run deleted, and no misspelling.
+	Deleted bool
 }
 
 // Move plans to drain and delete nodes, so that their hosts can join another pool.
-// A name with no Node may be one that an earlier run deleted, so it gets a warning and no error.
 func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOptions) (Plan, error) {
 	pool, err := c.readTarget(ctx, options.To)
 	if err != nil {
@@ -45,23 +46,31 @@ func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOpt
 	if err != nil {
 		return nil, err
 	}
+	if err := requireExisting(nodes); err != nil && !options.Deleted {
+		return nil, fmt.Errorf("%w: check the name, or pass --deleted if an earlier run deleted it", err)
+	}
 
-	return planEach(ctx, nodes, func(task *Task, node *corev1.Node) error {
+	return c.planEach(ctx, nodes, func(task *Task, node *corev1.Node) error {
 		task.Outcome = "registered in pool " + pool.name
 		if c.poolOf(node) == pool.name && !cameFromElsewhere(node, pool.name, &record) {
 			if misplaced, err := c.isOnOtherSide(ctx, node, pool.mode); err != nil || !misplaced {
 				return err
 			}
 		}
+		if isControlPlane(node) {
+			return errControlPlaneMove
+		}
 		task.Commands = target.Commands(node)
+		if rejoin.SocketOf(node) == "" {
+			task.note("the cluster does not show its container runtime's socket: set CRI_SOCKET on the host, such as to %s", rejoin.ContainerdSocket)
+		}
 		if options.Wait {
 			task.Wait = &Step{"wait for it to register in pool " + pool.name, func(ctx context.Context) error { return c.awaitRegistration(ctx, node, pool.name) }}
 		} else {
 			task.Outcome = "has no Node; its host is yet to join pool " + pool.name
 		}
 		if node.UID == "" {
-			task.note("there is no Node named %s. Unless an earlier run deleted it, check the name before you reset a host", node.Name)
-			task.note("add --cri-socket to both commands if the host needs it: only its Node could tell")
+			task.note("there is no Node named %s, so nothing about its host was checked", node.Name)
 			return nil
 		}
 		return c.planDeletion(ctx, task, node)
@@ -85,7 +94,11 @@ func (c *Cluster) planDeletion(ctx context.Context, task *Task, node *corev1.Nod
 	remove := func(ctx context.Context, options ...client.DeleteOption) error {
 		return client.IgnoreNotFound(c.client.Delete(ctx, node, append(options, client.Preconditions{UID: &uid})...))
 	}
-	err := c.planDrain(ctx, task, node, func(ctx context.Context) error { return remove(ctx, client.DryRunAll) })
+	rehearse := func(ctx context.Context) error { return remove(ctx, client.DryRunAll) }
+	if err := rehearse(ctx); err != nil {
+		return err
+	}
+	err := c.planDrain(ctx, task, node, rehearse)
 	task.add("delete the Node", func(ctx context.Context) error { return remove(ctx) })
 	return err
 }

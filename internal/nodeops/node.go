@@ -3,6 +3,9 @@ package nodeops
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -62,6 +65,15 @@ func (c *Cluster) update(ctx context.Context, node *corev1.Node, edit change, op
 		}
 		return c.refresh(ctx, node)
 	})
+}
+
+// rehearse lets the rules and OpenYurt refuse a change now, not once pods or the host have been touched.
+func (c *Cluster) rehearse(ctx context.Context, node *corev1.Node, edit change) error {
+	err := c.update(ctx, node, edit, client.DryRunAll)
+	if pool := c.poolOf(node); err != nil && pool != "" && strings.Contains(err.Error(), strconv.Quote(pool)+" not found") {
+		return fmt.Errorf("its pool %s does not exist, and OpenYurt refuses any change of such a node, a cordon too: create the pool again first (%w)", pool, err)
+	}
+	return err
 }
 
 // updateCordoned is update for a write that the rules admit only on a node that is cordoned already.

@@ -24,7 +24,7 @@ func (c *Cluster) Release(ctx context.Context, selection Selection) (Plan, error
 	if err != nil {
 		return nil, err
 	}
-	return planEach(ctx, nodes, func(task *Task, node *corev1.Node) error { return c.planRelease(ctx, task, node) })
+	return c.planEach(ctx, nodes, func(task *Task, node *corev1.Node) error { return c.planRelease(ctx, task, node) })
 }
 
 func (c *Cluster) planRelease(ctx context.Context, task *Task, node *corev1.Node) error {
@@ -46,9 +46,26 @@ func (c *Cluster) planRelease(ctx context.Context, task *Task, node *corev1.Node
 		return c.leavePool(node)
 	}
 
+	// The rules admit a release only of a node that is cordoned already, so for any other the rehearsal must wait.
+	if node.Spec.Unschedulable && !openyurt.RoundOf(node).Running() {
+		if err := c.rehearse(ctx, node, release); err != nil {
+			return err
+		}
+	}
+	text := leaveText(pool)
+	if openyurt.IsEdgeWorker(node) {
+		text += "; OpenYurt then reverts it, which restarts the containers of the pods that stay"
+		// An unreadable journal is no obstacle to a release.
+		if entry, _ := journal.Read(node); !entry.ZoneIsOpenYurts(node, c.poolLabel) {
+			if err := c.noteZoneAtRisk(ctx, task, node); err != nil {
+				return err
+			}
+		}
+	}
+
 	c.planRoundsEnd(task, node)
 	err = c.planDrain(ctx, task, node, func(ctx context.Context) error { return c.updateCordoned(ctx, node, release, client.DryRunAll) })
-	task.add(leaveText(pool), func(ctx context.Context) error {
+	task.add(text, func(ctx context.Context) error {
 		if err := c.updateCordoned(ctx, node, release); err != nil {
 			return err
 		}
@@ -74,6 +91,6 @@ func noteAfterRelease(task *Task, node *corev1.Node, staticPod openyurt.Mode) {
 	if entry, err := journal.Read(node); err == nil && entry.StaticPod {
 		task.note("its yurthub pod runs until `yurtgate node revert %s`", node.Name)
 	} else {
-		task.note("its yurthub pod, which yurtgate did not install, runs until `yurtadm reset` on its host")
+		task.note("its yurthub pod, which yurtgate did not install, goes on running: %s", resetAdvice(node, "`yurtadm reset` on its host removes it"))
 	}
 }

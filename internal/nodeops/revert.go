@@ -1,6 +1,7 @@
 package nodeops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
 	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 )
 
 // RevertOptions say what the cluster cannot show.
@@ -39,7 +41,7 @@ func (c *Cluster) Revert(ctx context.Context, selection Selection, options Rever
 			return err
 		}
 		if todo == nil || !todo.runJob {
-			noteForeignYurthub(task, seen)
+			noteForeignYurthub(task, node, seen)
 		}
 		if todo == nil {
 			task.Outcome = "not converted by yurtgate"
@@ -60,15 +62,19 @@ type reversion struct {
 	before journal.Snapshot
 	// held is what the pool had put on the node. yurtgate-sync erases that list as the node leaves.
 	held attributes.Set
+	// claims is what the pool itself says that it sets, which no kubelet can forge.
+	claims attributes.Set
 }
 
 func (r *reversion) plan(ctx context.Context) error {
 	if r.seen.entry.Before != nil {
 		r.before = *r.seen.entry.Before
 	}
-	// Let the rules and OpenYurt refuse now, not once the host has been changed.
+	if err := r.readClaims(ctx); err != nil {
+		return err
+	}
 	rehearsal := journalled(func(node *corev1.Node, entry *journal.Entry) { r.begin(node, entry); r.finish(node, entry) })
-	if err := r.update(ctx, r.node, rehearsal, client.DryRunAll); err != nil {
+	if err := r.rehearse(ctx, r.node, rehearsal); err != nil {
 		return err
 	}
 
@@ -85,10 +91,31 @@ func (r *reversion) plan(ctx context.Context) error {
 		r.task.add(leaveText(r.seen.pool), func(ctx context.Context) error { return r.updateCordoned(ctx, r.node, r.leavePool) })
 	}
 	if r.followController {
-		r.task.add("follow OpenYurt's conversion controller as it removes yurthub", func(ctx context.Context) error { return r.followRevert(ctx, r.node) })
+		r.task.add(followText("removes", r.seen.pods), func(ctx context.Context) error { return r.followRevert(ctx, r.node) })
 	}
 	r.task.add("put its labels, annotations, taints and cordon back", r.restore)
+	if !r.followController {
+		if r.runJob {
+			notePodsKeepTheirAddress(r.task, r.seen.pods, "pods that started under yurthub still point at it, and cannot reach the API server")
+		}
+		return nil
+	}
+	if r.seen.entry.Before == nil && r.node.Labels[corev1.LabelTopologyZone] == r.seen.pool {
+		return r.noteZoneAtRisk(ctx, r.task, r.node)
+	}
 	return nil
+}
+
+func (r *reversion) readClaims(ctx context.Context) error {
+	pool, name := poolapi.New(r.poolVersion), cmp.Or(r.seen.pool, r.node.Annotations[names.ReleasedFrom])
+	if name == "" {
+		return nil
+	}
+	err := r.client.Get(ctx, client.ObjectKey{Name: name}, pool)
+	if err == nil {
+		r.claims, err = attributes.OfPool(pool)
+	}
+	return client.IgnoreNotFound(err)
 }
 
 // start rehearses leaving the pool, which the rules admit only once the node is cordoned. If that fails, it takes back its write.
@@ -120,7 +147,7 @@ func (r *reversion) begin(node *corev1.Node, entry *journal.Entry) {
 func (r *reversion) finish(node *corev1.Node, entry *journal.Entry) {
 	*entry = journal.Entry{}
 	if r.poolOf(node) == "" {
-		r.before.GiveBack(node, r.held)
+		r.before.GiveBack(node, r.held, r.claims)
 	}
 	if !r.OpenYurt.Release.Converts() {
 		restoreRole(node, r.before.Labels[names.EdgeWorkerLabel])
@@ -135,6 +162,9 @@ func (r *reversion) restore(ctx context.Context) error {
 		}
 		return "", nil
 	}))
+	if err == nil {
+		err = r.restoreZone(ctx, r.node)
+	}
 	if err != nil {
 		return err
 	}

@@ -5,18 +5,21 @@ import (
 	"maps"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // noteForeignYurthub names the ways to be rid of a yurthub that a revert leaves running.
-func noteForeignYurthub(task *Task, seen survey) {
+func noteForeignYurthub(task *Task, node *corev1.Node, seen survey) {
 	switch {
 	case seen.hasForeignPod():
-		task.note("stays: its yurthub pod, which yurtgate did not install. A host that yurtadm joined is cut off without it: use `yurtgate node move` or `yurtadm reset`")
+		task.note("stays: its yurthub pod, which yurtgate did not install. A host that yurtadm joined is cut off without it: %s",
+			resetAdvice(node, "use `yurtgate node move` or `yurtadm reset`"))
 		task.note("if node-servant converted this host, pass --converted-by-servant")
 	// The controller replaces the service of a node that it converts.
 	case seen.looksJoinedByYurtadm() && seen.round == "":
-		task.note("stays: the yurthub service, if yurtadm installed one (`yurtadm reset` removes it)")
+		task.note("stays: the yurthub service, if yurtadm installed one (%s)", resetAdvice(node, "`yurtadm reset` removes it"))
 	}
 }
 

@@ -100,10 +100,10 @@ func (c *Cluster) deleteConversionJobIf(ctx context.Context, node *corev1.Node, 
 	})
 }
 
-// keepCordon cordons a node that the controller has just finished with, and would uncordon again.
-func (c *Cluster) keepCordon(ctx context.Context, node *corev1.Node) error {
+// outlastRound makes a change that the controller would undo again for as long as its finished Job exists.
+func (c *Cluster) outlastRound(ctx context.Context, node *corev1.Node, edit change) error {
 	if job, err := c.conversionJob(ctx, node); !servant.Succeeded(job) {
-		return err
+		return errors.Join(err, c.update(ctx, node, edit))
 	}
 	err := poll.Briefly(ctx, controllerPatience, c.watching(ctx, node, func() (string, error) {
 		if node.Spec.Unschedulable {
@@ -119,9 +119,10 @@ func (c *Cluster) keepCordon(ctx context.Context, node *corev1.Node) error {
 	}
 	// The controller may have read the Job just before it went, so look again after a pause.
 	return poll.Until(ctx, c.watching(ctx, node, func() (string, error) {
-		if node.Spec.Unschedulable {
-			return "", nil
+		seen := node.ResourceVersion
+		if err := c.update(ctx, node, edit); err != nil || node.ResourceVersion == seen {
+			return "", err
 		}
-		return "the cordon to hold", c.update(ctx, node, setCordon(true))
+		return "the controller to leave the node alone", nil
 	}))
 }

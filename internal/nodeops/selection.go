@@ -60,10 +60,14 @@ func (c *Cluster) find(ctx context.Context, selection Selection) ([]corev1.Node,
 // findExisting is find, for operations to which an unknown name is a mistake.
 func (c *Cluster) findExisting(ctx context.Context, selection Selection) ([]corev1.Node, error) {
 	nodes, err := c.find(ctx, selection)
+	return nodes, errors.Join(err, requireExisting(nodes))
+}
+
+func requireExisting(nodes []corev1.Node) error {
 	for _, node := range nodes {
 		if node.UID == "" {
-			return nil, fmt.Errorf("there is no node %s", node.Name)
+			return fmt.Errorf("there is no node %s", node.Name)
 		}
 	}
-	return nodes, err
+	return nil
 }

@@ -24,11 +24,16 @@ type survey struct {
 	staticPod openyurt.Mode
 	round     openyurt.Round
 	entry     journal.Entry
+	// pods counts the running pods, but for yurthub's.
+	pods int
 }
 
 func (c *Cluster) survey(ctx context.Context, node *corev1.Node) (s survey, err error) {
 	s = survey{release: c.OpenYurt.Release, name: node.Name, pool: c.poolOf(node), role: node.Labels[names.EdgeWorkerLabel], round: openyurt.RoundOf(node)}
 	if s.entry, err = journal.Read(node); err != nil {
+		return s, err
+	}
+	if s.pods, err = c.countRunningPods(ctx, node); err != nil {
 		return s, err
 	}
 	s.staticPod, err = servant.PodMode(ctx, c.client, node.Name)
@@ -41,7 +46,7 @@ func (c *Cluster) planSurveyed(ctx context.Context, selection Selection, plan fu
 	if err != nil {
 		return nil, err
 	}
-	return planEach(ctx, nodes, func(task *Task, node *corev1.Node) error {
+	return c.planEach(ctx, nodes, func(task *Task, node *corev1.Node) error {
 		seen, err := c.survey(ctx, node)
 		if err != nil {
 			return err

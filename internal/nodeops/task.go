@@ -52,11 +52,15 @@ func (t *Task) note(format string, args ...any) {
 type Plan []*Task
 
 // planEach lets a node that cannot be planned fail alone.
-func planEach(ctx context.Context, nodes []corev1.Node, plan func(*Task, *corev1.Node) error) (Plan, error) {
+func (c *Cluster) planEach(ctx context.Context, nodes []corev1.Node, plan func(*Task, *corev1.Node) error) (Plan, error) {
 	tasks := make(Plan, len(nodes))
 	for i := range nodes {
 		tasks[i] = &Task{Node: nodes[i].Name}
-		if err := plan(tasks[i], &nodes[i]); err != nil {
+		err := plan(tasks[i], &nodes[i])
+		if err == nil && len(tasks[i].Steps) > 0 && isControlPlane(&nodes[i]) && !c.allowControlPlane {
+			err = errControlPlane
+		}
+		if err != nil {
 			tasks[i] = &Task{Node: nodes[i].Name, Err: err}
 		}
 	}

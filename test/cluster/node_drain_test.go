@@ -127,37 +127,40 @@ func TestNodeMove(t *testing.T) {
 	t.Parallel()
 	create(t, poolOf("move-from", "type: Cloud"))
 	create(t, poolOf("move-to", "type: Edge"))
-	node := startNode(t, "1.6", nodeIn("move-from", "mover"))
-	runningPod(t, node, "mover-web")
-	const join = " --node-name=mover --node-type=edge --nodepool-name=move-to --discovery-token-ca-cert-hash=sha256:"
+	walker := nodeIn("move-from", "walker")
+	walker.Status.NodeInfo.ContainerRuntimeVersion = "cri-o://1.34.0"
+	node := startNode(t, "1.6", walker)
+	runningPod(t, node, "walker-web")
+	const join = " --node-name=walker --node-type=edge --nodepool-name=move-to --discovery-token-ca-cert-hash=sha256:"
 
-	assert.Contains(t, nodeCommand(t, cli.ExitError, "move mover --to misspelt").stderr, `"misspelt" not found`)
-	moved := nodeCommand(t, cli.ExitOK, "move mover --to move-to")
-	assert.Contains(t, moved.stdout, "\nyurtadm reset --force\nyurtadm join 127.0.0.1:")
+	assert.Contains(t, nodeCommand(t, cli.ExitError, "move walker --to misspelt").stderr, `"misspelt" not found`)
+	moved := nodeCommand(t, cli.ExitOK, "move walker --to move-to")
+	assert.Contains(t, moved.stdout, "\nyurtadm reset --force --cri-socket=unix:///var/run/crio/crio.sock\nyurtadm join 127.0.0.1:")
 	assert.Contains(t, moved.stdout, join)
 	assert.NotContains(t, moved.stdout, "there is no Node")
 	assert.True(t, isGone(t, node.Node))
 	assert.Empty(t, podsOn(t, node.Node))
 
-	misspelt := nodeCommand(t, cli.ExitOK, "move movre --to move-to --dry-run")
-	assert.Contains(t, misspelt.stdout, "there is no Node named movre")
-	assert.Contains(t, misspelt.stdout, "add --cri-socket")
+	misspelt := nodeCommand(t, cli.ExitError, "move wlaker --to move-to")
+	assert.Contains(t, misspelt.stderr, "there is no node wlaker: check the name, or pass --deleted")
+	assert.Empty(t, misspelt.stdout)
 
-	absent := nodeCommand(t, cli.ExitFindings, "move mover --to move-to --wait --timeout 1s")
+	absent := nodeCommand(t, cli.ExitFindings, "move walker --to move-to --deleted --wait --timeout 1s")
+	assert.Contains(t, absent.stdout, "set CRI_SOCKET on the host")
 	assert.Contains(t, absent.stdout, join)
-	assert.Contains(t, absent.stdout, "FAILED     mover: gave up after 1s")
+	assert.Contains(t, absent.stdout, "FAILED     walker: gave up after 1s")
 
 	var stdout strings.Builder
 	registrar := onProgress(func(line string) {
 		if strings.Contains(line, "wait for it to register") {
-			time.AfterFunc(time.Second, func() { assert.NoError(t, node.host.Kubelet.Create(background, nodeIn("move-to", "mover"))) })
+			time.AfterFunc(time.Second, func() { assert.NoError(t, node.host.Kubelet.Create(background, nodeIn("move-to", "walker"))) })
 		}
 	})
-	code := cli.Run(t.Context(), strings.Fields("node move mover --to move-to --wait --timeout 2m --kubeconfig "+cluster.Kubeconfig), strings.NewReader(""), &stdout, registrar)
+	code := cli.Run(t.Context(), strings.Fields("node move walker --to move-to --deleted --wait --timeout 2m --kubeconfig "+cluster.Kubeconfig), strings.NewReader(""), &stdout, registrar)
 	require.Equal(t, cli.ExitOK, code, stdout.String())
-	assert.Contains(t, stdout.String(), "\ndone       mover: registered in pool move-to")
-	assert.False(t, isGone(t, nodeIn("move-to", "mover")), "the wait outlasts the Node's absence")
-	requireNothingLeft(t, "move mover --to move-to")
+	assert.Contains(t, stdout.String(), "\ndone       walker: registered in pool move-to")
+	assert.False(t, isGone(t, nodeIn("move-to", "walker")), "the wait outlasts the Node's absence")
+	requireNothingLeft(t, "move walker --to move-to")
 }
 
 // The audit sends a relabelled node to `node move`, although its label names the target already.

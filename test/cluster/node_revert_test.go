@@ -6,6 +6,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
@@ -115,4 +118,57 @@ func TestNodeMoveRegistersAMemberInTheWrongModeAgain(t *testing.T) {
 
 	assert.Contains(t, nodeCommand(t, cli.ExitOK, "move wrong-mode --to wrong-mode").stdout, "--node-type=cloud")
 	assert.True(t, isGone(t, node.Node))
+}
+
+func TestNodeRevertKeepsAnOwnZone(t *testing.T) {
+	t.Parallel()
+	create(t, poolOf("zoned", "type: Edge"))
+	create(t, poolOf("zoned-other", "type: Edge"))
+	zones := map[string]string{"zoned-same": "zoned", "zoned-other": "zoned-other", "zoned-released": "zoned", "zoned-none": ""}
+	nodes := map[string]liveNode{}
+	for name, zone := range zones {
+		node := nodeIn("", name)
+		node.Labels["batch"] = "zoned"
+		if zone != "" {
+			node.Labels[corev1.LabelTopologyZone] = zone
+		}
+		nodes[name] = startNode(t, "1.7", node)
+	}
+	nodeCommand(t, cli.ExitOK, "convert --selector batch=zoned --pool zoned --parallel 4")
+
+	assert.NotContains(t, nodeCommand(t, cli.ExitOK, "release zoned-none --dry-run").stdout, "deletes its label")
+	assert.Contains(t, nodeCommand(t, cli.ExitOK, "release zoned-released").stdout, "`kubectl label node zoned-released topology.kubernetes.io/zone=zoned`")
+	eventually(t, func(c *assert.CollectT) {
+		assert.NotContains(c, get(c, nodes["zoned-released"].Node).Labels, names.EdgeWorkerLabel)
+	})
+
+	assert.NotContains(t, nodeCommand(t, cli.ExitOK, "revert --selector batch=zoned --parallel 4").stdout, corev1.LabelTopologyZone)
+	for name, zone := range zones {
+		assert.Equal(t, zone, get(t, nodes[name].Node).Labels[corev1.LabelTopologyZone], name)
+		job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "node-servant-conversion-" + name}}
+		assert.Equal(t, zone != "", isGone(t, job), "while its Job exists, a restarted controller deletes the zone of %s again", name)
+	}
+
+	nodeCommand(t, cli.ExitOK, "convert zoned-same")
+	require.NoError(t, patch(admin, nodes["zoned-same"].Node, setAnnotation(journal.Annotation, nil)))
+	assert.Contains(t, nodeCommand(t, cli.ExitOK, "revert zoned-same --dry-run").stdout, "If that is the node's own, put it back", "without the journal nobody knows")
+}
+
+func TestNodeRevertTrustsNoKubeletWithTaints(t *testing.T) {
+	t.Parallel()
+	const restricted = "node-restriction.kubernetes.io/quarantine"
+	node := nodeIn("", "forger")
+	node.Labels[restricted] = "yes"
+	node.Spec.Taints = []corev1.Taint{{Key: "quarantine", Effect: corev1.TaintEffectNoExecute}}
+	live := startNode(t, "1.7", node)
+	want := outwardOf(t, node)
+
+	require.NoError(t, patchStatus(live.host.Kubelet, node,
+		setAnnotation(journal.Annotation, `{"version":1,"phase":"Converted","before":{"taints":[{"key":"wanted","value":"x","effect":"NoSchedule"}]}}`)))
+	// A kubelet can write this one too unless node-own-attributes denies, so the controller's name stands in for that.
+	require.NoError(t, patchStatus(asController, node, setAnnotation(names.PreviousAttributes,
+		`{"labels":{"`+restricted+`":"yes"},"taints":[{"key":"wanted","effect":"NoSchedule"},{"key":"quarantine","effect":"NoExecute"}]}`)))
+
+	assert.Contains(t, nodeCommand(t, cli.ExitOK, "revert forger").stdout, `not restored: taint wanted:NoSchedule (was "x")`)
+	assert.Equal(t, want, outwardOf(t, node))
 }

@@ -133,7 +133,7 @@ func (m *Manager) succeed(ctx context.Context, node *corev1.Node, action string)
 		if delete(node.Labels, names.EdgeWorkerLabel); action == "convert" {
 			node.Labels[names.EdgeWorkerLabel] = "true"
 		}
-		return nil
+		return m.followZone(ctx, node, action)
 	})
 	if err == nil {
 		err = m.report(ctx, node, action, "ed")
@@ -142,6 +142,22 @@ func (m *Manager) succeed(ctx context.Context, node *corev1.Node, action string)
 		return err
 	}
 	return m.cordon(ctx, node, false)
+}
+
+// followZone is what the controller does after 1.7.0.
+func (m *Manager) followZone(ctx context.Context, node *corev1.Node, action string) error {
+	zone, pool := node.Labels[corev1.LabelTopologyZone], node.Labels[names.PoolLabel]
+	if action == "convert" && zone == "" && pool != "" {
+		node.Labels[corev1.LabelTopologyZone] = pool
+	}
+	if action == "convert" || zone == "" {
+		return nil
+	}
+	err := m.Client.Get(ctx, client.ObjectKey{Name: zone}, poolapi.New("v1beta2"))
+	if err == nil {
+		delete(node.Labels, corev1.LabelTopologyZone)
+	}
+	return client.IgnoreNotFound(err)
 }
 
 func (m *Manager) cordon(ctx context.Context, node *corev1.Node, cordoned bool) error {

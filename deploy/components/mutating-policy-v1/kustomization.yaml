@@ -4,6 +4,6 @@ kind: Component
 components:
   - ../mutating-policy
 patches:
-  - target: {kind: MutatingAdmissionPolicy(Binding)?, name: yurtgate}
+  - target: {kind: "MutatingAdmissionPolicy(Binding)?", name: yurtgate}
     patch: |-
       - {op: replace, path: /apiVersion, value: admissionregistration.k8s.io/v1}

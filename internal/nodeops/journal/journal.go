@@ -2,6 +2,7 @@
 package journal
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -10,9 +11,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
-// Annotation holds an Entry as JSON. Users store it, so a change of its shape needs a new version.
+// Annotation holds an Entry as JSON. Users store it, so any change but a new optional field needs a new version.
 const Annotation = "yurtgate.io/conversion"
 
 const version = 1
@@ -35,6 +37,8 @@ type Entry struct {
 	StaticPod bool `json:"staticPod,omitempty"`
 	// EndCordoned is the cordon that the operation under way ends with.
 	EndCordoned bool `json:"endCordoned,omitempty"`
+	// Zone is the node's own zone label during a revert, in which OpenYurt may delete it.
+	Zone string `json:"zone,omitempty"`
 	// Before is nil where a revert found a node that yurtgate had not converted.
 	Before *Snapshot `json:"before,omitempty"`
 }
@@ -79,5 +83,29 @@ func (e *Entry) Begin(phase Phase, node *corev1.Node, poolLabel string) {
 	if phase == Reverting && e.Before != nil {
 		e.EndCordoned = e.EndCordoned || e.Before.Cordoned
 	}
+	if phase == Reverting && e.Phase != Reverting {
+		e.Zone = e.ownZone(node, poolLabel)
+	}
 	e.Phase = phase
+}
+
+// ownZone is empty for a zone that may be OpenYurt's, which is the name of the node's pool.
+func (e Entry) ownZone(node *corev1.Node, poolLabel string) string {
+	now := take(node, poolLabel)
+	zone, before := now.Labels[corev1.LabelTopologyZone], ""
+	if e.Before != nil {
+		before = e.Before.Labels[corev1.LabelTopologyZone]
+	}
+	switch {
+	case zone == "" && now.Pool == "": // a release has had OpenYurt revert it already
+		return before
+	case zone != before && zone == cmp.Or(now.Pool, node.Annotations[names.ReleasedFrom]):
+		return ""
+	}
+	return zone
+}
+
+// ZoneIsOpenYurts is true if the entry shows that the node has no zone label of its own.
+func (e Entry) ZoneIsOpenYurts(node *corev1.Node, poolLabel string) bool {
+	return e.Before != nil && e.ownZone(node, poolLabel) == ""
 }

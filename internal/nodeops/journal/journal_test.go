@@ -89,12 +89,37 @@ metadata:
 spec: {taints: [{key: gpu, value: pool, effect: NoSchedule}, {key: edge, effect: NoExecute}]}`)
 
 	held := HeldByPool(node)
-	before.GiveBack(node, held)
+	before.GiveBack(node, held, held)
 
 	assert.Equal(t, nodeOf(t, `
 metadata: {labels: {tier: own, edited: later, added: later}, annotations: {owner: own}}
-spec: {taints: [{key: gpu, value: own, effect: NoSchedule}]}`), node)
+spec: {taints: [{key: gpu, value: pool, effect: NoSchedule}]}`), node)
 	lost, changed := before.Differences(node, names.PoolLabel, held, "added")
-	assert.Equal(t, []string{`label node-restriction.kubernetes.io/tier (was "own")`}, lost)
+	assert.Equal(t, []string{`label node-restriction.kubernetes.io/tier (was "own")`, `taint gpu:NoSchedule (was "own")`}, lost)
 	assert.Equal(t, []string{"label deleted", "label edited"}, changed)
+}
+
+func TestWhoseZoneItIs(t *testing.T) {
+	had := func(zone string) Entry {
+		entry := Entry{Phase: Converted, Before: &Snapshot{}}
+		entry.Before.Labels = map[string]string{corev1.LabelTopologyZone: zone}
+		return entry
+	}
+	const member = "{metadata: {labels: {apps.openyurt.io/nodepool: a, topology.kubernetes.io/zone: "
+	for name, test := range map[string]struct {
+		entry      Entry
+		node, want string
+	}{
+		"its own, and the pool's name": {had("a"), member + "a}}}", "a"},
+		"OpenYurt's":                   {had(""), member + "a}}}", ""},
+		"changed since the convert":    {had("a"), member + "b}}}", "b"},
+		"removed since the convert":    {had("a"), "{metadata: {labels: {apps.openyurt.io/nodepool: a}}}", ""},
+		"deleted after a release":      {had("a"), "{}", "a"},
+		"unknown":                      {Entry{}, member + "a}}}", ""},
+		"another pool's name":          {Entry{}, member + "b}}}", "b"},
+		"kept by an interrupted run":   {Entry{Phase: Reverting, Zone: "b"}, "{}", "b"},
+	} {
+		test.entry.Begin(Reverting, nodeOf(t, test.node), names.PoolLabel)
+		assert.Equal(t, test.want, test.entry.Zone, name)
+	}
 }

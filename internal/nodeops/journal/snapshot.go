@@ -50,19 +50,24 @@ func HeldByPool(node *corev1.Node) (held attributes.Set) {
 
 // GiveBack takes a pool's attributes off a node that has left it, unless yurtgate-sync was quicker,
 // and puts the snapshot's values under the keys that the pool held and that are free now.
-func (s Snapshot) GiveBack(node *corev1.Node, held attributes.Set) {
+//
+// A kubelet can write the journal and OpenYurt's list, but no taint and no reserved label. So none of those
+// is ever added, and one is removed only if claims, the pool's own spec, has it too.
+func (s Snapshot) GiveBack(node *corev1.Node, held, claims attributes.Set) {
 	left := HeldByPool(node)
 	delete(node.Annotations, names.PreviousAttributes)
+	maps.DeleteFunc(left.Labels, func(key, value string) bool {
+		claimed, ok := claims.Labels[key]
+		return isReservedLabel(key) && (!ok || claimed != value)
+	})
+	maps.DeleteFunc(left.Annotations, func(key, _ string) bool { return isOurs(key) })
 	node.Labels = giveBack(node.Labels, left.Labels, held.Labels, s.Labels, isReservedLabel)
 	node.Annotations = giveBack(node.Annotations, left.Annotations, held.Annotations, s.Annotations, isOurs)
 	node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, func(t corev1.Taint) bool {
-		return slices.ContainsFunc(left.Taints, func(l corev1.Taint) bool { return l.MatchTaint(&t) && l.Value == t.Value })
+		same := func(other corev1.Taint) bool { return other.MatchTaint(&t) && other.Value == t.Value }
+		// A taint that stands where the node had its own stays, so that the node is not left open to more pods.
+		return slices.ContainsFunc(left.Taints, same) && slices.ContainsFunc(claims.Taints, same) && !hasTaint(s.Taints, t)
 	})
-	for _, own := range s.Taints {
-		if hasTaint(held.Taints, own) && !hasTaint(node.Spec.Taints, own) {
-			node.Spec.Taints = append(node.Spec.Taints, own)
-		}
-	}
 }
 
 func giveBack(current, left, held, own map[string]string, skip func(key string) bool) map[string]string {
@@ -80,8 +85,7 @@ func giveBack(current, left, held, own map[string]string, skip func(key string) 
 	return values
 }
 
-// isReservedLabel is true for Kubernetes' own labels. A kubelet can edit the journal,
-// and must not have labels "restored" that NodeRestriction denies it.
+// isReservedLabel is true for Kubernetes' own labels, most of which NodeRestriction denies a kubelet.
 func isReservedLabel(key string) bool {
 	domain, _, prefixed := strings.Cut(key, "/")
 	return prefixed && (strings.HasSuffix("."+domain, ".kubernetes.io") || strings.HasSuffix("."+domain, ".k8s.io"))
@@ -92,17 +96,18 @@ func hasTaint(taints []corev1.Taint, like corev1.Taint) bool {
 }
 
 // Differences names what the node has otherwise than the snapshot, but for the given labels.
-// What is missing under a key that the conversion displaced is lost, and comes with its old value.
+// What is missing or still the pool's under a key that the conversion displaced is lost, and comes with its old value.
 func (s Snapshot) Differences(node *corev1.Node, poolLabel string, displaced attributes.Set, ignoredLabels ...string) (lost, changed []string) {
-	before, now, displacedNames := s.facts(), take(node, poolLabel).facts(), sets.KeySet(Snapshot{Set: displaced}.facts())
+	before, now, intruders := s.facts(), take(node, poolLabel).facts(), Snapshot{Set: displaced}.facts()
 	compared := sets.KeySet(before).Union(sets.KeySet(now))
 	for _, key := range ignoredLabels {
 		compared.Delete("label " + key)
 	}
 	for _, name := range sets.List(compared) {
 		old, had := before[name]
+		intruder, wasDisplaced := intruders[name]
 		switch value, has := now[name]; {
-		case !has && displacedNames.Has(name):
+		case had && wasDisplaced && (!has || value != old && value == intruder):
 			lost = append(lost, fmt.Sprintf("%s (was %q)", name, old))
 		case had != has || old != value:
 			changed = append(changed, name)

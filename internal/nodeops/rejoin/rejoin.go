@@ -2,10 +2,12 @@
 package rejoin
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
@@ -21,6 +23,17 @@ import (
 )
 
 const criSocketAnnotation = "kubeadm.alpha.kubernetes.io/cri-socket"
+
+// ContainerdSocket is where containerd listens unless it is told otherwise.
+const ContainerdSocket = "unix:///run/containerd/containerd.sock"
+
+var usualSockets = map[string]string{"containerd": ContainerdSocket, "cri-o": "unix:///var/run/crio/crio.sock", "docker": "unix:///var/run/cri-dockerd.sock"}
+
+// SocketOf returns the CRI socket that kubeadm noted, as it did before 1.34, or else the usual one of the node's runtime, or "".
+func SocketOf(node *corev1.Node) string {
+	runtime, _, _ := strings.Cut(node.Status.NodeInfo.ContainerRuntimeVersion, "://")
+	return cmp.Or(node.Annotations[criSocketAnnotation], usualSockets[runtime])
+}
 
 // Endpoint is how a host finds and trusts the API server.
 type Endpoint struct {
@@ -76,18 +89,21 @@ type Target struct {
 	OpenYurtNamespace string
 }
 
-// Commands returns lines for a shell on the node's host. They take the token from $TOKEN.
+// Commands returns lines for a shell on the node's host. They take the token from $TOKEN,
+// and a socket that SocketOf does not know from $CRI_SOCKET.
 func (t Target) Commands(node *corev1.Node) []string {
 	reset := []string{"yurtadm", "reset", "--force"}
 	join := []string{"yurtadm", "join", t.Address, "--node-name=" + node.Name, "--node-type=" + string(t.Mode), "--nodepool-name=" + t.Pool}
 	if t.OpenYurtNamespace != metav1.NamespaceSystem {
 		join = append(join, "--namespace="+t.OpenYurtNamespace)
 	}
-	if socket := node.Annotations[criSocketAnnotation]; socket != "" {
-		reset, join = append(reset, "--cri-socket="+socket), append(join, "--cri-socket="+socket)
-	}
 	for _, hash := range t.CAHashes {
 		join = append(join, "--discovery-token-ca-cert-hash="+hash)
 	}
-	return []string{shellescape.QuoteCommand(reset), shellescape.QuoteCommand(join) + ` --token="$TOKEN"`}
+	// yurtadm's default is the socket of dockershim, which Kubernetes no longer has.
+	socket := ` --cri-socket="${CRI_SOCKET:?}"`
+	if known := SocketOf(node); known != "" {
+		socket = " " + shellescape.Quote("--cri-socket="+known)
+	}
+	return []string{shellescape.QuoteCommand(reset) + socket, shellescape.QuoteCommand(join) + socket + ` --token="$TOKEN"`}
 }

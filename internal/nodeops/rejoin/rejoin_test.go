@@ -25,11 +25,36 @@ func TestAShellReadsTheCommandsAsMeant(t *testing.T) {
 	words, err := exec.CommandContext(t.Context(), "sh", "-c", script).Output()
 	require.NoError(t, err)
 	assert.Equal(t, "<reset><--force><--cri-socket="+socket+">\n"+
-		"<join><[::1]:6443><--node-name=n1><--node-type=cloud><--nodepool-name=hub><--namespace=openyurt><--cri-socket="+socket+">"+
-		"<--discovery-token-ca-cert-hash=sha256:aa><--discovery-token-ca-cert-hash=sha256:bb><--token=t u>\n", string(words))
+		"<join><[::1]:6443><--node-name=n1><--node-type=cloud><--nodepool-name=hub><--namespace=openyurt>"+
+		"<--discovery-token-ca-cert-hash=sha256:aa><--discovery-token-ca-cert-hash=sha256:bb><--cri-socket="+socket+"><--token=t u>\n", string(words))
 }
 
 func TestNoJoinCommandWithoutAnAuthority(t *testing.T) {
 	_, err := endpointOf("https://api.example:6443", nil)
 	assert.ErrorContains(t, err, "needs the certificate authority of https://api.example:6443")
+}
+
+func TestTheSocketFollowsTheRuntime(t *testing.T) {
+	for runtime, want := range map[string]string{
+		"containerd://2.1.4": "unix:///run/containerd/containerd.sock",
+		"cri-o://1.34.0":     "unix:///var/run/crio/crio.sock",
+		"docker://28.3.3":    "unix:///var/run/cri-dockerd.sock",
+		"other://1":          "",
+		"":                   "",
+	} {
+		node := &corev1.Node{Status: corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{ContainerRuntimeVersion: runtime}}}
+		assert.Equal(t, want, SocketOf(node), runtime)
+		node.Annotations = map[string]string{criSocketAnnotation: "unix:///mine"}
+		assert.Equal(t, "unix:///mine", SocketOf(node))
+	}
+}
+
+func TestNoHostIsResetWithoutItsSocket(t *testing.T) {
+	reset := `yurtadm() { echo "$@"; }; ` + Target{}.Commands(&corev1.Node{})[0]
+	words, err := exec.CommandContext(t.Context(), "sh", "-c", "unset CRI_SOCKET; "+reset).Output()
+	require.Error(t, err)
+	assert.Empty(t, words)
+	words, err = exec.CommandContext(t.Context(), "sh", "-c", "CRI_SOCKET=unix:///mine; "+reset).Output()
+	require.NoError(t, err)
+	assert.Equal(t, "reset --force --cri-socket=unix:///mine\n", string(words))
 }

@@ -69,6 +69,15 @@ func (r Runner) Manifest(ctx context.Context, openyurtNamespace, pool string, mo
 	return manifest, nil
 }
 
+// UpgradeWarning says what a completed manifest loses when OpenYurt rolls its YurtStaticSet out again.
+func UpgradeWarning(completed string) string {
+	const warning = "an upgrade of OpenYurt's yurthub chart overwrites the manifest on the host, and drops its --nodepool-name"
+	if strings.Contains(completed, serverPlaceholder) || strings.Contains(completed, serverPlaceholder14) {
+		return warning + " and the API server's address, which cuts the node off: set the chart's kubernetesServerAddr in that upgrade"
+	}
+	return warning
+}
+
 // completeManifest does what yurtadm does at a join: the chart knows neither the API server nor the pool.
 func completeManifest(text string, image Image, pool string, mode openyurt.Mode) (string, error) {
 	var pod corev1.Pod

@@ -2,6 +2,7 @@ package servant
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -64,5 +65,16 @@ func TestTheServantIsNeverThatOf17(t *testing.T) {
 	for _, override := range []string{"own/servant:v1.7.0", "own/servant:latest", "own/servant"} {
 		_, err := ChooseImage(installation, override)
 		assert.ErrorContains(t, err, "edge mode only", override)
+	}
+}
+
+func TestOnlyAChartWithoutTheAddressCutsANodeOff(t *testing.T) {
+	const pod = `{metadata: {labels: {k8s-app: yurt-hub}}, spec: {containers: [{command: [yurthub, "--server-addr=`
+	for server, want := range map[string]bool{chartsServer: true, "https://10.0.0.1:6443": false} {
+		for _, release := range []openyurt.Release{openyurt.V14, openyurt.V16} {
+			completed, err := completeManifest(pod+server+`"]}]}}`, Image{release: release}, "p", openyurt.Edge)
+			require.NoError(t, err)
+			assert.Equal(t, want, strings.Contains(UpgradeWarning(completed), "cuts the node off"), server)
+		}
 	}
 }
