@@ -4,8 +4,11 @@ metadata:
   name: node-own-attributes
   labels:
     app.kubernetes.io/part-of: yurtgate
+  annotations:
+    yurtgate.io/installed-action: deny
 spec:
-  enforcementAction: deny
+  # Denying without the controller's job would stall pools. deploy/components/own-attributes turns on both.
+  enforcementAction: dryrun
   match:
     kinds:
       - apiGroups: [""]

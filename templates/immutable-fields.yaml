@@ -187,13 +187,13 @@ spec:
           tells apart an object's findings of one cause.\nnew(format, args, details)
           := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
           details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
-          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
-          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
-          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          args) := sprintf(format, args) if {\n\tbytes(sprintf(format, args)) <= _limit\n}
+          else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8, 4]\n\tmessage
+          := sprintf(format, [_clip(arg, width) | some arg in args])\n\tbytes(message)
           <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
           goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
           count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
-          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          - 1) / 2)\n} else := text\n\nbytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
           := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
           else := json.marshal(value)\n\n# On these words, even in a quoted value,
           Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
@@ -224,7 +224,8 @@ spec:
           := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
-          == \"Converting\"\n"
+          == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
         - "package lib.quantity\n\n_decimal := {\"n\": -9, \"u\": -6, \"m\": -3, \"\":
           0, \"k\": 3, \"M\": 6, \"G\": 9, \"T\": 12, \"P\": 15, \"E\": 18}\n\n_binary
           := {\"Ki\": 10, \"Mi\": 20, \"Gi\": 30, \"Ti\": 40, \"Pi\": 50, \"Ei\":

@@ -9,7 +9,9 @@ metadata:
       them back. This rule is the interlock: it holds OpenYurt''s write until the
       value is on record, and OpenYurt retries. Meanwhile that pool''s status and
       the propagation to its other nodes wait, so turn the rule and the controller''s
-      job on and off together.'
+      job on and off together. The constraint''s file says `dryrun` for that reason;
+      the deny install, and the command line, make it `deny`.'
+    metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node keeps its own labels, annotations and taints
     metadata.gatekeeper.sh/version: 0.1.0
     yurtgate.io/severity: high
@@ -78,7 +80,11 @@ spec:
         - "package lib.attributes\n\nof(node) := _flat({\n\t\"labels\": object.get(node,
           [\"metadata\", \"labels\"], {}),\n\t\"annotations\": object.get(node, [\"metadata\",
           \"annotations\"], {}),\n\t\"taints\": object.get(node, [\"spec\", \"taints\"],
-          []),\n})\n\n# Empty where the annotation is absent or unreadable.\nlisted(node,
+          []),\n})\n\n# One entry of of(node), at less cost.\nvalue_on(node, \"label\",
+          key) := node.metadata.labels[key]\n\nvalue_on(node, \"annotation\", key)
+          := node.metadata.annotations[key]\n\nvalue_on(node, \"taint\", key) := [object.get(taint,
+          \"value\", \"\") | some taint in node.spec.taints; _taint_key(taint) ==
+          key][0]\n\n# Empty where the annotation is absent or unreadable.\nlisted(node,
           annotation) := _flat(json.unmarshal(node.metadata.annotations[annotation]))
           if {\n\tnot is_unreadable(node, annotation)\n} else := {}\n\nis_unreadable(node,
           annotation) if {\n\ttext := node.metadata.annotations[annotation]\n\tnot
@@ -119,13 +125,13 @@ spec:
           tells apart an object's findings of one cause.\nnew(format, args, details)
           := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
           details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
-          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
-          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
-          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          args) := sprintf(format, args) if {\n\tbytes(sprintf(format, args)) <= _limit\n}
+          else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8, 4]\n\tmessage
+          := sprintf(format, [_clip(arg, width) | some arg in args])\n\tbytes(message)
           <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
           goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
           count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
-          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          - 1) / 2)\n} else := text\n\nbytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
           := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
           else := json.marshal(value)\n\n# On these words, even in a quoted value,
           Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
@@ -156,7 +162,21 @@ spec:
           := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
-          == \"Converting\"\n"
+          == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+        - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
+          == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
+          name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
+          Undefined where the entry is that of an earlier Node of the same name.\nmember(pool,
+          node) := entry if {\n\texists(pool)\n\tentry := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.members[node.metadata.name]\n\tnot
+          _uids_differ(entry, node.metadata)\n}\n\n# By name alone: a kubelet that
+          registers again sends a Node with a new UID.\nlists(pool, name) if {\n\texists(pool)\n\tsome
+          list in [\"members\", \"departed\"]\n\tdata.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[list][name]\n}\n\n#
+          This reads every record, so ask it last.\nany_lists(name) if {\n\tsome pool
+          in object.keys(data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership)\n\tlists(pool,
+          name)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\": fact(pool.metadata.name,
+          \"uid\")}, pool.metadata)\n\n# Manifests and fixtures often have no UID.\n_uids_differ(a,
+          b) if {\n\ta.uid != b.uid\n\tnot \"\" in {a.uid, b.uid}\n}\n"
         - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
           review with no operation.\nis_audit if object.get(input.review, \"operation\",
           \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
@@ -174,14 +194,14 @@ spec:
           if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
         rego: "package rules.node_own_attributes\n\nimport data.lib.attributes\nimport
           data.lib.exemption\nimport data.lib.finding\nimport data.lib.keys\nimport
-          data.lib.node\nimport data.lib.request\n\nviolation contains found if {\n\trequest.is_write\n\tsome
-          found in _refusals\n\tnot exemption.applies\n}\n\nviolation contains found
-          if {\n\trequest.is_audit\n\tsome found in _faults\n\tnot exemption.applies\n}\n\n_refusals
-          contains finding.new(\n\t\"Node %s: its own %s %s is not on record yet,
-          so its pool cannot take it over. The pool's status and other nodes wait
-          for yurtgate-sync to record it; if this lasts, check that it runs.\",\n\t[request.name,
-          kind, key],\n\t{\"cause\": \"not-recorded\", \"key\": sprintf(\"%s %s\",
-          [kind, key])},\n) if {\n\trequest.is_update\n\t_changes(keys.previous_attributes)\n\tnot
+          data.lib.node\nimport data.lib.record\nimport data.lib.request\n\nviolation
+          contains found if {\n\trequest.is_write\n\tsome found in _refusals\n\tnot
+          exemption.applies\n}\n\nviolation contains found if {\n\trequest.is_audit\n\tsome
+          found in _faults\n\tnot exemption.applies\n}\n\n_refusals contains finding.new(\n\t\"Node
+          %s: its own %s %s is not on record yet, so its pool cannot take it over.
+          The pool's status and other nodes wait for yurtgate-sync to record it; if
+          this lasts, check that it runs.\",\n\t[request.name, kind, key],\n\t{\"cause\":
+          \"not-recorded\", \"key\": sprintf(\"%s %s\", [kind, key])},\n) if {\n\trequest.is_update\n\t_changes(keys.previous_attributes)\n\tnot
           attributes.is_unreadable(request.new, keys.own_attributes)\n\n\t# That would
           be a repair, and the controller records nothing before it.\n\tnot attributes.is_unreadable(request.old,
           keys.previous_attributes)\n\tsome [kind, key] in _newly_claimed\n\town :=
@@ -197,24 +217,57 @@ spec:
           is in pool %s, so its annotation nodepool.openyurt.io/previous-attributes
           must stay, and stay readable. Keep it; it goes when the node is released.\",\n\t[request.name,
           node.old_pool],\n\t{\"cause\": \"claims-removed\"},\n) if {\n\t_is_update_by_others\n\t_changes(keys.previous_attributes)\n\t_loses_claims\n\tnode.old_pool
-          != \"\"\n}\n\n_faults contains finding.new(\n\t\"Node %s is in no pool but
-          still carries a pool's attributes. yurtgate-sync cleans released nodes;
-          else remove what nodepool.openyurt.io/previous-attributes lists and then
-          that annotation.\",\n\t[request.name],\n\t{\"cause\": \"left-behind\", \"attributes\":
-          sort({concat(\" \", id) | some id, _ in _claimed})},\n) if {\n\tcount(_claimed)
-          > 0\n\tnode.pool == \"\"\n}\n\n_faults contains finding.new(\n\t\"Node %s
-          has an unreadable annotation %s. Rewrite it as a JSON object of labels,
-          annotations and taints.\",\n\t[request.name, annotation],\n\t{\"cause\":
+          != \"\"\n}\n\n_refusals contains finding.new(\n\t\"Node %s: its annotation
+          nodepool.openyurt.io/previous-attributes must stay readable. Leave it as
+          it is.\",\n\t[request.name],\n\t{\"cause\": \"claims-garbled\"},\n) if {\n\t_is_update_by_others\n\t_changes(keys.previous_attributes)\n\t_garbles_claims\n\tnode.old_pool
+          == \"\"\n}\n\n_refusals contains finding.new(\n\t\"Node %s would keep its
+          pool's %s %s while nodepool.openyurt.io/previous-attributes stops listing
+          it, and could lose its own value. Leave that annotation as it is.\",\n\t[request.name,
+          kind, key],\n\t{\"cause\": \"claim-dropped\", \"key\": sprintf(\"%s %s\",
+          [kind, key])},\n) if {\n\t_is_update_by_others\n\t_changes(keys.previous_attributes)\n\tnot
+          _garbles_claims\n\tsome [kind, key], claim in _claimed_before\n\tnot _claimed[[kind,
+          key]] == claim\n\tnot _claimed[[kind, key]] == _kept[[kind, key]]\n\t_passes_for_own([kind,
+          key])\n}\n\n_faults contains finding.new(\n\t\"Node %s has no room in its
+          annotations to record its own %s, so pool %s waits for it. Save and shorten
+          its annotation %s, or drop the key from the pool.\",\n\t[request.name, min({concat(\"
+          \", id) | some id, _ in _unrecorded}), node.pool, _largest_annotation],\n\t{\"cause\":
+          \"no-room\", \"attributes\": sort({concat(\" \", id) | some id, _ in _unrecorded})},\n)
+          if {\n\tcount(_unrecorded) > 0\n\tsum([size | some size in _annotation_sizes])
+          + _room_to_record > _annotation_limit\n}\n\n_faults contains finding.new(\n\t\"Node
+          %s is in no pool but still carries a pool's attributes. yurtgate-sync cleans
+          released nodes; else remove what nodepool.openyurt.io/previous-attributes
+          lists and then that annotation.\",\n\t[request.name],\n\t{\"cause\": \"left-behind\",
+          \"attributes\": sort({concat(\" \", id) | some id, _ in _claimed})},\n)
+          if {\n\tcount(_claimed) > 0\n\tnode.pool == \"\"\n}\n\n_faults contains
+          finding.new(\n\t\"Node %s has an unreadable annotation %s. Rewrite it as
+          a JSON object of labels, annotations and taints.\",\n\t[request.name, annotation],\n\t{\"cause\":
           \"unreadable\", \"key\": annotation},\n) if {\n\tsome annotation in _bookkeeping\n\tattributes.is_unreadable(request.new,
           annotation)\n}\n\n_bookkeeping := [keys.own_attributes, keys.previous_attributes]\n\n_annotation(subject,
           key) := object.get(subject, [\"metadata\", \"annotations\", key], null)\n\n_changes(key)
           if _annotation(request.old, key) != _annotation(request.new, key)\n\n_loses_claims
           if _annotation(request.new, keys.previous_attributes) == null\n\n_loses_claims
-          if {\n\tattributes.is_unreadable(request.new, keys.previous_attributes)\n\tnot
-          attributes.is_unreadable(request.old, keys.previous_attributes)\n}\n\n_is_update_by_others
+          if _garbles_claims\n\n_garbles_claims if {\n\tattributes.is_unreadable(request.new,
+          keys.previous_attributes)\n\tnot attributes.is_unreadable(request.old, keys.previous_attributes)\n}\n\n#
+          OpenYurt changes a key in the same write as its claim, but for the keys
+          that it puts back itself.\n_passes_for_own(id) if {\n\tnode.old_pool !=
+          \"\"\n\tnot _loses_claims\n\tid in object.keys(_kept)\n\tnot id in {[\"label\",
+          keys.pool], [\"label\", keys.host_network], [\"annotation\", keys.previous_attributes]}\n}\n\n#
+          A released node may keep the pool's value, unless that blocks the return
+          of its own.\n_passes_for_own(id) if {\n\tnode.old_pool == \"\"\n\t_kept[id]
+          == _claimed_before[id]\n\t_claimed_before[id] != _recorded[id]\n}\n\n_is_update_by_others
           if {\n\trequest.is_update\n\tnot request.by_kubelet\n\tnot request.by_controller\n}\n\n_held
-          := attributes.of(request.old)\n\n_recorded := attributes.listed(request.new,
-          keys.own_attributes)\n\n_claimed := attributes.listed(request.new, keys.previous_attributes)\n\n_newly_claimed
-          := object.keys(_claimed) - object.keys(attributes.listed(request.old, keys.previous_attributes))\n"
+          := attributes.of(request.old)\n\n_kept := attributes.of(request.new)\n\n_recorded
+          := attributes.listed(request.new, keys.own_attributes)\n\n_claimed := attributes.listed(request.new,
+          keys.previous_attributes)\n\n_claimed_before := attributes.listed(request.old,
+          keys.previous_attributes)\n\n_newly_claimed := object.keys(_claimed) - object.keys(_claimed_before)\n\n_unrecorded[[kind,
+          key]] := value if {\n\tsome claim in record.fact(node.pool, \"claims\")\n\t[kind,
+          key] := split(claim, \" \")\n\tvalue := attributes.value_on(request.new,
+          kind, key)\n\tnot [kind, key] in object.keys(_claimed)\n\tnot _recorded[[kind,
+          key]] == value\n}\n\n# Kubernetes' limit on the keys and values of an object's
+          annotations together.\n_annotation_limit := 262144\n\n_annotation_sizes[key]
+          := count(key) + finding.bytes(value) if some key, value in request.new.metadata.annotations\n\n_largest_annotation
+          := max({[size, key] | some key, size in object.remove(_annotation_sizes,
+          _bookkeeping)})[1]\n\n_room_to_record := count(keys.own_attributes) + finding.bytes(json.marshal([[id,
+          value] | some id, value in _unrecorded]))\n"
         version: v1
     target: admission.k8s.gatekeeper.sh

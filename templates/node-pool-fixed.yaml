@@ -96,13 +96,13 @@ spec:
           tells apart an object's findings of one cause.\nnew(format, args, details)
           := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
           details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
-          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
-          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
-          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          args) := sprintf(format, args) if {\n\tbytes(sprintf(format, args)) <= _limit\n}
+          else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8, 4]\n\tmessage
+          := sprintf(format, [_clip(arg, width) | some arg in args])\n\tbytes(message)
           <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
           goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
           count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
-          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          - 1) / 2)\n} else := text\n\nbytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
           := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
           else := json.marshal(value)\n\n# On these words, even in a quoted value,
           Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
@@ -133,16 +133,25 @@ spec:
           := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
-          == \"Converting\"\n"
+          == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
           Undefined where the entry is that of an earlier Node of the same name.\nmember(pool,
           node) := entry if {\n\texists(pool)\n\tentry := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.members[node.metadata.name]\n\tnot
-          _uids_differ(entry, node.metadata)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\":
-          fact(pool.metadata.name, \"uid\")}, pool.metadata)\n\n# Manifests and fixtures
-          often have no UID.\n_uids_differ(a, b) if {\n\ta.uid != b.uid\n\tnot \"\"
-          in {a.uid, b.uid}\n}\n"
+          _uids_differ(entry, node.metadata)\n}\n\n# By name alone: a kubelet that
+          registers again sends a Node with a new UID.\nlists(pool, name) if {\n\texists(pool)\n\tsome
+          list in [\"members\", \"departed\"]\n\tdata.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[list][name]\n}\n\n#
+          This reads every record, so ask it last.\nany_lists(name) if {\n\tsome pool
+          in object.keys(data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership)\n\tlists(pool,
+          name)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\": fact(pool.metadata.name,
+          \"uid\")}, pool.metadata)\n\n# Manifests and fixtures often have no UID.\n_uids_differ(a,
+          b) if {\n\ta.uid != b.uid\n\tnot \"\" in {a.uid, b.uid}\n}\n"
+        - "package lib.registration\n\nimport data.lib.node\nimport data.lib.record\nimport
+          data.lib.request\n\nis_repeated if {\n\trequest.is_create\n\trecord.lists(node.pool,
+          request.name)\n}\n\n# A node that was labelled into its pool registers without
+          the label.\nis_repeated if {\n\trequest.is_create\n\tnode.pool == \"\"\n\trecord.any_lists(request.name)\n}\n"
         - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
           review with no operation.\nis_audit if object.get(input.review, \"operation\",
           \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
@@ -160,22 +169,23 @@ spec:
           if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
         rego: "package rules.node_pool_fixed\n\nimport data.lib.exemption\nimport
           data.lib.finding\nimport data.lib.keys\nimport data.lib.node\nimport data.lib.record\nimport
-          data.lib.request\n\nviolation contains found if {\n\trequest.is_write\n\tsome
-          found in _refusals\n\tnot exemption.applies\n}\n\nviolation contains found
-          if {\n\trequest.is_audit\n\tsome found in _faults\n\tnot exemption.applies\n}\n\n_refusals
-          contains finding.new(\n\t\"Node %s cannot move from pool %s to %s. Drain
-          it, delete the Node, reset the host and join again.\",\n\t[request.name,
-          node.old_pool, node.pool],\n\t{\"cause\": \"moved\", \"from\": node.old_pool,
-          \"to\": node.pool},\n) if {\n\t_moves\n}\n\n_refusals contains finding.new(\n\tconcat(\"
-          \", [\"Node %s cannot leave pool %s:\", _release_obstacle.text]),\n\t[request.name,
-          node.old_pool],\n\t{\"cause\": _release_obstacle.cause, \"from\": node.old_pool},\n)
-          if {\n\t_leaves\n}\n\n_refusals contains finding.new(\n\t\"Node %s was released
-          from pool %s and cannot join %s. Rejoin its pool, or delete the Node and
-          register it again.\",\n\t[request.name, _old_mark, node.pool],\n\t{\"cause\":
-          \"rejoined-elsewhere\", \"from\": _old_mark, \"to\": node.pool},\n) if {\n\t_was_released\n\tnot
-          node.pool in {\"\", _old_mark}\n}\n\n_refusals contains finding.new(\n\t\"Node
-          %s is in no pool, so its annotation yurtgate.io/released-from must stay.
-          It can go once the node rejoins pool %s.\",\n\t[request.name, _old_mark],\n\t{\"cause\":
+          data.lib.registration\nimport data.lib.request\n\nviolation contains found
+          if {\n\trequest.is_write\n\tsome found in _refusals\n\tnot exemption.applies\n}\n\nviolation
+          contains found if {\n\trequest.is_audit\n\tsome found in _faults\n\tnot
+          exemption.applies\n}\n\n_refusals contains finding.new(\n\t\"Node %s cannot
+          move from pool %s to %s. Drain it, delete the Node, reset the host and join
+          again.\",\n\t[request.name, node.old_pool, node.pool],\n\t{\"cause\": \"moved\",
+          \"from\": node.old_pool, \"to\": node.pool},\n) if {\n\t_moves\n}\n\n_refusals
+          contains finding.new(\n\tconcat(\" \", [\"Node %s cannot leave pool %s:\",
+          _release_obstacle.text]),\n\t[request.name, node.old_pool],\n\t{\"cause\":
+          _release_obstacle.cause, \"from\": node.old_pool},\n) if {\n\t_leaves\n}\n\n_refusals
+          contains finding.new(\n\t\"Node %s was released from pool %s and cannot
+          join %s. Rejoin its pool, or delete the Node and register it again.\",\n\t[request.name,
+          _old_mark, node.pool],\n\t{\"cause\": \"rejoined-elsewhere\", \"from\":
+          _old_mark, \"to\": node.pool},\n) if {\n\t_was_released\n\tnot node.pool
+          in {\"\", _old_mark}\n}\n\n_refusals contains finding.new(\n\t\"Node %s
+          is in no pool, so its annotation yurtgate.io/released-from must stay. It
+          can go once the node rejoins pool %s.\",\n\t[request.name, _old_mark],\n\t{\"cause\":
           \"mark-changed\", \"from\": _old_mark},\n) if {\n\t_was_released\n\tnode.pool
           == \"\"\n\t_mark != _old_mark\n}\n\n_refusals contains finding.new(\n\t\"Node
           %s: a kubelet cannot set yurtgate.io/released-from. Have an administrator
@@ -190,16 +200,16 @@ spec:
           it, or delete the Node and register it again.\",\n\t[request.name],\n\t{\"cause\":
           \"host-network-changed\"},\n) if {\n\trequest.old.metadata.labels[keys.host_network]
           != object.get(request.new, [\"metadata\", \"labels\", keys.host_network],
-          null)\n}\n\n_refusals contains _disagreement if node.desired_label(request.new)
-          != node.desired_label(request.old)\n\n_faults contains _disagreement\n\n_faults
-          contains finding.new(\n\t\"Node %s is in pool %s but was seen in %s before.
-          Drain it, delete the Node, reset the host and register it again.\",\n\t[request.name,
-          node.pool, earlier],\n\t{\"cause\": \"seen-elsewhere\", \"from\": earlier},\n)
-          if {\n\tearlier := record.member(node.pool, request.new).seenIn\n\tearlier
-          != \"\"\n}\n\n_faults contains finding.new(\n\t\"Node %s is in pool %s but
-          was released from %s. Drain it, delete the Node, reset the host and register
-          it again.\",\n\t[request.name, node.pool, _mark],\n\t{\"cause\": \"mark-disagrees\",
-          \"from\": _mark},\n) if {\n\tnot _mark in {\"\", node.pool}\n\tnode.pool
+          null)\n}\n\n_refusals contains _disagreement if {\n\tnode.desired_label(request.new)
+          != node.desired_label(request.old)\n\tnot registration.is_repeated\n}\n\n_faults
+          contains _disagreement\n\n_faults contains finding.new(\n\t\"Node %s is
+          in pool %s but was seen in %s before. Drain it, delete the Node, reset the
+          host and register it again.\",\n\t[request.name, node.pool, earlier],\n\t{\"cause\":
+          \"seen-elsewhere\", \"from\": earlier},\n) if {\n\tearlier := record.member(node.pool,
+          request.new).seenIn\n\tearlier != \"\"\n}\n\n_faults contains finding.new(\n\t\"Node
+          %s is in pool %s but was released from %s. Drain it, delete the Node, reset
+          the host and register it again.\",\n\t[request.name, node.pool, _mark],\n\t{\"cause\":
+          \"mark-disagrees\", \"from\": _mark},\n) if {\n\tnot _mark in {\"\", node.pool}\n\tnode.pool
           != \"\"\n}\n\n_disagreement := finding.new(\n\t\"Node %s is in pool %s,
           but its label apps.openyurt.io/desired-nodepool says %s. Remove that label.\",\n\t[request.name,
           node.pool, desired],\n\t{\"cause\": \"desired-disagrees\", \"desired\":

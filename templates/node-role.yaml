@@ -11,7 +11,8 @@ metadata:
     metadata.gatekeeper.sh/version: 0.1.0
     yurtgate.io/severity: medium
     yurtgate.io/way-out: Set the label to `false` on a cloud node and `true` on an
-      edge node. An edge node in a Cloud pool has to move to an Edge pool.
+      edge node. An edge node in a Cloud pool has to move to an Edge pool. Release
+      a control-plane node from an Edge pool, and never reset it.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatenoderole
@@ -100,13 +101,13 @@ spec:
           tells apart an object's findings of one cause.\nnew(format, args, details)
           := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
           details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
-          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
-          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
-          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          args) := sprintf(format, args) if {\n\tbytes(sprintf(format, args)) <= _limit\n}
+          else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8, 4]\n\tmessage
+          := sprintf(format, [_clip(arg, width) | some arg in args])\n\tbytes(message)
           <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
           goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
           count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
-          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          - 1) / 2)\n} else := text\n\nbytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
           := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
           else := json.marshal(value)\n\n# On these words, even in a quoted value,
           Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
@@ -137,16 +138,25 @@ spec:
           := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
-          == \"Converting\"\n"
+          == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
           Undefined where the entry is that of an earlier Node of the same name.\nmember(pool,
           node) := entry if {\n\texists(pool)\n\tentry := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.members[node.metadata.name]\n\tnot
-          _uids_differ(entry, node.metadata)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\":
-          fact(pool.metadata.name, \"uid\")}, pool.metadata)\n\n# Manifests and fixtures
-          often have no UID.\n_uids_differ(a, b) if {\n\ta.uid != b.uid\n\tnot \"\"
-          in {a.uid, b.uid}\n}\n"
+          _uids_differ(entry, node.metadata)\n}\n\n# By name alone: a kubelet that
+          registers again sends a Node with a new UID.\nlists(pool, name) if {\n\texists(pool)\n\tsome
+          list in [\"members\", \"departed\"]\n\tdata.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[list][name]\n}\n\n#
+          This reads every record, so ask it last.\nany_lists(name) if {\n\tsome pool
+          in object.keys(data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership)\n\tlists(pool,
+          name)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\": fact(pool.metadata.name,
+          \"uid\")}, pool.metadata)\n\n# Manifests and fixtures often have no UID.\n_uids_differ(a,
+          b) if {\n\ta.uid != b.uid\n\tnot \"\" in {a.uid, b.uid}\n}\n"
+        - "package lib.registration\n\nimport data.lib.node\nimport data.lib.record\nimport
+          data.lib.request\n\nis_repeated if {\n\trequest.is_create\n\trecord.lists(node.pool,
+          request.name)\n}\n\n# A node that was labelled into its pool registers without
+          the label.\nis_repeated if {\n\trequest.is_create\n\tnode.pool == \"\"\n\trecord.any_lists(request.name)\n}\n"
         - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
           review with no operation.\nis_audit if object.get(input.review, \"operation\",
           \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
@@ -163,21 +173,30 @@ spec:
           \"system:node:\")\n\nby_kubelet if \"system:nodes\" in input.review.userInfo.groups\n\nby_controller
           if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
         rego: "package rules.node_role\n\nimport data.lib.exemption\nimport data.lib.finding\nimport
-          data.lib.keys\nimport data.lib.node\nimport data.lib.record\nimport data.lib.request\n\nviolation
-          contains found if {\n\tnot request.is_delete\n\tsome found in _findings\n\tnot
-          exemption.applies\n}\n\n_findings contains finding.new(\n\t`Node %s has
-          the label openyurt.io/is-edge-worker=\"%s\". Set it to true or false.`,\n\t[request.name,
-          _role],\n\t{\"cause\": \"bad-value\", \"value\": _role},\n) if {\n\tnot
-          _role in {null, \"true\", \"false\"}\n\t_role != _old_role\n}\n\n_findings
-          contains finding.new(\n\t\"Node %s cannot be an edge worker in the Cloud
-          pool %s. Set openyurt.io/is-edge-worker=false, or register it in an Edge
-          pool.\",\n\t[request.name, node.pool],\n\t{\"cause\": \"edge-worker-in-cloud-pool\"},\n)
-          if {\n\t_role == \"true\"\n\trecord.fact(node.pool, \"type\") == \"Cloud\"\n\t[_role,
-          node.pool] != [_old_role, node.old_pool]\n}\n\n_findings contains finding.new(\n\t\"Node
-          %s: %s may not change the label openyurt.io/is-edge-worker. Leave that to
-          the node, or to one of this constraint's writers.\",\n\t[request.name, _user],\n\t{\"cause\":
-          \"not-a-writer\", \"user\": _user},\n) if {\n\trequest.is_update\n\tis_array(input.parameters.writers)\n\t_role
-          != _old_role\n\tnot _may_write\n}\n\n_role := object.get(request.new, [\"metadata\",
+          data.lib.keys\nimport data.lib.node\nimport data.lib.record\nimport data.lib.registration\nimport
+          data.lib.request\n\nviolation contains found if {\n\tnot request.is_delete\n\tsome
+          found in _findings\n\tnot registration.is_repeated\n\tnot exemption.applies\n}\n\n_findings
+          contains finding.new(\n\t`Node %s has the label openyurt.io/is-edge-worker=\"%s\".
+          Set it to true or false.`,\n\t[request.name, _role],\n\t{\"cause\": \"bad-value\",
+          \"value\": _role},\n) if {\n\tnot _role in {null, \"true\", \"false\"}\n\t_role
+          != _old_role\n}\n\n_findings contains finding.new(\n\t\"Node %s cannot be
+          an edge worker in the Cloud pool %s. Set openyurt.io/is-edge-worker=false,
+          or register it in an Edge pool.\",\n\t[request.name, node.pool],\n\t{\"cause\":
+          \"edge-worker-in-cloud-pool\"},\n) if {\n\t_role == \"true\"\n\trecord.fact(node.pool,
+          \"type\") == \"Cloud\"\n\t[_role, node.pool] != [_old_role, node.old_pool]\n}\n\n_findings
+          contains finding.new(\n\t\"Node %s is a control-plane node, so it cannot
+          join the Edge pool %s: OpenYurt would convert it. Leave it in no pool, or
+          use a Cloud pool.\",\n\t[request.name, node.pool],\n\t{\"cause\": \"control-plane-joins-edge-pool\"},\n)
+          if {\n\trequest.is_write\n\tnode.pool != node.old_pool\n\t_is_control_plane_at_the_edge\n}\n\n_findings
+          contains finding.new(\n\t\"Node %s is a control-plane node in the Edge pool
+          %s, where OpenYurt converts it. Release it from the pool; do not delete
+          or reset it.\",\n\t[request.name, node.pool],\n\t{\"cause\": \"control-plane-in-edge-pool\"},\n)
+          if {\n\trequest.is_audit\n\t_is_control_plane_at_the_edge\n}\n\n_findings
+          contains finding.new(\n\t\"Node %s: %s may not change the label openyurt.io/is-edge-worker.
+          Leave that to the node, or to one of this constraint's writers.\",\n\t[request.name,
+          _user],\n\t{\"cause\": \"not-a-writer\", \"user\": _user},\n) if {\n\trequest.is_update\n\tis_array(input.parameters.writers)\n\t_role
+          != _old_role\n\tnot _may_write\n}\n\n_is_control_plane_at_the_edge if {\n\tnode.is_control_plane\n\trecord.fact(node.pool,
+          \"type\") == \"Edge\"\n}\n\n_role := object.get(request.new, [\"metadata\",
           \"labels\", keys.edge_worker], null)\n\n_old_role := object.get(request.old,
           [\"metadata\", \"labels\", keys.edge_worker], null)\n\n_user := object.get(input.review,
           [\"userInfo\", \"username\"], \"\")\n\n_may_write if _user == concat(\"\",

@@ -98,13 +98,13 @@ spec:
           tells apart an object's findings of one cause.\nnew(format, args, details)
           := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
           details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
-          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
-          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
-          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          args) := sprintf(format, args) if {\n\tbytes(sprintf(format, args)) <= _limit\n}
+          else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8, 4]\n\tmessage
+          := sprintf(format, [_clip(arg, width) | some arg in args])\n\tbytes(message)
           <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
           goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
           count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
-          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          - 1) / 2)\n} else := text\n\nbytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
           := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
           else := json.marshal(value)\n\n# On these words, even in a quoted value,
           Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
@@ -135,16 +135,21 @@ spec:
           := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
-          == \"Converting\"\n"
+          == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
           Undefined where the entry is that of an earlier Node of the same name.\nmember(pool,
           node) := entry if {\n\texists(pool)\n\tentry := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.members[node.metadata.name]\n\tnot
-          _uids_differ(entry, node.metadata)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\":
-          fact(pool.metadata.name, \"uid\")}, pool.metadata)\n\n# Manifests and fixtures
-          often have no UID.\n_uids_differ(a, b) if {\n\ta.uid != b.uid\n\tnot \"\"
-          in {a.uid, b.uid}\n}\n"
+          _uids_differ(entry, node.metadata)\n}\n\n# By name alone: a kubelet that
+          registers again sends a Node with a new UID.\nlists(pool, name) if {\n\texists(pool)\n\tsome
+          list in [\"members\", \"departed\"]\n\tdata.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[list][name]\n}\n\n#
+          This reads every record, so ask it last.\nany_lists(name) if {\n\tsome pool
+          in object.keys(data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership)\n\tlists(pool,
+          name)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\": fact(pool.metadata.name,
+          \"uid\")}, pool.metadata)\n\n# Manifests and fixtures often have no UID.\n_uids_differ(a,
+          b) if {\n\ta.uid != b.uid\n\tnot \"\" in {a.uid, b.uid}\n}\n"
         - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
           review with no operation.\nis_audit if object.get(input.review, \"operation\",
           \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
@@ -163,11 +168,11 @@ spec:
         rego: "package rules.node_yurthub\n\nimport data.lib.exemption\nimport data.lib.finding\nimport
           data.lib.keys\nimport data.lib.node\nimport data.lib.record\nimport data.lib.request\n\nviolation
           contains found if {\n\trequest.is_audit\n\tsome found in _findings\n\tnot
-          exemption.applies\n}\n\n_findings contains finding.new(\n\t\"Node %s reports
-          %s. Read the log of its conversion Job, mend the cause, and delete the Job
-          to try again.\",\n\t[request.name, _failure],\n\t{\"cause\": \"conversion-failed\",
-          \"reason\": _failure},\n)\n\n_findings contains finding.new(\n\t\"Node %s
-          is in the Edge pool %s but is no edge worker and is not being converted.
+          _is_misplaced_control_plane\n\tnot exemption.applies\n}\n\n_findings contains
+          finding.new(\n\t\"Node %s reports %s. Read the log of its conversion Job,
+          mend the cause, and delete the Job to try again.\",\n\t[request.name, _failure],\n\t{\"cause\":
+          \"conversion-failed\", \"reason\": _failure},\n)\n\n_findings contains finding.new(\n\t\"Node
+          %s is in the Edge pool %s but is no edge worker and is not being converted.
           Run yurtgate node convert.\",\n\t[request.name, node.pool],\n\t{\"cause\":
           \"not-converted\"},\n) if {\n\t_role != \"true\"\n\t_side == \"edge\"\n\tnot
           node.is_converting(request.new)\n\tnot _failure\n}\n\n_findings contains
@@ -181,7 +186,9 @@ spec:
           != \"\"\n\t_mode != _side\n}\n\n_failure := object.get(condition, \"reason\",
           \"a failed conversion\") if {\n\tcondition := node.conversion(request.new)\n\tcondition.status
           == \"True\"\n}\n\n_side := {\"Edge\": \"edge\", \"Cloud\": \"cloud\"}[record.fact(node.pool,
-          \"type\")]\n\n_role := object.get(request.new, [\"metadata\", \"labels\",
+          \"type\")]\n\n# It must leave the pool, not be converted or reset. node-role
+          reports it.\n_is_misplaced_control_plane if {\n\tnode.is_control_plane\n\t_side
+          == \"edge\"\n}\n\n_role := object.get(request.new, [\"metadata\", \"labels\",
           keys.edge_worker], null)\n\n# Undefined for a node that the record does
           not list: nothing is known of its pod.\n_mode := object.get(record.member(node.pool,
           request.new), \"yurthub\", \"\")\n\n_needs_pod if input.parameters.requirePod

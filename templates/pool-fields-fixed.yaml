@@ -112,13 +112,13 @@ spec:
           tells apart an object's findings of one cause.\nnew(format, args, details)
           := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
           details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
-          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
-          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
-          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          args) := sprintf(format, args) if {\n\tbytes(sprintf(format, args)) <= _limit\n}
+          else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8, 4]\n\tmessage
+          := sprintf(format, [_clip(arg, width) | some arg in args])\n\tbytes(message)
           <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
           goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
           count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
-          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          - 1) / 2)\n} else := text\n\nbytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
           := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
           else := json.marshal(value)\n\n# On these words, even in a quoted value,
           Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
@@ -149,7 +149,8 @@ spec:
           := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
-          == \"Converting\"\n"
+          == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
         - "package lib.pool\n\nimport data.lib.keys\n\nversion(pool) := trim_prefix(pool.apiVersion,
           \"apps.openyurt.io/\")\n\ntype_of(pool) := pool.spec.type if {\n\tnot pool.spec.type
           in {\"\", null}\n} else := \"Edge\"\n\ndefault host_network_annotation(_)
@@ -200,10 +201,14 @@ spec:
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
           Undefined where the entry is that of an earlier Node of the same name.\nmember(pool,
           node) := entry if {\n\texists(pool)\n\tentry := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.members[node.metadata.name]\n\tnot
-          _uids_differ(entry, node.metadata)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\":
-          fact(pool.metadata.name, \"uid\")}, pool.metadata)\n\n# Manifests and fixtures
-          often have no UID.\n_uids_differ(a, b) if {\n\ta.uid != b.uid\n\tnot \"\"
-          in {a.uid, b.uid}\n}\n"
+          _uids_differ(entry, node.metadata)\n}\n\n# By name alone: a kubelet that
+          registers again sends a Node with a new UID.\nlists(pool, name) if {\n\texists(pool)\n\tsome
+          list in [\"members\", \"departed\"]\n\tdata.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[list][name]\n}\n\n#
+          This reads every record, so ask it last.\nany_lists(name) if {\n\tsome pool
+          in object.keys(data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership)\n\tlists(pool,
+          name)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\": fact(pool.metadata.name,
+          \"uid\")}, pool.metadata)\n\n# Manifests and fixtures often have no UID.\n_uids_differ(a,
+          b) if {\n\ta.uid != b.uid\n\tnot \"\" in {a.uid, b.uid}\n}\n"
         - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
           review with no operation.\nis_audit if object.get(input.review, \"operation\",
           \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
@@ -231,13 +236,13 @@ spec:
           object.get(subject, [\"spec\", \"interConnectivity\"], false) == true,\n}\n\n#
           What v1beta1 means depends on the release. OpenYurt 1.7, which stores v1beta2,
           drops its field, so a manifest\n# that sets the field of a pool without
-          hostNetwork changes nothing. Up to 1.6 the annotation does not\n# stand
-          in for a field that is set. Otherwise either counts, since the annotation
-          is what an upgrade will read.\n_host_network(subject) := pool.host_network_annotation(subject)
+          hostNetwork changes nothing. Up to 1.6 the field is the truth, but\n# adding
+          the annotation counts too, since that is what an upgrade will read. With
+          no record either counts.\n_host_network(subject) := pool.host_network_annotation(subject)
           if {\n\tpool.version(subject) == \"v1beta1\"\n\trecord.fact(request.name,
           \"storedVersion\") == \"v1beta2\"\n\tnot pool.host_network(request.old)\n}
           else := pool.host_network_field(subject) if {\n\tpool.version(subject) ==
-          \"v1beta1\"\n\trecord.fact(request.name, \"storedVersion\") == \"v1beta1\"\n\tpool.host_network_field(request.old)\n}
+          \"v1beta1\"\n\trecord.fact(request.name, \"storedVersion\") == \"v1beta1\"\n\tpool.host_network(request.old)\n}
           else := pool.host_network(subject)\n"
         version: v1
     target: admission.k8s.gatekeeper.sh

@@ -8,7 +8,9 @@ metadata:
       refuses the deletion while the pool's record lists nodes, and whenever the record
       cannot be trusted. It also keeps the finalizer `yurtgate.io/occupied`, which
       catches the joins that no cache has seen yet, from being stripped off a terminating
-      pool, as `kubectl replace` would.
+      pool, as `kubectl replace` would. Only the controller, which asks the API server,
+      can know that it may go. A pool that has just changed is deletable a few seconds
+      later.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool outlives its nodes
     metadata.gatekeeper.sh/version: 0.1.0
@@ -97,13 +99,13 @@ spec:
           tells apart an object's findings of one cause.\nnew(format, args, details)
           := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
           details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
-          args) := sprintf(format, args) if {\n\t_bytes(sprintf(format, args)) <=
-          _limit\n} else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8,
-          4]\n\tmessage := sprintf(format, [_clip(arg, width) | some arg in args])\n\t_bytes(message)
+          args) := sprintf(format, args) if {\n\tbytes(sprintf(format, args)) <= _limit\n}
+          else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8, 4]\n\tmessage
+          := sprintf(format, [_clip(arg, width) | some arg in args])\n\tbytes(message)
           <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
           goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
           count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
-          - 1) / 2)\n} else := text\n\n_bytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
+          - 1) / 2)\n} else := text\n\nbytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
           := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
           else := json.marshal(value)\n\n# On these words, even in a quoted value,
           Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
@@ -134,16 +136,21 @@ spec:
           := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
-          == \"Converting\"\n"
+          == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
           Undefined where the entry is that of an earlier Node of the same name.\nmember(pool,
           node) := entry if {\n\texists(pool)\n\tentry := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.members[node.metadata.name]\n\tnot
-          _uids_differ(entry, node.metadata)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\":
-          fact(pool.metadata.name, \"uid\")}, pool.metadata)\n\n# Manifests and fixtures
-          often have no UID.\n_uids_differ(a, b) if {\n\ta.uid != b.uid\n\tnot \"\"
-          in {a.uid, b.uid}\n}\n"
+          _uids_differ(entry, node.metadata)\n}\n\n# By name alone: a kubelet that
+          registers again sends a Node with a new UID.\nlists(pool, name) if {\n\texists(pool)\n\tsome
+          list in [\"members\", \"departed\"]\n\tdata.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[list][name]\n}\n\n#
+          This reads every record, so ask it last.\nany_lists(name) if {\n\tsome pool
+          in object.keys(data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership)\n\tlists(pool,
+          name)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\": fact(pool.metadata.name,
+          \"uid\")}, pool.metadata)\n\n# Manifests and fixtures often have no UID.\n_uids_differ(a,
+          b) if {\n\ta.uid != b.uid\n\tnot \"\" in {a.uid, b.uid}\n}\n"
         - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
           review with no operation.\nis_audit if object.get(input.review, \"operation\",
           \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
@@ -165,31 +172,37 @@ spec:
           finding.new(\n\tconcat(\" \", [\"NodePool %s cannot be deleted:\", _obstacle.text]),\n\tarray.concat([request.name],
           _obstacle.args),\n\t_obstacle.details,\n) if {\n\trequest.is_delete\n}\n\n#
           A deletion that arrives together with the finalizer can skip it.\n_findings
-          contains finding.new(\n\t\"NodePool %s cannot be deleted yet: the finalizer
-          that guards it against late joins is not in place. Retry in a few seconds,
-          then check yurtgate-sync.\",\n\t[request.name],\n\t{\"cause\": \"not-guarded\"},\n)
-          if {\n\trequest.is_delete\n\tnot _obstacle\n\t_is_unguarded\n}\n\n_findings
+          contains finding.new(\n\t\"NodePool %s cannot be deleted yet: it changed
+          a moment ago, or lacks the finalizer that guards it against late joins.
+          Retry in a few seconds, then check yurtgate-sync.\",\n\t[request.name],\n\t{\"cause\":
+          \"not-guarded\"},\n) if {\n\trequest.is_delete\n\tnot _obstacle\n\t_is_unguarded\n}\n\n_findings
           contains finding.new(\n\tconcat(\" \", [\"NodePool %s must keep its finalizer
-          yurtgate.io/occupied:\", _obstacle.text]),\n\tarray.concat([request.name],
-          _obstacle.args),\n\tobject.union(_obstacle.details, {\"cause\": \"finalizer-dropped\"}),\n)
-          if {\n\t_is_terminating(request.old)\n\t_has_finalizer(request.old)\n\tnot
+          yurtgate.io/occupied:\", _reason_to_hold.text]),\n\tarray.concat([request.name],
+          _reason_to_hold.args),\n\tobject.union(_reason_to_hold.details, {\"cause\":
+          \"finalizer-dropped\"}),\n) if {\n\t_is_terminating(request.old)\n\t_has_finalizer(request.old)\n\tnot
           _has_finalizer(request.new)\n\tnot request.by_controller\n}\n\n_findings
           contains finding.new(\n\tconcat(\" \", [\"NodePool %s is not guarded:\",
           _doubt.text]),\n\t[request.name],\n\t_doubt.details,\n) if {\n\trequest.is_audit\n}\n\n_findings
           contains finding.new(\n\tconcat(\" \", [\"NodePool %s is being deleted but
           is held:\", _occupancy.text]),\n\tarray.concat([request.name], _occupancy.args),\n\tobject.union(_occupancy.details,
           {\"cause\": \"held\"}),\n) if {\n\trequest.is_audit\n\t_is_terminating(request.new)\n}\n\n_obstacle
-          := _doubt if {\n\t_doubt\n} else := _occupancy\n\n_doubt := {\n\t\"text\":
-          \"Gatekeeper has no membership record of it. If the pool is new, wait a
-          moment; else check yurtgate-sync and the SyncSet.\",\n\t\"args\": [],\n\t\"details\":
-          {\"cause\": \"no-record\"},\n} if {\n\tnot _has_record\n} else := {\n\t\"text\":
-          \"its membership record is that of an earlier pool of this name. Wait a
-          moment, then check yurtgate-sync.\",\n\t\"args\": [],\n\t\"details\": {\"cause\":
-          \"stale-record\"},\n} if {\n\trecord.is_for_another(request.new)\n}\n\n_is_unguarded
-          if not record.field(request.name, \"guarded\")\n\n# A record that says otherwise
-          is out of date: `kubectl replace` strips the finalizer.\n_is_unguarded if
-          {\n\trecord.field(request.name, \"finalizerExpected\") == true\n\tnot _has_finalizer(request.new)\n\tnot
-          _is_terminating(request.new)\n}\n\n_has_record if {\n\trecord.field(request.name,
+          := _doubt if {\n\t_doubt\n} else := _occupancy\n\ndefault _reason_to_hold
+          := {\n\t\"text\": \"a node may be joining. Wait for yurtgate-sync to rule
+          that out, or if it is gone, exempt the pool from this rule.\",\n\t\"args\":
+          [],\n\t\"details\": {},\n}\n\n_reason_to_hold := _obstacle if _obstacle\n\n_doubt
+          := {\n\t\"text\": \"Gatekeeper has no membership record of it. If the pool
+          is new, wait a moment; else check yurtgate-sync and the SyncSet.\",\n\t\"args\":
+          [],\n\t\"details\": {\"cause\": \"no-record\"},\n} if {\n\tnot _has_record\n}
+          else := {\n\t\"text\": \"its membership record is that of an earlier pool
+          of this name. Wait a moment, then check yurtgate-sync.\",\n\t\"args\": [],\n\t\"details\":
+          {\"cause\": \"stale-record\"},\n} if {\n\trecord.is_for_another(request.new)\n}\n\n_is_unguarded
+          if not record.field(request.name, \"guarded\")\n\n_is_unguarded if {\n\tnot
+          _is_terminating(request.new)\n\t_is_newer_than_its_record\n}\n\n# `kubectl
+          replace` strips the finalizer, and it may have come back since this deletion
+          first read the pool.\n_is_newer_than_its_record if record.field(request.name,
+          \"guardedVersion\") != request.new.metadata.resourceVersion\n\n_is_newer_than_its_record
+          if {\n\trecord.field(request.name, \"finalizerExpected\") == true\n\tnot
+          _has_finalizer(request.new)\n}\n\n_has_record if {\n\trecord.field(request.name,
           \"count\") >= 0\n\tnot record.field(request.name, \"unpublished\")\n}\n\n_occupancy
           := {\n\t\"text\": concat(\"\", [\"it has \", _nodes(members), _listing(members),
           \". Release or delete its nodes first.\"]),\n\t\"args\": _sample,\n\t\"details\":

@@ -38,6 +38,11 @@ type MembershipSpec struct {
 	// Guarded is true once a deletion cannot skip the finalizer, or where no
 	// finalizer is in use. Until then the pool's deletion is refused.
 	Guarded bool `json:"guarded"`
+	// GuardedVersion is the one resourceVersion of an empty pool that Guarded speaks for.
+	// Between that and any other, the pool may have been without its finalizer.
+	GuardedVersion string `json:"guardedVersion,omitempty"`
+	// Closed limits how long a terminating pool refuses joins. Without it there is no limit.
+	Closed *Closure `json:"closed,omitempty"`
 	// FinalizerExpected is true while the controller keeps a finalizer on pools. One that
 	// lacks it is then not guarded, even if the controller has stopped and cannot say so.
 	FinalizerExpected bool `json:"finalizerExpected,omitempty"`
@@ -59,6 +64,14 @@ type MembershipSpec struct {
 	Unpublished bool `json:"unpublished,omitempty"`
 }
 
+// Closure is the time for which joins are refused. The controller keeps extending it, so a
+// record that nobody maintains cannot keep nodes out of a later pool of the same name.
+type Closure struct {
+	// Since starts afresh after a gap, and when the pool gains its first node or loses its last.
+	Since metav1.MicroTime `json:"since"`
+	Until metav1.MicroTime `json:"until"`
+}
+
 // PoolFacts are a NodePool's fields as its stored API version holds them.
 type PoolFacts struct {
 	UID string `json:"uid,omitempty"`
@@ -67,6 +80,8 @@ type PoolFacts struct {
 	// Type is spec.type, or Edge where that is absent.
 	Type        string `json:"type"`
 	Terminating bool   `json:"terminating,omitempty"`
+	// Claims are the keys that the pool sets on its nodes, sorted: "label tier", "taint gpu:NoSchedule".
+	Claims []string `json:"claims,omitempty"`
 
 	HostNetwork             bool              `json:"hostNetwork,omitempty"`
 	InterConnectivity       bool              `json:"interConnectivity,omitempty"`

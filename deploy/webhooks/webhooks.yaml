@@ -74,6 +74,12 @@ webhooks:
       - {apiGroups: [apps.openyurt.io], apiVersions: [v1alpha1, v1beta1], resources: [nodepools/status], operations: [UPDATE]}
     matchConditions:
       - *not-our-controller
+      # OpenYurt 1.4 to 1.6 store v1beta1 and write every status through it. That loses
+      # nothing unless the pool has been written through v1beta2, which its managed fields show.
+      - name: may-lose-fields
+        expression: |-
+          request.kind.version != 'v1beta1' || !has(oldObject.metadata.managedFields)
+          || oldObject.metadata.managedFields.exists(entry, entry.?apiVersion.orValue('') == 'apps.openyurt.io/v1beta2')
     clientConfig: *gatekeeper
     admissionReviewVersions: [v1]
     matchPolicy: Exact

@@ -40,7 +40,7 @@ func (o *Options) AddTo(flags *pflag.FlagSet) {
 	flags.DurationVar(&o.SettleTime, "settle-time", 35*time.Second,
 		"How long a deleted pool waits for joins in flight; must outlast the admission of a Node")
 	flags.DurationVar(&o.GuardDelay, "guard-delay", 4*time.Second,
-		"How long a pool has the finalizer before it may be deleted; must outlast the webhook's timeout")
+		"How long a pool stays unchanged, with the finalizer, before it may be deleted; must outlast the webhook's timeout")
 	flags.DurationVar(&o.NudgeInterval, "nudge-interval", 30*time.Second,
 		"How often to touch one node of a pool that OpenYurt is late to propagate")
 	flags.BoolVar(&o.LeaderElect, "leader-elect", true, "Work only while holding the lease")

@@ -1,14 +1,18 @@
 package controller_test
 
 import (
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	registrationv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/yurtgate/yurtgate/internal/controller"
 	"github.com/yurtgate/yurtgate/internal/controller/jobs"
@@ -43,5 +47,18 @@ func TestBadFlagsAreNamed(t *testing.T) {
 	} {
 		options := parse(t, args)
 		assert.ErrorContains(t, options.Validate(), want)
+	}
+}
+
+func TestTheDefaultWaitsOutlastOurWebhooksTimeouts(t *testing.T) {
+	var options controller.Options
+	options.AddTo(pflag.NewFlagSet("", pflag.ContinueOnError))
+	text, err := os.ReadFile("../../deploy/webhooks/webhooks.yaml")
+	require.NoError(t, err)
+	var configuration registrationv1.ValidatingWebhookConfiguration
+	require.NoError(t, yaml.Unmarshal(text, &configuration))
+	require.NotEmpty(t, configuration.Webhooks)
+	for _, webhook := range configuration.Webhooks {
+		assert.Greater(t, min(options.GuardDelay, options.SettleTime), time.Duration(*webhook.TimeoutSeconds)*time.Second, webhook.Name)
 	}
 }

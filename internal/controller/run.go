@@ -23,6 +23,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/controller/finalizer"
 	"github.com/yurtgate/yurtgate/internal/controller/fleet"
 	"github.com/yurtgate/yurtgate/internal/controller/jobs"
+	"github.com/yurtgate/yurtgate/internal/controller/metrics"
 	"github.com/yurtgate/yurtgate/internal/controller/ownattributes"
 	"github.com/yurtgate/yurtgate/internal/controller/records"
 	"github.com/yurtgate/yurtgate/internal/controller/typelabel"
@@ -87,6 +88,7 @@ func runJobs(ctx context.Context, cluster *rest.Config, options Options, version
 	} else if err := addPoolJobs(ctx, mgr, options, version); err != nil {
 		return err
 	}
+	defer metrics.ResetGauges()
 	return mgr.Start(ctx)
 }
 
@@ -113,7 +115,9 @@ func addPoolJobs(ctx context.Context, mgr manager.Manager, options Options, vers
 }
 
 func addRecords(mgr manager.Manager, view *fleet.View, options Options) (err error) {
-	settings := records.Options{Finalizer: options.runs(jobs.Finalizer), GuardDelay: options.GuardDelay}
+	settings := records.Options{Protection: records.Protection{
+		Finalizer: options.runs(jobs.Finalizer), GuardDelay: options.GuardDelay, SettleTime: options.SettleTime,
+	}}
 	if options.runs(jobs.Yurthub) {
 		if settings.Yurthubs, err = fleet.FollowYurthubs(mgr, options.YurthubNamespace); err != nil {
 			return err

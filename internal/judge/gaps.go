@@ -21,7 +21,7 @@ var (
 	checksOfState   = map[string]string{
 		pack.KindNodePoolExists:      "joining a missing pool",
 		pack.KindNodePoolTerminating: "joining a terminating pool",
-		pack.KindNodeRole:            "an edge worker in a Cloud pool",
+		pack.KindNodeRole:            "an edge worker in a Cloud pool, or a control-plane node in an Edge pool",
 		pack.KindPoolAPIVersion:      "a write that would reset stored fields",
 	}
 )

@@ -25,6 +25,10 @@ type Exemption struct {
 	Expired bool   `json:"expired"`
 }
 
+// InstalledActionAnnotation is on a default constraint whose file is weaker than a deny install
+// makes it, because it must not deny without a job of the controller. The command line judges as that install.
+const InstalledActionAnnotation = "yurtgate.io/installed-action"
+
 // Annotations of a ConstraintTemplate. Reports read ours on a constraint too, where they win.
 const (
 	TitleAnnotation    = "metadata.gatekeeper.sh/title"

@@ -10,6 +10,13 @@ of(node) := _flat({
 	"taints": object.get(node, ["spec", "taints"], []),
 })
 
+# One entry of of(node), at less cost.
+value_on(node, "label", key) := node.metadata.labels[key]
+
+value_on(node, "annotation", key) := node.metadata.annotations[key]
+
+value_on(node, "taint", key) := [object.get(taint, "value", "") | some taint in node.spec.taints; _taint_key(taint) == key][0]
+
 # Empty where the annotation is absent or unreadable.
 listed(node, annotation) := _flat(json.unmarshal(node.metadata.annotations[annotation])) if {
 	not is_unreadable(node, annotation)

@@ -10,11 +10,11 @@ new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some ar
 
 # Long values give way, so that the sentence stays whole.
 _fit(format, args) := sprintf(format, args) if {
-	_bytes(sprintf(format, args)) <= _limit
+	bytes(sprintf(format, args)) <= _limit
 } else := [message |
 	some width in [63, 48, 36, 28, 20, 14, 8, 4]
 	message := sprintf(format, [_clip(arg, width) | some arg in args])
-	_bytes(message) <= _limit
+	bytes(message) <= _limit
 ][0]
 
 # Names in a fleet differ at either end, so the middle goes.
@@ -23,7 +23,7 @@ _clip(text, width) := concat("~", [substring(text, 0, half), substring(text, cou
 	half := floor((width - 1) / 2)
 } else := text
 
-_bytes(text) := count(hex.encode(text)) / 2
+bytes(text) := count(hex.encode(text)) / 2
 
 _text(value) := regex.replace(value, `[[:cntrl:]]`, "?") if {
 	is_string(value)

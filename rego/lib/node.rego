@@ -32,3 +32,8 @@ conversion(node) := [condition |
 ][0]
 
 is_converting(node) if conversion(node).reason == "Converting"
+
+is_control_plane if {
+	some role in ["control-plane", "master"]
+	concat("/", ["node-role.kubernetes.io", role]) in object.keys(request.new.metadata.labels)
+}

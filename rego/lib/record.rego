@@ -23,6 +23,19 @@ member(pool, node) := entry if {
 	not _uids_differ(entry, node.metadata)
 }
 
+# By name alone: a kubelet that registers again sends a Node with a new UID.
+lists(pool, name) if {
+	exists(pool)
+	some list in ["members", "departed"]
+	data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec[list][name]
+}
+
+# This reads every record, so ask it last.
+any_lists(name) if {
+	some pool in object.keys(data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership)
+	lists(pool, name)
+}
+
 is_for_another(pool) if _uids_differ({"uid": fact(pool.metadata.name, "uid")}, pool.metadata)
 
 # Manifests and fixtures often have no UID.

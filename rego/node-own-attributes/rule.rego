@@ -5,10 +5,12 @@
 #   them when the pool drops them. The controller saves the node's values in `yurtgate.io/own-attributes` and gives
 #   them back. This rule is the interlock: it holds OpenYurt's write until the value is on record, and OpenYurt
 #   retries. Meanwhile that pool's status and the propagation to its other nodes wait, so turn the rule and the
-#   controller's job on and off together.
+#   controller's job on and off together. The constraint's file says `dryrun` for that reason; the deny install, and
+#   the command line, make it `deny`.
 #
 #   It also guards the bookkeeping. A kubelet that could write it could have labels "restored" that NodeRestriction
-#   denies it. An administrator may repair or remove a record only while it is unreadable.
+#   denies it. An administrator may repair or remove a record only while it is unreadable, and may change or
+#   drop an entry of `previous-attributes` only together with the value on the node, which would else pass for its own.
 # custom:
 #   severity: high
 #   wayOut: >-
@@ -21,6 +23,7 @@ import data.lib.exemption
 import data.lib.finding
 import data.lib.keys
 import data.lib.node
+import data.lib.record
 import data.lib.request
 
 violation contains found if {
@@ -82,6 +85,40 @@ _refusals contains finding.new(
 	node.old_pool != ""
 }
 
+_refusals contains finding.new(
+	"Node %s: its annotation nodepool.openyurt.io/previous-attributes must stay readable. Leave it as it is.",
+	[request.name],
+	{"cause": "claims-garbled"},
+) if {
+	_is_update_by_others
+	_changes(keys.previous_attributes)
+	_garbles_claims
+	node.old_pool == ""
+}
+
+_refusals contains finding.new(
+	"Node %s would keep its pool's %s %s while nodepool.openyurt.io/previous-attributes stops listing it, and could lose its own value. Leave that annotation as it is.",
+	[request.name, kind, key],
+	{"cause": "claim-dropped", "key": sprintf("%s %s", [kind, key])},
+) if {
+	_is_update_by_others
+	_changes(keys.previous_attributes)
+	not _garbles_claims
+	some [kind, key], claim in _claimed_before
+	not _claimed[[kind, key]] == claim
+	not _claimed[[kind, key]] == _kept[[kind, key]]
+	_passes_for_own([kind, key])
+}
+
+_faults contains finding.new(
+	"Node %s has no room in its annotations to record its own %s, so pool %s waits for it. Save and shorten its annotation %s, or drop the key from the pool.",
+	[request.name, min({concat(" ", id) | some id, _ in _unrecorded}), node.pool, _largest_annotation],
+	{"cause": "no-room", "attributes": sort({concat(" ", id) | some id, _ in _unrecorded})},
+) if {
+	count(_unrecorded) > 0
+	sum([size | some size in _annotation_sizes]) + _room_to_record > _annotation_limit
+}
+
 _faults contains finding.new(
 	"Node %s is in no pool but still carries a pool's attributes. yurtgate-sync cleans released nodes; else remove what nodepool.openyurt.io/previous-attributes lists and then that annotation.",
 	[request.name],
@@ -108,9 +145,26 @@ _changes(key) if _annotation(request.old, key) != _annotation(request.new, key)
 
 _loses_claims if _annotation(request.new, keys.previous_attributes) == null
 
-_loses_claims if {
+_loses_claims if _garbles_claims
+
+_garbles_claims if {
 	attributes.is_unreadable(request.new, keys.previous_attributes)
 	not attributes.is_unreadable(request.old, keys.previous_attributes)
+}
+
+# OpenYurt changes a key in the same write as its claim, but for the keys that it puts back itself.
+_passes_for_own(id) if {
+	node.old_pool != ""
+	not _loses_claims
+	id in object.keys(_kept)
+	not id in {["label", keys.pool], ["label", keys.host_network], ["annotation", keys.previous_attributes]}
+}
+
+# A released node may keep the pool's value, unless that blocks the return of its own.
+_passes_for_own(id) if {
+	node.old_pool == ""
+	_kept[id] == _claimed_before[id]
+	_claimed_before[id] != _recorded[id]
 }
 
 _is_update_by_others if {
@@ -121,8 +175,29 @@ _is_update_by_others if {
 
 _held := attributes.of(request.old)
 
+_kept := attributes.of(request.new)
+
 _recorded := attributes.listed(request.new, keys.own_attributes)
 
 _claimed := attributes.listed(request.new, keys.previous_attributes)
 
-_newly_claimed := object.keys(_claimed) - object.keys(attributes.listed(request.old, keys.previous_attributes))
+_claimed_before := attributes.listed(request.old, keys.previous_attributes)
+
+_newly_claimed := object.keys(_claimed) - object.keys(_claimed_before)
+
+_unrecorded[[kind, key]] := value if {
+	some claim in record.fact(node.pool, "claims")
+	[kind, key] := split(claim, " ")
+	value := attributes.value_on(request.new, kind, key)
+	not [kind, key] in object.keys(_claimed)
+	not _recorded[[kind, key]] == value
+}
+
+# Kubernetes' limit on the keys and values of an object's annotations together.
+_annotation_limit := 262144
+
+_annotation_sizes[key] := count(key) + finding.bytes(value) if some key, value in request.new.metadata.annotations
+
+_largest_annotation := max({[size, key] | some key, size in object.remove(_annotation_sizes, _bookkeeping)})[1]
+
+_room_to_record := count(keys.own_attributes) + finding.bytes(json.marshal([[id, value] | some id, value in _unrecorded]))

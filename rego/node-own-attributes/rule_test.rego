@@ -28,7 +28,7 @@ test_a_label_and_an_annotation_of_one_key_are_apart if {
 test_emptying_the_claims_is_removing_them if {
 	old := given.annotated(_gold, {_claims: _tier})
 	_causes(given.update(old, given.annotated(old, {_claims: ""}))) == ["claims-removed"]
-	_causes(given.update(old, given.annotated(old, {_claims: "{}"}))) == []
+	_causes(given.update(old, given.annotated(old, {_claims: "{}"}))) == ["claim-dropped"]
 }
 
 test_a_kubelet_cannot_repair_a_record if {

@@ -21,6 +21,7 @@ import data.lib.finding
 import data.lib.keys
 import data.lib.node
 import data.lib.record
+import data.lib.registration
 import data.lib.request
 
 violation contains found if {
@@ -100,7 +101,10 @@ _refusals contains finding.new(
 	request.old.metadata.labels[keys.host_network] != object.get(request.new, ["metadata", "labels", keys.host_network], null)
 }
 
-_refusals contains _disagreement if node.desired_label(request.new) != node.desired_label(request.old)
+_refusals contains _disagreement if {
+	node.desired_label(request.new) != node.desired_label(request.old)
+	not registration.is_repeated
+}
 
 _faults contains _disagreement
 

@@ -2,7 +2,11 @@
 # title: Every node is in a pool
 # description: |
 #   A node in no pool gets none of a pool's attributes and none of its workloads, and OpenYurt 1.7 removes yurthub
-#   from it. Many clusters keep their control plane outside any pool, so this rule only reports by default.
+#   from it. The rule only reports by default, and leaves control-plane nodes alone.
+#
+#   Before you set it to `deny`, exempt the nodes that may stay outside any pool, and the control plane too. No record
+#   lists a node that was never in a pool, so its kubelet's restart looks like a first registration and is refused;
+#   before Kubernetes 1.32 that kubelet then posts no status. A kubelet never registers with the control-plane label.
 # custom:
 #   severity: low
 #   wayOut: Label the node with its pool, or exempt it.
@@ -12,6 +16,7 @@ import data.lib.exemption
 import data.lib.finding
 import data.lib.keys
 import data.lib.node
+import data.lib.registration
 import data.lib.request
 
 violation contains finding.new(
@@ -21,6 +26,7 @@ violation contains finding.new(
 ) if {
 	request.is_create
 	_has_no_pool
+	not registration.is_repeated
 }
 
 violation contains finding.new(
@@ -34,6 +40,7 @@ violation contains finding.new(
 
 _has_no_pool if {
 	node.pool == ""
+	not node.is_control_plane
 	not exemption.applies
 }
 

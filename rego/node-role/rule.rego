@@ -3,11 +3,14 @@
 # description: |
 #   The label `openyurt.io/is-edge-worker` decides whether OpenYurt treats a node as an edge node. Anything but `true`
 #   silently counts as false, and an edge worker in a Cloud pool gets the autonomy and the traffic of the wrong side.
+#
+#   A control-plane node may not join an Edge pool: OpenYurt 1.7 would cordon it, convert it and restart its
+#   containers. kubeadm labels a node only after it has registered; that write passes, and the audit reports the node.
 # custom:
 #   severity: medium
 #   wayOut: >-
 #     Set the label to `false` on a cloud node and `true` on an edge node. An edge node in a Cloud pool
-#     has to move to an Edge pool.
+#     has to move to an Edge pool. Release a control-plane node from an Edge pool, and never reset it.
 #   parameters:
 #     writers:
 #       type: array
@@ -22,11 +25,13 @@ import data.lib.finding
 import data.lib.keys
 import data.lib.node
 import data.lib.record
+import data.lib.registration
 import data.lib.request
 
 violation contains found if {
 	not request.is_delete
 	some found in _findings
+	not registration.is_repeated
 	not exemption.applies
 }
 
@@ -50,6 +55,25 @@ _findings contains finding.new(
 }
 
 _findings contains finding.new(
+	"Node %s is a control-plane node, so it cannot join the Edge pool %s: OpenYurt would convert it. Leave it in no pool, or use a Cloud pool.",
+	[request.name, node.pool],
+	{"cause": "control-plane-joins-edge-pool"},
+) if {
+	request.is_write
+	node.pool != node.old_pool
+	_is_control_plane_at_the_edge
+}
+
+_findings contains finding.new(
+	"Node %s is a control-plane node in the Edge pool %s, where OpenYurt converts it. Release it from the pool; do not delete or reset it.",
+	[request.name, node.pool],
+	{"cause": "control-plane-in-edge-pool"},
+) if {
+	request.is_audit
+	_is_control_plane_at_the_edge
+}
+
+_findings contains finding.new(
 	"Node %s: %s may not change the label openyurt.io/is-edge-worker. Leave that to the node, or to one of this constraint's writers.",
 	[request.name, _user],
 	{"cause": "not-a-writer", "user": _user},
@@ -58,6 +82,11 @@ _findings contains finding.new(
 	is_array(input.parameters.writers)
 	_role != _old_role
 	not _may_write
+}
+
+_is_control_plane_at_the_edge if {
+	node.is_control_plane
+	record.fact(node.pool, "type") == "Edge"
 }
 
 _role := object.get(request.new, ["metadata", "labels", keys.edge_worker], null)

@@ -27,6 +27,7 @@ import data.lib.request
 violation contains found if {
 	request.is_audit
 	some found in _findings
+	not _is_misplaced_control_plane
 	not exemption.applies
 }
 
@@ -72,6 +73,12 @@ _failure := object.get(condition, "reason", "a failed conversion") if {
 }
 
 _side := {"Edge": "edge", "Cloud": "cloud"}[record.fact(node.pool, "type")]
+
+# It must leave the pool, not be converted or reset. node-role reports it.
+_is_misplaced_control_plane if {
+	node.is_control_plane
+	_side == "edge"
+}
 
 _role := object.get(request.new, ["metadata", "labels", keys.edge_worker], null)
 

@@ -35,8 +35,8 @@ _fields(subject) := {
 }
 
 # What v1beta1 means depends on the release. OpenYurt 1.7, which stores v1beta2, drops its field, so a manifest
-# that sets the field of a pool without hostNetwork changes nothing. Up to 1.6 the annotation does not
-# stand in for a field that is set. Otherwise either counts, since the annotation is what an upgrade will read.
+# that sets the field of a pool without hostNetwork changes nothing. Up to 1.6 the field is the truth, but
+# adding the annotation counts too, since that is what an upgrade will read. With no record either counts.
 _host_network(subject) := pool.host_network_annotation(subject) if {
 	pool.version(subject) == "v1beta1"
 	record.fact(request.name, "storedVersion") == "v1beta2"
@@ -44,5 +44,5 @@ _host_network(subject) := pool.host_network_annotation(subject) if {
 } else := pool.host_network_field(subject) if {
 	pool.version(subject) == "v1beta1"
 	record.fact(request.name, "storedVersion") == "v1beta1"
-	pool.host_network_field(request.old)
+	pool.host_network(request.old)
 } else := pool.host_network(subject)

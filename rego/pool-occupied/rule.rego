@@ -4,7 +4,8 @@
 #   Deleting a pool orphans its nodes and deletes the workloads that YurtAppSets keep there. OpenYurt checks a cache
 #   that a join can beat. This rule refuses the deletion while the pool's record lists nodes, and whenever the
 #   record cannot be trusted. It also keeps the finalizer `yurtgate.io/occupied`, which catches the joins that no
-#   cache has seen yet, from being stripped off a terminating pool, as `kubectl replace` would.
+#   cache has seen yet, from being stripped off a terminating pool, as `kubectl replace` would. Only the controller,
+#   which asks the API server, can know that it may go. A pool that has just changed is deletable a few seconds later.
 # custom:
 #   severity: critical
 #   wayOut: >-
@@ -32,7 +33,7 @@ _findings contains finding.new(
 
 # A deletion that arrives together with the finalizer can skip it.
 _findings contains finding.new(
-	"NodePool %s cannot be deleted yet: the finalizer that guards it against late joins is not in place. Retry in a few seconds, then check yurtgate-sync.",
+	"NodePool %s cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then check yurtgate-sync.",
 	[request.name],
 	{"cause": "not-guarded"},
 ) if {
@@ -42,9 +43,9 @@ _findings contains finding.new(
 }
 
 _findings contains finding.new(
-	concat(" ", ["NodePool %s must keep its finalizer yurtgate.io/occupied:", _obstacle.text]),
-	array.concat([request.name], _obstacle.args),
-	object.union(_obstacle.details, {"cause": "finalizer-dropped"}),
+	concat(" ", ["NodePool %s must keep its finalizer yurtgate.io/occupied:", _reason_to_hold.text]),
+	array.concat([request.name], _reason_to_hold.args),
+	object.union(_reason_to_hold.details, {"cause": "finalizer-dropped"}),
 ) if {
 	_is_terminating(request.old)
 	_has_finalizer(request.old)
@@ -73,6 +74,14 @@ _obstacle := _doubt if {
 	_doubt
 } else := _occupancy
 
+default _reason_to_hold := {
+	"text": "a node may be joining. Wait for yurtgate-sync to rule that out, or if it is gone, exempt the pool from this rule.",
+	"args": [],
+	"details": {},
+}
+
+_reason_to_hold := _obstacle if _obstacle
+
 _doubt := {
 	"text": "Gatekeeper has no membership record of it. If the pool is new, wait a moment; else check yurtgate-sync and the SyncSet.",
 	"args": [],
@@ -89,11 +98,17 @@ _doubt := {
 
 _is_unguarded if not record.field(request.name, "guarded")
 
-# A record that says otherwise is out of date: `kubectl replace` strips the finalizer.
 _is_unguarded if {
+	not _is_terminating(request.new)
+	_is_newer_than_its_record
+}
+
+# `kubectl replace` strips the finalizer, and it may have come back since this deletion first read the pool.
+_is_newer_than_its_record if record.field(request.name, "guardedVersion") != request.new.metadata.resourceVersion
+
+_is_newer_than_its_record if {
 	record.field(request.name, "finalizerExpected") == true
 	not _has_finalizer(request.new)
-	not _is_terminating(request.new)
 }
 
 _has_record if {

@@ -4,9 +4,10 @@
 #   YurtAppSets and people select pools by the label `nodepool.openyurt.io/type`, so a false one sends workloads to
 #   the wrong side. OpenYurt sets it at creation only, from 1.5, and never checks it. A request without the label
 #   passes, because the controller adds it. So does the manifest of a pool that was never stored, which has no UID.
+#   The controller never changes a label that is there, so an exemption holds.
 # custom:
 #   severity: medium
-#   wayOut: Set the label to the pool's type in lower case, or leave it to the controller.
+#   wayOut: Set the label to the pool's type in lower case, or remove it for the controller to add.
 package rules.pool_type_label
 
 import data.lib.exemption

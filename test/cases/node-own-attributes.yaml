@@ -145,6 +145,55 @@ cases:
       - message: Node n1 is in pool edge-a, so its annotation nodepool.openyurt.io/previous-attributes must stay, and stay readable. Keep it; it goes when the node is released.
         details: {cause: claims-removed}
 
+  - name: emptying a member's claims
+    operation: UPDATE
+    given: {metadata: {labels: {tier: bronze}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}', yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'}}}
+    change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: "{}"}}}
+    violations:
+      - message: Node n1 would keep its pool's label tier while nodepool.openyurt.io/previous-attributes stops listing it, and could lose its own value. Leave that annotation as it is.
+        details: {cause: claim-dropped, key: "label tier"}
+
+  - name: the pool drops a key
+    operation: UPDATE
+    user: {username: "system:serviceaccount:kube-system:yurt-manager-nodepool-controller"}
+    given: {metadata: {labels: {tier: bronze}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}', yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'}}}
+    change: {metadata: {labels: {tier: null}, annotations: {nodepool.openyurt.io/previous-attributes: "{}"}}}
+
+  - name: the pool drops a key that OpenYurt's webhook puts back
+    operation: UPDATE
+    user: {username: "system:serviceaccount:kube-system:yurt-manager-nodepool-controller"}
+    given: {metadata: {labels: {nodepool.openyurt.io/hostnetwork: "true"}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"nodepool.openyurt.io/hostnetwork":"true"}}'}}}
+    change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: "{}"}}}
+
+  - name: removing a released node's claims before its own value is back
+    operation: UPDATE
+    given: {metadata: {labels: {tier: bronze, apps.openyurt.io/nodepool: null}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}', yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'}}}
+    change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: null}}}
+    violations:
+      - message: Node n1 would keep its pool's label tier while nodepool.openyurt.io/previous-attributes stops listing it, and could lose its own value. Leave that annotation as it is.
+        details: {cause: claim-dropped, key: "label tier"}
+
+  - name: rewriting a released node's claim
+    operation: UPDATE
+    given: {metadata: {labels: {tier: bronze, apps.openyurt.io/nodepool: null}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}', yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'}}}
+    change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"iron"}}'}}}
+    violations:
+      - message: Node n1 would keep its pool's label tier while nodepool.openyurt.io/previous-attributes stops listing it, and could lose its own value. Leave that annotation as it is.
+        details: {cause: claim-dropped, key: "label tier"}
+
+  - name: cleaning a released node by hand
+    operation: UPDATE
+    given: {metadata: {labels: {tier: bronze, apps.openyurt.io/nodepool: null}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}', yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'}}}
+    change: {metadata: {labels: {tier: gold}, annotations: {nodepool.openyurt.io/previous-attributes: null}}}
+
+  - name: garbling a released node's claims
+    operation: UPDATE
+    given: {metadata: {labels: {tier: bronze, apps.openyurt.io/nodepool: null}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}', yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'}}}
+    change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: "{"}}}
+    violations:
+      - message: 'Node n1: its annotation nodepool.openyurt.io/previous-attributes must stay readable. Leave it as it is.'
+        details: {cause: claims-garbled}
+
   - name: repairing unreadable claims
     operation: UPDATE
     given: {metadata: {labels: {tier: bronze}, annotations: {nodepool.openyurt.io/previous-attributes: "{", yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'}}}

@@ -244,6 +244,7 @@ cases:
         details: {cause: desired-disagrees, desired: edge-b}
 
   - name: registering with labels that disagree
+    records: {edge-a: {count: 0, members: null}}
     operation: CREATE
     user: {username: "system:node:n1", groups: ["system:nodes"]}
     given: {metadata: {labels: {apps.openyurt.io/desired-nodepool: edge-b}}}
@@ -328,3 +329,9 @@ cases:
 
   - name: a released node
     given: {metadata: {labels: {apps.openyurt.io/nodepool: null}, annotations: {yurtgate.io/released-from: edge-a}}}
+
+  - name: the kubelet of a member with a stale legacy label restarts
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {edge-a: {format: 1, pool: {storedVersion: v1beta2, type: Edge}, guarded: true, count: 1, members: {n1: {uid: uid-stored}}}}
+    given: {metadata: {labels: {apps.openyurt.io/desired-nodepool: edge-b}}}

@@ -54,3 +54,15 @@ cases:
   - name: an exempt node
     parameters: {exemptions: [{node: n1, reason: "site merger"}]}
     given: {metadata: {labels: {apps.openyurt.io/nodepool: null}}}
+
+  - name: a control-plane node
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null, node-role.kubernetes.io/control-plane: ""}}}
+
+  - name: a control-plane node by the older label
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null, node-role.kubernetes.io/master: ""}}}
+
+  - name: the kubelet of a node that was labelled into its pool restarts
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {edge-a: {format: 1, pool: {storedVersion: v1beta2, type: Edge}, guarded: true, count: 1, members: {n1: {uid: uid-stored}}}}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null}}}

@@ -64,3 +64,49 @@ cases:
     parameters: {exemptions: [{node: n1, reason: "site merger"}]}
 
   - name: a member
+
+  - name: a closure that the controller keeps up
+    operation: CREATE
+    records: {edge-a: {closed: {since: "2026-01-05T08:00:00.000000Z", until: "2200-01-01T00:00:00.000000Z"}}}
+    violations:
+      - message: Node n1 cannot join pool edge-a, which is being deleted. Join another pool, or wait until it is gone and create it again.
+        details: {cause: joins-terminating-pool}
+
+  - name: a closure that has lapsed
+    operation: CREATE
+    records: {edge-a: {closed: {since: "2020-01-05T08:00:00.000000Z", until: "2020-01-05T08:00:35.000000Z"}}}
+
+  - name: a member's kubelet restarts
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {edge-a: {count: 1, members: {n1: {uid: uid-stored}}}}
+
+  - name: a released node's kubelet restarts
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {edge-a: {count: 1, members: {m1: {}}, departed: {n1: uid-stored}}}
+
+  - name: a released node registers in a pool that is about to go
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {edge-a: {departed: {n1: uid-stored}}}
+    violations:
+      - message: Node n1 cannot join pool edge-a, which is being deleted. Join another pool, or wait until it is gone and create it again.
+        details: {cause: joins-terminating-pool}
+
+  - name: another pool's member registers
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {edge-a: {count: 1, members: {m1: {}}}, edge-b: {count: 1, members: {n1: {}}}}
+    violations:
+      - message: Node n1 cannot join pool edge-a, which is being deleted. Join another pool, or wait until it is gone and create it again.
+        details: {cause: joins-terminating-pool}
+
+  - name: a released node is labelled back into a held pool
+    operation: UPDATE
+    records: {edge-a: {count: 1, members: {m1: {}}, departed: {n1: uid-n1}}}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null}}}
+    change: {metadata: {labels: {apps.openyurt.io/nodepool: edge-a}}}
+    violations:
+      - message: Node n1 cannot join pool edge-a, which is being deleted. Join another pool, or wait until it is gone and create it again.
+        details: {cause: joins-terminating-pool}

@@ -143,3 +143,55 @@ cases:
   - name: an exempt node
     parameters: {exemptions: [{node: n1, reason: "site merger"}]}
     given: {metadata: {labels: {openyurt.io/is-edge-worker: "1"}}}
+
+  - name: the kubelet of an edge worker in a Cloud pool restarts
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {cloud-a: {count: 1, members: {n1: {uid: uid-stored}}}}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}
+
+  - name: the kubelet of a node with a bad label restarts
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {edge-a: {count: 1, members: {n1: {uid: uid-stored}}}}
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: "yes"}}}
+
+  - name: an edge worker moves to a Cloud pool by registering again
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {edge-a: {count: 1, members: {n1: {uid: uid-stored}}}}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}
+    violations:
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+        details: {cause: edge-worker-in-cloud-pool}
+
+  - name: a control-plane node joins an Edge pool
+    example: true
+    operation: UPDATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null, node-role.kubernetes.io/control-plane: ""}}}
+    change: {metadata: {labels: {apps.openyurt.io/nodepool: edge-a}}}
+    violations:
+      - message: 'Node n1 is a control-plane node, so it cannot join the Edge pool edge-a: OpenYurt would convert it. Leave it in no pool, or use a Cloud pool.'
+        details: {cause: control-plane-joins-edge-pool}
+
+  - name: a control-plane node is created in an Edge pool by the older labels
+    operation: CREATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null, apps.openyurt.io/desired-nodepool: edge-a, node-role.kubernetes.io/master: ""}}}
+    violations:
+      - message: 'Node n1 is a control-plane node, so it cannot join the Edge pool edge-a: OpenYurt would convert it. Leave it in no pool, or use a Cloud pool.'
+        details: {cause: control-plane-joins-edge-pool}
+
+  - name: a control-plane node joins a Cloud pool
+    operation: UPDATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null, node-role.kubernetes.io/control-plane: ""}}}
+    change: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a}}}
+
+  - name: kubeadm marks a node that has registered in an Edge pool
+    operation: UPDATE
+    change: {metadata: {labels: {node-role.kubernetes.io/control-plane: ""}}}
+
+  - name: a control-plane node in an Edge pool
+    given: {metadata: {labels: {node-role.kubernetes.io/control-plane: ""}}}
+    violations:
+      - message: Node n1 is a control-plane node in the Edge pool edge-a, where OpenYurt converts it. Release it from the pool; do not delete or reset it.
+        details: {cause: control-plane-in-edge-pool}

@@ -105,3 +105,7 @@ cases:
   - name: an exempt pool
     parameters: {exemptions: [{pool: cloud-a, reason: "site merger"}]}
     given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a}}}
+
+  - name: a control-plane node in an Edge pool is not to be converted
+    parameters: {requirePod: true}
+    given: {metadata: {labels: {openyurt.io/is-edge-worker: null, node-role.kubernetes.io/control-plane: ""}}}

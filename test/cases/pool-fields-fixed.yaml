@@ -92,6 +92,30 @@ cases:
       - message: NodePool edge-a cannot change hostNetwork from false to true. Keep it, or create a new pool and move the nodes there.
         details: {cause: field-changed, from: false, key: hostNetwork, to: true}
 
+  - name: turning hostNetwork on in 1.6 beside the annotation
+    operation: UPDATE
+    records: {edge-a: {pool: {storedVersion: v1beta1}}}
+    given: {apiVersion: apps.openyurt.io/v1beta1, metadata: {annotations: {nodepool.openyurt.io/hostnetwork: "true"}}}
+    change: {spec: {hostNetwork: true}}
+    violations:
+      - message: NodePool edge-a cannot change hostNetwork from false to true. Keep it, or create a new pool and move the nodes there.
+        details: {cause: field-changed, from: false, key: hostNetwork, to: true}
+
+  - name: adding the annotation in 1.6
+    operation: UPDATE
+    records: {edge-a: {pool: {storedVersion: v1beta1}}}
+    given: {apiVersion: apps.openyurt.io/v1beta1}
+    change: {metadata: {annotations: {nodepool.openyurt.io/hostnetwork: "true"}}}
+    violations:
+      - message: NodePool edge-a cannot change hostNetwork from false to true. Keep it, or create a new pool and move the nodes there.
+        details: {cause: field-changed, from: false, key: hostNetwork, to: true}
+
+  - name: removing a stray annotation in 1.6
+    operation: UPDATE
+    records: {edge-a: {pool: {storedVersion: v1beta1}}}
+    given: {apiVersion: apps.openyurt.io/v1beta1, metadata: {annotations: {nodepool.openyurt.io/hostnetwork: "true"}}}
+    change: {metadata: {annotations: null}}
+
   - name: turning hostNetwork off in 1.6 beside the annotation
     operation: UPDATE
     records: {edge-a: {pool: {storedVersion: v1beta1}}}

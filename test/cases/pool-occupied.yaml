@@ -73,20 +73,38 @@ cases:
     operation: DELETE
     records: {edge-a: {guarded: false}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted yet: the finalizer that guards it against late joins is not in place. Retry in a few seconds, then check yurtgate-sync.'
+      - message: 'NodePool edge-a cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then check yurtgate-sync.'
         details: {cause: not-guarded}
 
   - name: the finalizer was stripped behind the record's back
     operation: DELETE
     records: {edge-a: {finalizerExpected: true}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted yet: the finalizer that guards it against late joins is not in place. Retry in a few seconds, then check yurtgate-sync.'
+      - message: 'NodePool edge-a cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then check yurtgate-sync.'
         details: {cause: not-guarded}
 
   - name: the finalizer is there as expected
     operation: DELETE
     records: {edge-a: {finalizerExpected: true}}
-    given: {metadata: {finalizers: [yurtgate.io/occupied]}}
+    given: {metadata: {resourceVersion: "9", finalizers: [yurtgate.io/occupied]}}
+
+  - name: the version that the record guards
+    operation: DELETE
+    records: {edge-a: {finalizerExpected: true, guardedVersion: "7"}}
+    given: {metadata: {resourceVersion: "7", finalizers: [yurtgate.io/occupied]}}
+
+  - name: the finalizer may have been away since that version
+    operation: DELETE
+    records: {edge-a: {finalizerExpected: true, guardedVersion: "7"}}
+    given: {metadata: {resourceVersion: "9", finalizers: [yurtgate.io/occupied]}}
+    violations:
+      - message: 'NodePool edge-a cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then check yurtgate-sync.'
+        details: {cause: not-guarded}
+
+  - name: deleting it again before the record knows
+    operation: DELETE
+    records: {edge-a: {finalizerExpected: true, guardedVersion: "7"}}
+    given: {metadata: {resourceVersion: "9", deletionTimestamp: "2026-01-05T08:00:00Z", finalizers: [yurtgate.io/occupied]}}
 
   - name: an exempt pool
     operation: DELETE
@@ -128,6 +146,15 @@ cases:
 
   - name: dropping the finalizer of an empty pool
     operation: UPDATE
+    given: {metadata: {deletionTimestamp: "2026-01-05T08:00:00Z", finalizers: [yurtgate.io/occupied]}}
+    change: {metadata: {finalizers: null}}
+    violations:
+      - message: 'NodePool edge-a must keep its finalizer yurtgate.io/occupied: a node may be joining. Wait for yurtgate-sync to rule that out, or if it is gone, exempt the pool from this rule.'
+        details: {cause: finalizer-dropped}
+
+  - name: freeing an exempt pool by hand
+    operation: UPDATE
+    parameters: {exemptions: [{pool: edge-a, reason: "the controller is gone"}]}
     given: {metadata: {deletionTimestamp: "2026-01-05T08:00:00Z", finalizers: [yurtgate.io/occupied]}}
     change: {metadata: {finalizers: null}}
 

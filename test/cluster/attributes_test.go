@@ -2,6 +2,7 @@ package cluster_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -68,6 +69,8 @@ func TestOwnAttributesReturn(t *testing.T) {
 		awaitTakenOver(t, node)
 	}
 
+	refusedBy(t, patch(admin, stays, setAnnotation(names.PreviousAttributes, "{}")), "node-own-attributes", "could lose its own value")
+
 	release(t, leaves, "giving")
 	awaitGivenBack(t, leaves, map[string]string{names.ReleasedFrom: "giving"})
 	require.NoError(t, patch(admin, pool, claimNone))
@@ -76,6 +79,29 @@ func TestOwnAttributesReturn(t *testing.T) {
 	for _, writer := range get(t, plain).ManagedFields {
 		assert.NotEqual(t, names.Controller, writer.Manager, "a node with nothing in common with its pool gets no write")
 	}
+}
+
+func TestAnOwnValueTooLargeToCopyReturnsToo(t *testing.T) {
+	runOpenYurt(t, time.Hour)
+	pool, large := create(t, poolOf("bulky", claimAll)), strings.Repeat("x", 135_000)
+	node := ownersNode("bulky", "bulky")
+	node.Annotations["owner"] = large
+	awaitTakenOver(t, create(t, node))
+
+	require.NoError(t, patch(admin, pool, claimNone))
+	eventually(t, func(c *assert.CollectT) { assert.Len(c, get(c, node).Annotations["owner"], len(large)) })
+}
+
+func TestAValueWithNoRoomOnRecordIsFoundByTheAudit(t *testing.T) {
+	t.Parallel()
+	create(t, poolOf("crammed", claimAll))
+	node := ownersNode("crammed", "crammed")
+	node.Annotations["owner"] = strings.Repeat(`"`, 135_000)
+	create(t, node)
+
+	awaitEvent(t, node, "AttributesNotWritten")
+	awaitAuditFinding(t, "node-own-attributes", "Node crammed has no room in its annotations to record its own annotation owner")
+	assert.Equal(t, node.ResourceVersion, get(t, node).ResourceVersion)
 }
 
 func TestOwnAttributesSurviveOutages(t *testing.T) {

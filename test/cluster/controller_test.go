@@ -120,9 +120,20 @@ func TestTheControllerWaitsForTheNodePoolAPIAndFollowsItsStoredVersion(t *testin
 			crd.Spec.Versions[i].Storage = crd.Spec.Versions[i].Name == version
 		}
 	}
-	stopController(t)
+	unreadable := nodeIn("", "gauged")
+	unreadable.Annotations = map[string]string{names.OwnAttributes: "{"}
+	create(t, unreadable)
+	awaitGauge := func(value int) {
+		eventually(t, func(c *assert.CollectT) {
+			assert.Equal(c, value, int(controllerMetrics(c).sum("yurtgate_node_attributes_unreadable", "gauged")))
+		})
+	}
+	awaitGauge(1)
 	require.NoError(t, admin.Delete(background, crd))
 	awaitGone(t, crd)
+	awaitGauge(0) // a job that has stopped leaves no series behind
+
+	stopController(t)
 	require.NoError(t, cluster.Controller.Start(background))
 	waiting := cluster.Controller.Replicas()
 

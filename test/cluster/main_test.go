@@ -42,8 +42,8 @@ func TestMain(m *testing.M) {
 func runOnCluster(m *testing.M) (err error) {
 	ctx := context.Background()
 	cluster, err = testcluster.Start(ctx, testcluster.Options{
-		// The settle time still outlasts the 3 s that Gatekeeper's webhook may take.
-		ControllerArgs: []string{"--settle-time=5s", "--guard-delay=2s", "--nudge-interval=2s"},
+		// The settle time, like the default guard delay, still outlasts the 3 s that Gatekeeper's webhook may take.
+		ControllerArgs: []string{"--settle-time=5s", "--nudge-interval=2s"},
 		AuditInterval:  10 * time.Second,
 	})
 	if err != nil {

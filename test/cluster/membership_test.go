@@ -60,8 +60,7 @@ func TestATerminatingPoolTakesNoNodeAndKeepsItsFinalizer(t *testing.T) {
 		refusedBy(c, admin.Create(background, nodeIn("leaving", "latecomer"), client.DryRunAll), "node-pool-terminating", "leaving")
 	})
 	awaitOccupied(t, pool, "1 node")
-	_, err := cluster.Kubectl(background, "---\n{apiVersion: apps.openyurt.io/v1beta2, kind: NodePool, metadata: {name: leaving}}", "replace", "-f", "-")
-	refusedBy(t, err, "pool-occupied", "must keep its finalizer")
+	refusedBy(t, replacePool("leaving"), "pool-occupied", "must keep its finalizer")
 	awaitEvent(t, pool, "Occupied")
 
 	require.NoError(t, admin.Delete(background, node))
@@ -105,6 +104,21 @@ func TestANodeMovesByRegisteringAgain(t *testing.T) {
 		assert.Empty(c, get(c, recordOf("moving-from")).Spec.Departed)
 	})
 	awaitDeletable(t, from)
+}
+
+func TestAControlPlaneNodeCannotJoinAnEdgePool(t *testing.T) {
+	t.Parallel()
+	create(t, poolOf("no-control-plane", "type: Edge"))
+	node := nodeIn("", "control-plane-outside")
+	node.Labels["node-role.kubernetes.io/control-plane"] = ""
+	create(t, node)
+	eventually(t, func(c *assert.CollectT) {
+		refusedBy(c, patch(admin, node, setLabel(names.PoolLabel, "no-control-plane"), client.DryRunAll), "node-role", "is a control-plane node")
+	})
+
+	inside := create(t, nodeIn("no-control-plane", "control-plane-inside"))
+	require.NoError(t, patch(admin, inside, setLabel("node-role.kubernetes.io/control-plane", "")))
+	awaitAuditFinding(t, "node-role", "Node control-plane-inside is a control-plane node in the Edge pool")
 }
 
 func TestAJoinStraightAfterItsPoolsCreationIsAdmitted(t *testing.T) {

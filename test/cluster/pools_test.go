@@ -73,33 +73,62 @@ func TestAWriteThroughAnOldVersionCannotResetFields(t *testing.T) {
 	assert.NoError(t, patch(admin, through("v1beta1", plain), setLabel("a", "b")))
 }
 
+func TestAStatusWriteIsSentOnlyWhereItMayLoseFields(t *testing.T) {
+	stopController(t) // it writes through v1beta2, which OpenYurt 1.4 to 1.6 lack
+	old, current := create(t, through("v1beta1", poolOf("status-old", "type: Edge"))), create(t, poolOf("status-current", "type: Edge"))
+	sent := func(version string, pool *unstructured.Unstructured) bool {
+		calls := func() float64 {
+			return apiServerMetrics(t).sum("apiserver_admission_webhook_request_total", "nodepool-status.yurtgate.io")
+		}
+		before := calls()
+		require.NoError(t, admin.Status().Patch(background, through(version, pool), mergePatch(`status: {readyNodeNum: 1}`), client.DryRunAll))
+		return calls() > before
+	}
+	assert.False(t, sent("v1beta1", old))
+	assert.True(t, sent("v1alpha1", old))
+	assert.True(t, sent("v1beta1", current))
+	assert.False(t, sent("v1beta2", current))
+
+	require.NoError(t, patch(admin, old, `metadata: {managedFields: [{}]}`))
+	assert.True(t, sent("v1beta1", old), "nothing is known of a pool without managed fields")
+}
+
 func TestTheTypeLabelSelectsExactlyTheCloudPools(t *testing.T) {
 	stopController(t)
-	for name, tc := range map[string]struct{ spec, label string }{
-		"typed-cloud": {"type: Cloud", ""}, "typed-cloud-false": {"type: Cloud", "edge"},
-		"typed-edge-false": {"type: Edge", "cloud"}, "typed-default": {},
-	} {
-		pool := create(t, poolOf(name, tc.spec))
-		if tc.label != "" {
-			// The rule refuses a false label, so it must predate the rule: here it is lifted for a moment.
-			withRuleLifted(t, "pool-type-label", func(c *assert.CollectT) {
-				require.NoError(c, patch(admin, pool, setLabel(names.PoolTypeLabel, tc.label)))
-			})
-		}
-	}
+	create(t, poolOf("typed-cloud", "type: Cloud"))
+	create(t, poolOf("typed-default", ""))
 	require.NoError(t, cluster.Controller.Start(background))
 
 	selected := func(c require.TestingT, value string) []string {
 		return strings.Fields(kubectl(c, "", "get", "nodepools", "-l", names.PoolTypeLabel+"="+value, "-o", "jsonpath={.items[*].metadata.name}"))
 	}
-	awaitAdopted(t, poolOf("typed-default", ""), "edge")
 	eventually(t, func(c *assert.CollectT) {
-		assert.Equal(c, []string{"typed-cloud", "typed-cloud-false"}, selected(c, "cloud"))
-		assert.Equal(c, []string{"typed-default", "typed-edge-false"}, selected(c, "edge"))
+		assert.Equal(c, []string{"typed-cloud"}, selected(c, "cloud"))
+		assert.Equal(c, []string{"typed-default"}, selected(c, "edge"))
 	})
+	refusedBy(t, patch(admin, poolOf("typed-cloud", ""), setLabel(names.PoolTypeLabel, "edge"), client.DryRunAll), "pool-type-label", "")
+}
+
+func TestTheControllerLeavesAnExemptTypeLabelAlone(t *testing.T) {
+	pool := create(t, poolOf("typed-exempt", "type: Cloud"))
+	awaitAdopted(t, pool, "cloud")
+	exempt(t, "pool-type-label", "typed-exempt")
 	eventually(t, func(c *assert.CollectT) {
-		refusedBy(c, patch(admin, poolOf("typed-cloud", ""), setLabel(names.PoolTypeLabel, "edge"), client.DryRunAll), "pool-type-label", "")
+		require.NoError(c, patch(admin, pool, setLabel(names.PoolTypeLabel, "edge")))
 	})
+
+	awaitDeletable(t, pool) // so the controller has seen this version, and left it unchanged for the guard delay
+	assert.Equal(t, "edge", get(t, pool).GetLabels()[names.PoolTypeLabel])
+
+	require.NoError(t, patch(admin, pool, setLabel(names.PoolTypeLabel, nil)))
+	awaitAdopted(t, pool, "cloud")
+}
+
+// exempt exempts a pool from a rule until the test ends. Gatekeeper takes a moment to notice.
+func exempt(t testing.TB, rule, pool string) {
+	t.Helper()
+	require.NoError(t, patch(admin, constraintOf(rule), `spec: {parameters: {exemptions: [{reason: a test, pool: `+pool+`}]}}`))
+	t.Cleanup(func() { require.NoError(t, patch(admin, constraintOf(rule), `spec: {parameters: {exemptions: []}}`)) })
 }
 
 // withRuleLifted makes a constraint match nothing, as docs/webhooks.md describes, until act has passed.

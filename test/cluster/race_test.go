@@ -96,3 +96,24 @@ func TestNoJoinLosesItsPoolToARacingDeletion(t *testing.T) {
 	t.Logf("both requests were admitted in %d of %d contests", savedByFinalizer, len(contests))
 	assert.Positive(t, savedByFinalizer, "no contest was close enough to need the finalizer")
 }
+
+// A DELETE that reads the pool between the replace and the finalizer's return skips the finalizer.
+func TestNoJoinLosesItsPoolToADeletionAfterAReplace(t *testing.T) {
+	contests := make([]*contest, 60)
+	for i := range contests {
+		name := fmt.Sprintf("replaced-%02d", i)
+		contests[i] = &contest{pool: create(t, poolOf(name, "")), node: nodeIn(name, name)}
+		t.Cleanup(func() { purge(t, contests[i].node) })
+	}
+	for _, c := range contests {
+		awaitDeletable(t, c.pool)
+	}
+	for _, c := range contests {
+		require.NoError(t, patch(admin, c.pool, `metadata: {finalizers: null}`))
+		require.NoError(t, c.run())
+	}
+	for _, c := range contests {
+		require.True(t, c.joined || c.deleted, "both the join and the deletion of %s were refused", c.node.Name)
+		assert.False(t, c.joined && isGone(t, c.pool), "node %s has lost its pool", c.node.Name)
+	}
+}

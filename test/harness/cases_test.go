@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -32,9 +33,23 @@ func TestEveryRuleHasARefusedAnAdmittedAndAnExemptCase(t *testing.T) {
 		has := func(test func(fixture.Case) bool) bool { return slices.ContainsFunc(cases, test) }
 		assert.True(t, has(func(c fixture.Case) bool { return len(c.Violations) > 0 }), "no refused case")
 		assert.True(t, has(func(c fixture.Case) bool { return len(c.Violations) == 0 }), "no admitted case")
-		assert.True(t, has(func(c fixture.Case) bool {
-			return len(c.Violations) == 0 && bytes.Contains(c.Constraint, []byte(`"reason"`))
-		}), "no exempt case")
+		assert.True(t, has(isExempt), "no exempt case")
+	})
+}
+
+func isExempt(c fixture.Case) bool {
+	return len(c.Violations) == 0 && bytes.Contains(c.Constraint, []byte(`"reason"`))
+}
+
+func TestAnExemptCaseIsRefusedWithoutItsExemption(t *testing.T) {
+	eachRule(t, func(t *testing.T, cases []fixture.Case) {
+		for _, c := range cases {
+			if isExempt(c) {
+				strict, err := jsonpatch.MergePatch(c.Constraint, []byte(`{"spec":{"parameters":{"exemptions":null}}}`))
+				require.NoError(t, err)
+				assert.NotEmpty(t, review(t, engineFor(t, strict, c.Records...), requestOf(t, c)), c.Name)
+			}
+		}
 	})
 }
 

@@ -61,6 +61,22 @@ spec:
               MembershipSpec is laid out so that a rule reads single leaves by key.
               It is atomic, or managedFields would repeat every member.
             properties:
+              closed:
+                description: Closed limits how long a terminating pool refuses joins.
+                  Without it there is no limit.
+                properties:
+                  since:
+                    description: Since starts afresh after a gap, and when the pool
+                      gains its first node or loses its last.
+                    format: date-time
+                    type: string
+                  until:
+                    format: date-time
+                    type: string
+                required:
+                - since
+                - until
+                type: object
               count:
                 description: Count is the number of nodes in the pool.
                 type: integer
@@ -88,6 +104,11 @@ spec:
                   Guarded is true once a deletion cannot skip the finalizer, or where no
                   finalizer is in use. Until then the pool's deletion is refused.
                 type: boolean
+              guardedVersion:
+                description: |-
+                  GuardedVersion is the one resourceVersion of an empty pool that Guarded speaks for.
+                  Between that and any other, the pool may have been without its finalizer.
+                type: string
               members:
                 additionalProperties:
                   description: Member is one node of a pool.
@@ -108,6 +129,12 @@ spec:
               pool:
                 description: Pool holds the pool's stored facts.
                 properties:
+                  claims:
+                    description: 'Claims are the keys that the pool sets on its nodes,
+                      sorted: "label tier", "taint gpu:NoSchedule".'
+                    items:
+                      type: string
+                    type: array
                   enableLeaderElection:
                     type: boolean
                   hostNetwork:

@@ -1,4 +1,4 @@
-# Adds and repairs each pool's type label.
+# Adds the type label to each pool that lacks it.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:

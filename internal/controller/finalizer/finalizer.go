@@ -41,42 +41,39 @@ func Add(mgr manager.Manager, view *fleet.View, settleTime time.Duration) error 
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	settling := r.settling.Of(request.Name)
 	pool, err := r.fleet.Pool(ctx, request.Name)
 	if pool == nil {
-		r.settling.Reset(request.Name)
+		settling.Reset()
 		return reconcile.Result{}, err
 	}
-	terminating, held := pool.GetDeletionTimestamp() != nil, controllerutil.ContainsFinalizer(pool, names.Finalizer)
-	switch {
-	case !terminating && !held:
+	var record v1alpha1.NodePoolMembership
+	if err := r.records.Get(ctx, request.NamespacedName, &record); client.IgnoreNotFound(err) != nil {
+		return reconcile.Result{}, err
+	}
+
+	step, recheck := Decide(pool, &record.Spec, time.Now(), r.settleTime, settling)
+	switch step {
+	case Attach:
 		return pacing.AfterWrite(jobs.Finalizer, r.fleet.PatchPool(ctx, pool, func(pool *unstructured.Unstructured) {
 			controllerutil.AddFinalizer(pool, names.Finalizer)
 		}))
-	case terminating && held:
-		return r.releaseIfEmpty(ctx, pool)
-	}
-	return reconcile.Result{}, nil
-}
-
-func (r *reconciler) releaseIfEmpty(ctx context.Context, pool *unstructured.Unstructured) (reconcile.Result, error) {
-	var record v1alpha1.NodePoolMembership
-	if err := r.records.Get(ctx, client.ObjectKeyFromObject(pool), &record); client.IgnoreNotFound(err) != nil {
-		return reconcile.Result{}, err
-	}
-	// Joins are admitted until the record says that the pool is going.
-	if facts := record.Spec.Pool; record.Spec.Format != v1alpha1.Format || !facts.Terminating || facts.UID != string(pool.GetUID()) {
-		r.settling.Reset(pool.GetName())
-		return reconcile.Result{}, nil
-	}
-	if remaining := r.settling.Remaining(pool.GetName(), pool.GetUID(), r.settleTime); remaining > 0 {
-		return reconcile.Result{RequeueAfter: remaining}, nil
-	}
-	if record.Spec.Count > 0 {
+	case Hold:
 		r.events.Eventf(pool, nil, corev1.EventTypeWarning, "Occupied", "Delete",
 			"The pool stays until its nodes are released or deleted: %d left, such as %v", record.Spec.Count, record.Spec.Sample)
-		return reconcile.Result{}, nil
+	case ReleaseIfEmpty:
+		return r.releaseIfEmpty(ctx, pool, record.Spec.Closed)
 	}
+	return reconcile.Result{RequeueAfter: recheck}, nil
+}
 
+func (r *reconciler) releaseIfEmpty(ctx context.Context, pool *unstructured.Unstructured, closed *v1alpha1.Closure) (reconcile.Result, error) {
+	if closed != nil {
+		// The list proves nothing once joins may pass again.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, closed.Until.Time)
+		defer cancel()
+	}
 	occupied, err := r.fleet.Occupied(ctx, pool.GetName())
 	if err != nil {
 		return reconcile.Result{}, err

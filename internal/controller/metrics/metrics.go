@@ -36,6 +36,17 @@ func Flag(gauge *prometheus.GaugeVec, name string, on bool) {
 	}
 }
 
+var gauges []*prometheus.GaugeVec
+
+// ResetGauges drops their series. Jobs that start afresh never hear of the objects that went meanwhile.
+func ResetGauges() {
+	for _, gauge := range gauges {
+		gauge.Reset()
+	}
+}
+
 func gauge(name, help, label string) *prometheus.GaugeVec {
-	return factory.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, []string{label})
+	vector := factory.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, []string{label})
+	gauges = append(gauges, vector)
+	return vector
 }

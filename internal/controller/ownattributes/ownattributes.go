@@ -52,7 +52,7 @@ func Add(mgr manager.Manager, view *fleet.View, nudgeInterval time.Duration) err
 }
 
 func (r *reconciler) membersOf(ctx context.Context, pool client.Object) []reconcile.Request {
-	r.nudgedPools.Reset(pool.GetName())
+	r.nudgedPools.Of(pool.GetName()).Reset()
 	members, err := r.fleet.Members(ctx, pool.GetName())
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Cannot list a pool's nodes", "pool", pool.GetName())
@@ -117,7 +117,7 @@ func (r *reconciler) track(node string, waiting bool, unreadable error) {
 	metrics.Flag(metrics.NodeWaiting, node, waiting)
 	metrics.Flag(metrics.NodeUnreadable, node, unreadable != nil)
 	if !waiting {
-		r.waitingNodes.Reset(node)
+		r.waitingNodes.Of(node).Reset()
 	}
 }
 
@@ -125,10 +125,10 @@ func (r *reconciler) track(node string, waiting bool, unreadable error) {
 // off for minutes after refusals, but retries the whole pool when a node changes.
 func (r *reconciler) dueForNudge(node *corev1.Node) bool {
 	pool := r.fleet.PoolOf(node)
-	if max(r.waitingNodes.Remaining(node.Name, node.UID, r.nudgeInterval), r.nudgedPools.Remaining(pool, "", r.nudgeInterval)) > 0 {
+	if max(r.waitingNodes.Of(node.Name).Remaining(string(node.UID), r.nudgeInterval), r.nudgedPools.Of(pool).Remaining("", r.nudgeInterval)) > 0 {
 		return false
 	}
-	r.nudgedPools.Reset(pool)
+	r.nudgedPools.Of(pool).Reset()
 	return true
 }
 

@@ -2,7 +2,6 @@
 package pacing
 
 import (
-	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -45,36 +44,4 @@ func AfterWrite(job string, err error) (reconcile.Result, error) {
 		metrics.Writes.WithLabelValues(job).Inc()
 	}
 	return reconcile.Result{}, err
-}
-
-// Timers measure how long objects have been in some state. They live in
-// memory, so a restart can only lengthen a wait. The zero value is ready for use.
-type Timers struct {
-	mutex   sync.Mutex
-	started map[string]timer
-}
-
-type timer struct {
-	uid   types.UID
-	since time.Time
-}
-
-// Remaining starts the object's timer unless it runs, and returns what is left of wait.
-func (t *Timers) Remaining(name string, uid types.UID, wait time.Duration) time.Duration {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if t.started == nil {
-		t.started = map[string]timer{}
-	}
-	if running, ok := t.started[name]; !ok || running.uid != uid {
-		t.started[name] = timer{uid, time.Now()}
-	}
-	return max(0, wait-time.Since(t.started[name].since))
-}
-
-// Reset stops the object's timer.
-func (t *Timers) Reset(name string) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	delete(t.started, name)
 }

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -20,16 +19,13 @@ import (
 	"github.com/yurtgate/yurtgate/internal/controller/metrics"
 	"github.com/yurtgate/yurtgate/internal/controller/pacing"
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // Options say which other jobs run.
 type Options struct {
 	// Yurthubs, unless nil, adds each member's working mode.
 	Yurthubs *fleet.Yurthubs
-	// Finalizer leaves a record unguarded until its pool has had the finalizer for GuardDelay.
-	Finalizer  bool
-	GuardDelay time.Duration
+	Protection
 }
 
 type reconciler struct {
@@ -37,7 +33,7 @@ type reconciler struct {
 	client    client.Client
 	fleet     *fleet.View
 	history   *history
-	finalized pacing.Timers
+	unchanged pacing.Timers
 }
 
 // Add registers the job.
@@ -73,8 +69,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	var recheck time.Duration
-	record.Spec.Guarded, recheck = r.guarded(pool, stored)
+	recheck := r.Protect(&record.Spec, &stored.Spec, pool, time.Now(), r.unchanged.Of(pool.GetName()))
 	export(&record)
 
 	result, err := r.write(ctx, stored, &record)
@@ -102,29 +97,12 @@ func (r *reconciler) compute(ctx context.Context, pool *unstructured.Unstructure
 	}
 	record = r.history.record(pool.GetName(), facts, members)
 	record.Spec.YurthubObserved = r.Yurthubs != nil
-	record.Spec.FinalizerExpected = r.Finalizer
 	return record, nil
-}
-
-// guarded says whether a DELETE is sure to meet the finalizer, or else when to ask again.
-// One that read the pool before the finalizer was added would skip it.
-func (r *reconciler) guarded(pool *unstructured.Unstructured, stored *v1alpha1.NodePoolMembership) (bool, time.Duration) {
-	switch {
-	case !r.Finalizer || pool.GetDeletionTimestamp() != nil:
-		return true, 0
-	case !controllerutil.ContainsFinalizer(pool, names.Finalizer):
-		r.finalized.Reset(pool.GetName())
-		return false, 0
-	case stored.Spec.Guarded && stored.Spec.Pool.UID == string(pool.GetUID()):
-		return true, 0
-	}
-	remaining := r.finalized.Remaining(pool.GetName(), pool.GetUID(), r.GuardDelay)
-	return remaining == 0, remaining
 }
 
 // retire deletes the record of a pool that is gone, or keeps just its history.
 func (r *reconciler) retire(ctx context.Context, pool string, stored *v1alpha1.NodePoolMembership) (reconcile.Result, error) {
-	r.finalized.Reset(pool)
+	r.unchanged.Of(pool).Reset()
 	unexport(pool)
 	if stored.UID == "" {
 		return reconcile.Result{}, nil

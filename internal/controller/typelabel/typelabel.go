@@ -1,4 +1,5 @@
-// Package typelabel keeps each pool's type label true. OpenYurt sets it only at creation.
+// Package typelabel gives each pool its type label. OpenYurt sets it only at creation. A label
+// that is there stays, whatever it says: only the rules know whether an exemption covers it.
 package typelabel
 
 import (
@@ -38,7 +39,7 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 	}
 	want := strings.ToLower(facts.Type)
 	// A type that no label can hold is for the rule pool-spec to report.
-	if pool.GetLabels()[names.PoolTypeLabel] == want || len(validation.IsValidLabelValue(want)) > 0 {
+	if _, labelled := pool.GetLabels()[names.PoolTypeLabel]; labelled || len(validation.IsValidLabelValue(want)) > 0 {
 		return reconcile.Result{}, nil
 	}
 	return pacing.AfterWrite(jobs.TypeLabel, r.fleet.PatchPool(ctx, pool, func(pool *unstructured.Unstructured) {

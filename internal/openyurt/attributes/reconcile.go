@@ -7,11 +7,14 @@
 package attributes
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
@@ -42,6 +45,7 @@ func Reconcile(node *corev1.Node, claims *Set, poolLabel string) (waiting bool, 
 	l.record(claims)
 	l.giveBack(claims)
 	l.write(node)
+	l.makeRoom(claims, node)
 
 	for _, own := range l.own.entries() {
 		waiting = waiting || claims.has(own.key) != l.held.has(own.key)
@@ -81,6 +85,20 @@ func (l *ledger) record(claims *Set) {
 	for _, claim := range claims.entries() {
 		if own, ok := l.node.get(claim.key); ok && !l.held.has(claim.key) && !isBookkeeping(claim.key) {
 			l.own.put(own)
+		}
+	}
+}
+
+// makeRoom keeps the annotations within Kubernetes' limit. Where a copy does not fit beside its original,
+// the original goes, largest first: the pool is about to replace it, and the record brings it back.
+func (l *ledger) makeRoom(claims *Set, node *corev1.Node) {
+	copied := slices.DeleteFunc(l.own.entries(), func(own entry) bool {
+		return own.kind != annotation || !claims.has(own.key) || l.held.has(own.key) || isBookkeeping(own.key)
+	})
+	slices.SortFunc(copied, func(a, b entry) int { return cmp.Or(len(b.value)-len(a.value), cmp.Compare(a.name, b.name)) })
+	for _, own := range copied {
+		if validation.ValidateAnnotationsSize(node.Annotations) != nil {
+			delete(node.Annotations, own.name)
 		}
 	}
 }

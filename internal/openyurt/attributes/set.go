@@ -78,12 +78,26 @@ func (s Set) String() string {
 	return string(bytes.TrimSpace(text.Bytes()))
 }
 
-type kind int
+// Keys names the set's entries as the rules do, sorted.
+func (s Set) Keys() []string {
+	var keys []string
+	for _, e := range s.entries() {
+		key := string(e.kind) + " " + e.name
+		if e.kind == taint {
+			key += ":" + string(e.effect)
+		}
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+type kind string
 
 const (
-	label kind = iota
-	annotation
-	taint
+	label      kind = "label"
+	annotation kind = "annotation"
+	taint      kind = "taint"
 )
 
 // key identifies an attribute. Only a taint has an effect.

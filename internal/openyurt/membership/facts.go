@@ -11,6 +11,7 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
+	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
@@ -38,6 +39,10 @@ func FactsOf(pool *unstructured.Unstructured) (v1alpha1.PoolFacts, error) {
 		read(spec, "poolScopeMetadata", "a list of group, version and resource", &facts.PoolScopeMetadata),
 	); err != nil {
 		return v1alpha1.PoolFacts{}, err
+	}
+	// Attributes of the wrong shape are for the rule pool-spec to report.
+	if claims, err := attributes.OfPool(pool); err == nil {
+		facts.Claims = claims.Keys()
 	}
 	facts.Type = cmp.Or(facts.Type, defaultType)
 	if facts.StoredVersion == "v1alpha1" {

@@ -18,6 +18,7 @@ func (s *Snapshot) Records() []v1alpha1.NodePoolMembership {
 		published, ok := s.Published(records[i].Name)
 		if ok && !s.Has(names.NodeGroupKind) {
 			published.Pool, published.Guarded, published.FinalizerExpected = spec.Pool, true, false
+			published.GuardedVersion, published.Closed = "", nil
 			*spec = published
 		}
 		spec.YurthubObserved = s.Has(names.PodGroupKind) || published.YurthubObserved && !published.CountOnly

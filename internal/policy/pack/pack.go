@@ -9,8 +9,10 @@ import (
 	"slices"
 
 	apiconstraints "github.com/open-policy-agent/frameworks/constraint/pkg/apis/constraints"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/yurtgate/yurtgate"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -51,23 +53,23 @@ func Load(options Options) (*Pack, error) {
 	if err != nil {
 		return nil, err
 	}
-	policy, err := input.Distinct(options.Policy)
+	given, err := input.Distinct(options.Policy)
 	if err != nil {
 		return nil, err
 	}
 	p := &Pack{}
-	if p.Templates, err = loadTemplates(embedded, slices.Concat(options.Installed, policy)); err != nil {
+	if p.Templates, err = loadTemplates(embedded, slices.Concat(options.Installed, given)); err != nil {
 		return nil, err
 	}
 
 	var defaults, chosen []input.Object
 	switch {
 	case options.NoDefaults:
-		chosen = policy
+		chosen = given
 	case options.Installed != nil:
-		chosen = slices.Concat(options.Installed, policy)
+		chosen = slices.Concat(options.Installed, given)
 	default:
-		defaults, chosen = embedded, policy
+		defaults, chosen = embedded, given
 	}
 	if err := p.loadConstraints(defaults, chosen); err != nil {
 		return nil, err
@@ -93,6 +95,12 @@ func (p *Pack) loadConstraints(defaults, chosen []input.Object) error {
 			return object.Fault(err)
 		}
 		constraint.isDefault = i < len(defaults)
+		if action := constraint.GetAnnotations()[policy.InstalledActionAnnotation]; constraint.isDefault && action != "" {
+			constraint.spec.Action = policy.Action(action)
+			if err := unstructured.SetNestedField(constraint.Object, action, "spec", "enforcementAction"); err != nil {
+				return object.Fault(err)
+			}
+		}
 		byID[object.ID()] = constraint
 	}
 	p.Constraints = slices.SortedFunc(maps.Values(byID), func(a, b *Constraint) int {

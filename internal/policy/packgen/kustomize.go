@@ -4,9 +4,6 @@ import "fmt"
 
 const kustomizationKind = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n"
 
-// interlock cannot even warn without its controller job, which a trial leaves off. deploy/constraints sets it to dryrun.
-const interlock = "node-own-attributes"
-
 func resourceList(rules []*rule) []byte {
 	text := append(yamlHeader("rego/"), kustomizationKind+"resources:\n"...)
 	for _, r := range rules {
@@ -23,7 +20,7 @@ func trialOverlay(rules []*rule, level string) []byte {
 			kustomizationKind+"resources:\n  - ../../base\n  - ../../constraints\npatches:\n"...)
 	for _, r := range rules {
 		pointers := r.Default.strongerThan(level)
-		if len(pointers) == 0 || r.ID == interlock {
+		if len(pointers) == 0 {
 			continue
 		}
 		text = fmt.Appendf(text, "  - target: {group: constraints.gatekeeper.sh, name: %s}\n    patch: |-\n", r.ID)

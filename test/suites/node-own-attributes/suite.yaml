@@ -115,6 +115,49 @@ tests:
     name: garbling-a-member-s-claims
     object: objects/garbling-a-member-s-claims.yaml
   - assertions:
+    - violations: 1
+    - message: ^Node n1 would keep its pool's label tier while nodepool\.openyurt\.io/previous-attributes
+        stops listing it, and could lose its own value\. Leave that annotation as
+        it is\.$
+      violations: 1
+    name: emptying-a-member-s-claims
+    object: objects/emptying-a-member-s-claims.yaml
+  - assertions:
+    - violations: 0
+    name: the-pool-drops-a-key
+    object: objects/the-pool-drops-a-key.yaml
+  - assertions:
+    - violations: 0
+    name: the-pool-drops-a-key-that-openyurt-s-webhook-puts-back
+    object: objects/the-pool-drops-a-key-that-openyurt-s-webhook-puts-back.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 would keep its pool's label tier while nodepool\.openyurt\.io/previous-attributes
+        stops listing it, and could lose its own value\. Leave that annotation as
+        it is\.$
+      violations: 1
+    name: removing-a-released-node-s-claims-before-its-own-value-is-back
+    object: objects/removing-a-released-node-s-claims-before-its-own-value-is-back.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 would keep its pool's label tier while nodepool\.openyurt\.io/previous-attributes
+        stops listing it, and could lose its own value\. Leave that annotation as
+        it is\.$
+      violations: 1
+    name: rewriting-a-released-node-s-claim
+    object: objects/rewriting-a-released-node-s-claim.yaml
+  - assertions:
+    - violations: 0
+    name: cleaning-a-released-node-by-hand
+    object: objects/cleaning-a-released-node-by-hand.yaml
+  - assertions:
+    - violations: 1
+    - message: '^Node n1: its annotation nodepool\.openyurt\.io/previous-attributes
+        must stay readable\. Leave it as it is\.$'
+      violations: 1
+    name: garbling-a-released-node-s-claims
+    object: objects/garbling-a-released-node-s-claims.yaml
+  - assertions:
     - violations: 0
     name: repairing-unreadable-claims
     object: objects/repairing-unreadable-claims.yaml

@@ -261,7 +261,7 @@ tests:
         says edge-b\. Remove that label\.$
       violations: 1
     inventory:
-    - records/a-relabel.yaml
+    - records/registering-with-labels-that-disagree.yaml
     name: registering-with-labels-that-disagree
     object: objects/registering-with-labels-that-disagree.yaml
   - assertions:
@@ -339,6 +339,12 @@ tests:
     - records/a-relabel.yaml
     name: a-released-node
     object: objects/a-released-node.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/the-kubelet-of-a-member-with-a-stale-legacy-label-restarts.yaml
+    name: the-kubelet-of-a-member-with-a-stale-legacy-label-restarts
+    object: objects/registering-with-labels-that-disagree.yaml
   constraint: constraints/a-relabel.yaml
   name: node-pool-fixed-1
   template: ../../../templates/node-pool-fixed.yaml

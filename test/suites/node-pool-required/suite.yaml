@@ -47,6 +47,20 @@ tests:
     - violations: 0
     name: a-member
     object: objects/a-member.yaml
+  - assertions:
+    - violations: 0
+    name: a-control-plane-node
+    object: objects/a-control-plane-node.yaml
+  - assertions:
+    - violations: 0
+    name: a-control-plane-node-by-the-older-label
+    object: objects/a-control-plane-node-by-the-older-label.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/the-kubelet-of-a-node-that-was-labelled-into-its-pool-restarts.yaml
+    name: the-kubelet-of-a-node-that-was-labelled-into-its-pool-restarts
+    object: objects/registering-in-no-pool.yaml
   constraint: constraints/registering-in-no-pool.yaml
   name: node-pool-required-1
   template: ../../../templates/node-pool-required.yaml

@@ -60,6 +60,60 @@ tests:
     - records/registering-in-a-terminating-pool.yaml
     name: a-member
     object: objects/a-member.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 cannot join pool edge-a, which is being deleted\. Join another
+        pool, or wait until it is gone and create it again\.$
+      violations: 1
+    inventory:
+    - records/a-closure-that-the-controller-keeps-up.yaml
+    name: a-closure-that-the-controller-keeps-up
+    object: objects/an-exempt-node.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/a-closure-that-has-lapsed.yaml
+    name: a-closure-that-has-lapsed
+    object: objects/an-exempt-node.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/a-member-s-kubelet-restarts.yaml
+    name: a-member-s-kubelet-restarts
+    object: objects/registering-in-a-terminating-pool.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/a-released-node-s-kubelet-restarts.yaml
+    name: a-released-node-s-kubelet-restarts
+    object: objects/registering-in-a-terminating-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 cannot join pool edge-a, which is being deleted\. Join another
+        pool, or wait until it is gone and create it again\.$
+      violations: 1
+    inventory:
+    - records/a-released-node-registers-in-a-pool-that-is-about-to-go.yaml
+    name: a-released-node-registers-in-a-pool-that-is-about-to-go
+    object: objects/registering-in-a-terminating-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 cannot join pool edge-a, which is being deleted\. Join another
+        pool, or wait until it is gone and create it again\.$
+      violations: 1
+    inventory:
+    - records/another-pool-s-member-registers.yaml
+    name: another-pool-s-member-registers
+    object: objects/registering-in-a-terminating-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 cannot join pool edge-a, which is being deleted\. Join another
+        pool, or wait until it is gone and create it again\.$
+      violations: 1
+    inventory:
+    - records/a-released-node-is-labelled-back-into-a-held-pool.yaml
+    name: a-released-node-is-labelled-back-into-a-held-pool
+    object: objects/a-released-node-is-labelled-back-into-a-held-pool.yaml
   constraint: constraints/registering-in-a-terminating-pool.yaml
   name: node-pool-terminating-1
   template: ../../../templates/node-pool-terminating.yaml

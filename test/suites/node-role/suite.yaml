@@ -96,6 +96,66 @@ tests:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
     name: an-edge-worker-in-a-cloud-pool
     object: objects/an-edge-worker-in-a-cloud-pool.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/the-kubelet-of-an-edge-worker-in-a-cloud-pool-restarts.yaml
+    name: the-kubelet-of-an-edge-worker-in-a-cloud-pool-restarts
+    object: objects/an-edge-worker-registers-in-a-cloud-pool.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/the-kubelet-of-a-node-with-a-bad-label-restarts.yaml
+    name: the-kubelet-of-a-node-with-a-bad-label-restarts
+    object: objects/the-kubelet-of-a-node-with-a-bad-label-restarts.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Set openyurt\.io/is-edge-worker=false,
+        or register it in an Edge pool\.$
+      violations: 1
+    inventory:
+    - records/the-kubelet-of-a-node-with-a-bad-label-restarts.yaml
+    name: an-edge-worker-moves-to-a-cloud-pool-by-registering-again
+    object: objects/an-edge-worker-registers-in-a-cloud-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: '^Node n1 is a control-plane node, so it cannot join the Edge pool
+        edge-a: OpenYurt would convert it\. Leave it in no pool, or use a Cloud pool\.$'
+      violations: 1
+    inventory:
+    - records/an-edge-worker-registers-in-a-cloud-pool.yaml
+    name: a-control-plane-node-joins-an-edge-pool
+    object: objects/a-control-plane-node-joins-an-edge-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: '^Node n1 is a control-plane node, so it cannot join the Edge pool
+        edge-a: OpenYurt would convert it\. Leave it in no pool, or use a Cloud pool\.$'
+      violations: 1
+    inventory:
+    - records/an-edge-worker-registers-in-a-cloud-pool.yaml
+    name: a-control-plane-node-is-created-in-an-edge-pool-by-the-older-labels
+    object: objects/a-control-plane-node-is-created-in-an-edge-pool-by-the-older-labels.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/an-edge-worker-registers-in-a-cloud-pool.yaml
+    name: a-control-plane-node-joins-a-cloud-pool
+    object: objects/a-control-plane-node-joins-a-cloud-pool.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/an-edge-worker-registers-in-a-cloud-pool.yaml
+    name: kubeadm-marks-a-node-that-has-registered-in-an-edge-pool
+    object: objects/kubeadm-marks-a-node-that-has-registered-in-an-edge-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: ^Node n1 is a control-plane node in the Edge pool edge-a, where OpenYurt
+        converts it\. Release it from the pool; do not delete or reset it\.$
+      violations: 1
+    inventory:
+    - records/an-edge-worker-registers-in-a-cloud-pool.yaml
+    name: a-control-plane-node-in-an-edge-pool
+    object: objects/a-control-plane-node-in-an-edge-pool.yaml
   constraint: constraints/an-edge-worker-registers-in-a-cloud-pool.yaml
   name: node-role-1
   template: ../../../templates/node-role.yaml

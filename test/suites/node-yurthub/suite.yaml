@@ -116,6 +116,12 @@ tests:
     - records/a-required-pod-is-there.yaml
     name: a-required-pod-is-there
     object: objects/cloud-mode-in-an-edge-pool.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/a-cloud-node-without-yurthub.yaml
+    name: a-control-plane-node-in-an-edge-pool-is-not-to-be-converted
+    object: objects/a-control-plane-node-in-an-edge-pool-is-not-to-be-converted.yaml
   constraint: constraints/a-required-pod-is-missing.yaml
   name: node-yurthub-2
   template: ../../../templates/node-yurthub.yaml

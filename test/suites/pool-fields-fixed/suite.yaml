@@ -95,6 +95,30 @@ tests:
     object: objects/a-v1beta1-manifest-whose-field-1-7-dropped.yaml
   - assertions:
     - violations: 1
+    - message: ^NodePool edge-a cannot change hostNetwork from false to true\. Keep
+        it, or create a new pool and move the nodes there\.$
+      violations: 1
+    inventory:
+    - records/turning-hostnetwork-on-in-1-6.yaml
+    name: turning-hostnetwork-on-in-1-6-beside-the-annotation
+    object: objects/the-same-v1beta1-manifest-on-1-7.yaml
+  - assertions:
+    - violations: 1
+    - message: ^NodePool edge-a cannot change hostNetwork from false to true\. Keep
+        it, or create a new pool and move the nodes there\.$
+      violations: 1
+    inventory:
+    - records/turning-hostnetwork-on-in-1-6.yaml
+    name: adding-the-annotation-in-1-6
+    object: objects/setting-the-annotation-in-v1beta1.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/turning-hostnetwork-on-in-1-6.yaml
+    name: removing-a-stray-annotation-in-1-6
+    object: objects/removing-a-stray-annotation-in-1-6.yaml
+  - assertions:
+    - violations: 1
     - message: ^NodePool edge-a cannot change hostNetwork from true to false\. Keep
         it, or create a new pool and move the nodes there\.$
       violations: 1

@@ -75,9 +75,9 @@ tests:
     object: objects/deleting-a-pool-with-nodes.yaml
   - assertions:
     - violations: 1
-    - message: '^NodePool edge-a cannot be deleted yet: the finalizer that guards
-        it against late joins is not in place\. Retry in a few seconds, then check
-        yurtgate-sync\.$'
+    - message: '^NodePool edge-a cannot be deleted yet: it changed a moment ago, or
+        lacks the finalizer that guards it against late joins\. Retry in a few seconds,
+        then check yurtgate-sync\.$'
       violations: 1
     inventory:
     - records/the-finalizer-is-too-new.yaml
@@ -85,9 +85,9 @@ tests:
     object: objects/deleting-a-pool-with-nodes.yaml
   - assertions:
     - violations: 1
-    - message: '^NodePool edge-a cannot be deleted yet: the finalizer that guards
-        it against late joins is not in place\. Retry in a few seconds, then check
-        yurtgate-sync\.$'
+    - message: '^NodePool edge-a cannot be deleted yet: it changed a moment ago, or
+        lacks the finalizer that guards it against late joins\. Retry in a few seconds,
+        then check yurtgate-sync\.$'
       violations: 1
     inventory:
     - records/the-finalizer-was-stripped-behind-the-record-s-back.yaml
@@ -99,6 +99,28 @@ tests:
     - records/the-finalizer-was-stripped-behind-the-record-s-back.yaml
     name: the-finalizer-is-there-as-expected
     object: objects/the-finalizer-is-there-as-expected.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/the-version-that-the-record-guards.yaml
+    name: the-version-that-the-record-guards
+    object: objects/the-version-that-the-record-guards.yaml
+  - assertions:
+    - violations: 1
+    - message: '^NodePool edge-a cannot be deleted yet: it changed a moment ago, or
+        lacks the finalizer that guards it against late joins\. Retry in a few seconds,
+        then check yurtgate-sync\.$'
+      violations: 1
+    inventory:
+    - records/the-version-that-the-record-guards.yaml
+    name: the-finalizer-may-have-been-away-since-that-version
+    object: objects/the-finalizer-is-there-as-expected.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/the-version-that-the-record-guards.yaml
+    name: deleting-it-again-before-the-record-knows
+    object: objects/deleting-it-again-before-the-record-knows.yaml
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a must keep its finalizer yurtgate\.io/occupied: it
@@ -123,7 +145,11 @@ tests:
     name: the-controller-drops-the-finalizer
     object: objects/the-controller-drops-the-finalizer.yaml
   - assertions:
-    - violations: 0
+    - violations: 1
+    - message: '^NodePool edge-a must keep its finalizer yurtgate\.io/occupied: a
+        node may be joining\. Wait for yurtgate-sync to rule that out, or if it is
+        gone, exempt the pool from this rule\.$'
+      violations: 1
     inventory:
     - records/deleting-an-empty-pool.yaml
     name: dropping-the-finalizer-of-an-empty-pool
@@ -202,4 +228,14 @@ tests:
     object: objects/deleting-a-pool-with-nodes.yaml
   constraint: constraints/an-exemption-for-a-node.yaml
   name: pool-occupied-3
+  template: ../../../templates/pool-occupied.yaml
+- cases:
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/deleting-an-empty-pool.yaml
+    name: freeing-an-exempt-pool-by-hand
+    object: objects/dropping-the-finalizer-of-a-held-pool.yaml
+  constraint: constraints/freeing-an-exempt-pool-by-hand.yaml
+  name: pool-occupied-4
   template: ../../../templates/pool-occupied.yaml

@@ -2,11 +2,13 @@
 apiVersion: constraints.gatekeeper.sh/v1beta1
 kind: YurtgateNodeOwnAttributes
 metadata:
+  annotations:
+    yurtgate.io/installed-action: deny
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: node-own-attributes
 spec:
-  enforcementAction: deny
+  enforcementAction: dryrun
   match:
     kinds:
     - apiGroups:

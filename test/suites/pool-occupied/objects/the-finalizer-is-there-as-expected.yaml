@@ -14,6 +14,7 @@ request:
       finalizers:
       - yurtgate.io/occupied
       name: edge-a
+      resourceVersion: "9"
       uid: uid-edge-a
     spec:
       type: Edge

@@ -1,0 +1,41 @@
+# Generated from test/cases/node-own-attributes.yaml by `make generate`. Do not edit.
+apiVersion: admission.k8s.io/v1
+kind: AdmissionReview
+request:
+  kind:
+    group: ""
+    kind: Node
+    version: v1
+  name: n1
+  object:
+    apiVersion: v1
+    kind: Node
+    metadata:
+      annotations:
+        yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'
+      labels:
+        tier: gold
+      name: n1
+      uid: uid-n1
+  oldObject:
+    apiVersion: v1
+    kind: Node
+    metadata:
+      annotations:
+        nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}'
+        yurtgate.io/own-attributes: '{"labels":{"tier":"gold"}}'
+      labels:
+        tier: bronze
+      name: n1
+      uid: uid-n1
+  operation: UPDATE
+  options: null
+  resource:
+    group: ""
+    resource: nodes
+    version: v1
+  uid: ""
+  userInfo:
+    groups:
+    - system:masters
+    username: kubernetes-admin

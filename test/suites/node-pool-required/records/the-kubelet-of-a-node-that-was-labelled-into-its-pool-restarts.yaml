@@ -1,0 +1,15 @@
+# Generated from test/cases/node-pool-required.yaml by `make generate`. Do not edit.
+apiVersion: yurtgate.io/v1alpha1
+kind: NodePoolMembership
+metadata:
+  name: edge-a
+spec:
+  count: 1
+  format: 1
+  guarded: true
+  members:
+    n1:
+      uid: uid-stored
+  pool:
+    storedVersion: v1beta2
+    type: Edge

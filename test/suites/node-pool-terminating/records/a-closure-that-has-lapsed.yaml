@@ -1,0 +1,30 @@
+# Generated from test/cases/node-pool-terminating.yaml by `make generate`. Do not edit.
+apiVersion: yurtgate.io/v1alpha1
+kind: NodePoolMembership
+metadata:
+  name: edge-a
+spec:
+  closed:
+    since: "2020-01-05T08:00:00.000000Z"
+    until: "2020-01-05T08:00:35.000000Z"
+  count: 0
+  format: 1
+  guarded: true
+  pool:
+    storedVersion: v1beta2
+    terminating: true
+    type: Edge
+    uid: uid-edge-a
+---
+apiVersion: yurtgate.io/v1alpha1
+kind: NodePoolMembership
+metadata:
+  name: edge-b
+spec:
+  count: 0
+  format: 1
+  guarded: true
+  pool:
+    storedVersion: v1beta2
+    type: Edge
+    uid: uid-edge-b

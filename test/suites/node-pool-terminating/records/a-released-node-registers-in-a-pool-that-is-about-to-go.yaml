@@ -1,0 +1,29 @@
+# Generated from test/cases/node-pool-terminating.yaml by `make generate`. Do not edit.
+apiVersion: yurtgate.io/v1alpha1
+kind: NodePoolMembership
+metadata:
+  name: edge-a
+spec:
+  count: 0
+  departed:
+    n1: uid-stored
+  format: 1
+  guarded: true
+  pool:
+    storedVersion: v1beta2
+    terminating: true
+    type: Edge
+    uid: uid-edge-a
+---
+apiVersion: yurtgate.io/v1alpha1
+kind: NodePoolMembership
+metadata:
+  name: edge-b
+spec:
+  count: 0
+  format: 1
+  guarded: true
+  pool:
+    storedVersion: v1beta2
+    type: Edge
+    uid: uid-edge-b

@@ -1,0 +1,32 @@
+# Generated from test/cases/pool-occupied.yaml by `make generate`. Do not edit.
+apiVersion: admission.k8s.io/v1
+kind: AdmissionReview
+request:
+  kind:
+    group: apps.openyurt.io
+    kind: NodePool
+    version: v1beta2
+  object: null
+  oldObject:
+    apiVersion: apps.openyurt.io/v1beta2
+    kind: NodePool
+    metadata:
+      deletionTimestamp: "2026-01-05T08:00:00Z"
+      finalizers:
+      - yurtgate.io/occupied
+      name: edge-a
+      resourceVersion: "9"
+      uid: uid-edge-a
+    spec:
+      type: Edge
+  operation: DELETE
+  options: null
+  resource:
+    group: apps.openyurt.io
+    resource: nodepools
+    version: v1beta2
+  uid: ""
+  userInfo:
+    groups:
+    - system:masters
+    username: kubernetes-admin
