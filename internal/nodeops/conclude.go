@@ -28,7 +28,7 @@ func journalled(edit func(*corev1.Node, *journal.Entry)) change {
 func (c *Cluster) conclude(ctx context.Context, node *corev1.Node, edit func(*corev1.Node, *journal.Entry)) error {
 	entry, err := journal.Read(node)
 	if err == nil && entry.EndCordoned && c.OpenYurt.Release.Converts() {
-		err = c.outlastRound(ctx, node, setCordon(true))
+		err = c.outlastRound(ctx, node, controllerPatience, setCordon(true))
 	}
 	if err != nil {
 		return err

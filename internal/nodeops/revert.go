@@ -163,7 +163,7 @@ func (r *reversion) restore(ctx context.Context) error {
 		return "", nil
 	}))
 	if err == nil {
-		err = r.restoreZone(ctx, r.node)
+		err = r.restoreZone(ctx)
 	}
 	if err != nil {
 		return err

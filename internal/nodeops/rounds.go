@@ -101,11 +101,12 @@ func (c *Cluster) deleteConversionJobIf(ctx context.Context, node *corev1.Node, 
 }
 
 // outlastRound makes a change that the controller would undo again for as long as its finished Job exists.
-func (c *Cluster) outlastRound(ctx context.Context, node *corev1.Node, edit change) error {
+// The controller's last step is to uncordon the node, for which this waits at most patience.
+func (c *Cluster) outlastRound(ctx context.Context, node *corev1.Node, patience time.Duration, edit change) error {
 	if job, err := c.conversionJob(ctx, node); !servant.Succeeded(job) {
 		return errors.Join(err, c.update(ctx, node, edit))
 	}
-	err := poll.Briefly(ctx, controllerPatience, c.watching(ctx, node, func() (string, error) {
+	err := poll.Briefly(ctx, patience, c.watching(ctx, node, func() (string, error) {
 		if node.Spec.Unschedulable {
 			return "the controller's last step", nil
 		}

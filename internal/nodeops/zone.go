@@ -2,6 +2,7 @@ package nodeops
 
 import (
 	"context"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,15 +38,20 @@ func (c *Cluster) noteZoneAtRisk(ctx context.Context, task *Task, node *corev1.N
 }
 
 // restoreZone puts back the own zone label that the journal has kept.
-func (c *Cluster) restoreZone(ctx context.Context, node *corev1.Node) error {
+func (r *reversion) restoreZone(ctx context.Context) error {
+	node := r.node
 	entry, err := journal.Read(node)
 	if err != nil || openyurt.RoundOf(node) != openyurt.Reverted {
 		return err
 	}
-	if atRisk, err := c.namesAPool(ctx, node, entry.Zone); !atRisk {
+	if atRisk, err := r.namesAPool(ctx, node, entry.Zone); !atRisk {
 		return err
 	}
-	return c.outlastRound(ctx, node, func(node *corev1.Node) error {
+	patience := controllerPatience
+	if !r.followController { // its round ended before this run began
+		patience = time.Second
+	}
+	return r.outlastRound(ctx, node, patience, func(node *corev1.Node) error {
 		if !metav1.HasLabel(node.ObjectMeta, corev1.LabelTopologyZone) {
 			metav1.SetMetaDataLabel(&node.ObjectMeta, corev1.LabelTopologyZone, entry.Zone)
 		}
