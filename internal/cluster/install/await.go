@@ -33,7 +33,7 @@ func (c *cluster) awaitGatekeeper(ctx context.Context, objects []object) error {
 		if i := slices.IndexFunc(faults, func(f podstatus.Fault) bool { return f.Rejected }); i >= 0 {
 			return pendingf("Gatekeeper rejects %s", faults[i].Text)
 		}
-		if c.isTrial && time.Since(start) > trialPatience {
+		if c.isTrial && time.Since(start) >= c.patience {
 			c.giveUpOnGatekeeper(faults[0].Text)
 			return nil
 		}

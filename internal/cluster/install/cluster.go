@@ -38,6 +38,7 @@ type cluster struct {
 	progress io.Writer
 	// isTrial lets an install finish without Gatekeeper, which gaveUp says that it does.
 	isTrial, gaveUp bool
+	patience        time.Duration
 	// In a dry run, spared stands for what was deleted.
 	dryRun bool
 	spared []object
@@ -53,7 +54,7 @@ func connect(config *rest.Config, progress io.Writer) (*cluster, error) {
 	config = rest.CopyConfig(config)
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 	api, err := client.New(config, client.Options{FieldOwner: fieldManager})
-	return &cluster{client: api, progress: progress}, err
+	return &cluster{client: api, progress: progress, patience: trialPatience}, err
 }
 
 func (c *cluster) perform(ctx context.Context, steps []step) error {
