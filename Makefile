@@ -12,7 +12,7 @@ QUICK = $(shell go list ./... | grep -v /test/cluster$$)
 
 # The cluster tests whose result depends on what OpenYurt 1.7 does.
 BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestAnOccupiedPoolCannotBeDeleted \
-	TestANodeMovesByRegisteringAgain TestApplyingAPoolAgainShowsNoDiff \
+	TestANodeMovesByRegisteringAgain TestApplyingAPoolAgainShowsNoDiff TestPredictedEffectsComeTrue \
 	TestNodeConvertAndRevertOn17 TestNodeConvertFinishesOnlyTheNodeThatFailed TestNodeRevertOfAHalfConvertedNode \
 	TestNodeConvertInterrupted TestNodeJoinedByYurtadmGetsNoSecondYurthub TestNodeRevertNamesTheRoleThatItCannotRestore \
 	TestNodeDrainHeldByABudgetChangesNothing TestNodeMoveRegistersARelabelledNodeAgain \

@@ -11,6 +11,7 @@ tool (
 
 require (
 	github.com/evanphx/json-patch/v5 v5.9.11
+	github.com/fluxcd/pkg/sourceignore v0.18.0
 	github.com/go-json-experiment/json v1.27.2
 	github.com/jstemmer/go-junit-report/v2 v2.1.0
 	github.com/openreports/reports-api v0.2.1
@@ -23,13 +24,12 @@ require (
 	golang.org/x/text v0.39.0
 	k8s.io/apimachinery v0.36.2
 	k8s.io/client-go v0.36.2
+	k8s.io/component-helpers v0.36.2
 	k8s.io/kubectl v0.36.2
 	pgregory.net/rapid v1.3.0
 	sigs.k8s.io/controller-runtime v0.24.1
 	sigs.k8s.io/kustomize/api v0.21.1
 )
-
-require k8s.io/component-helpers v0.36.2
 
 require (
 	al.essio.dev/pkg/shellescape v1.6.0

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,16 +13,15 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/judge"
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/kube"
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
 type auditCommand struct {
-	files, state, contexts []string
+	paths, state, contexts []string
 
+	files   fileReader
 	policy  policyFlags
 	output  outputFlags
 	cluster kube.Flags
@@ -34,8 +34,9 @@ func newAuditCommand() *cobra.Command {
 		Short: "List what violates the rules now",
 		Long: `List what violates the rules now, as Gatekeeper's audit would, but with no limit on the findings.
 
-With -f it reads files, folders or standard input (-). Without, it reads the
-cluster, and judges by the constraints installed there.
+With -f it reads files, folders or standard input (-), and builds the
+kustomizations and Helm charts among them. Without, it reads the cluster, and
+judges by the constraints installed there.
 
 Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 		Example: `  yurtgate audit
@@ -45,9 +46,11 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.run(cmd) },
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&a.files, "filename", "f", nil, "A file, a folder or - to audit in place of a cluster")
+	flags.StringArrayVarP(&a.paths, "filename", "f", nil, "A file, a folder or - to audit in place of a cluster")
 	flags.StringArrayVar(&a.state, "state", nil, "With -f: more of the cluster's objects, known to the rules but not judged")
 	flags.StringArrayVar(&a.contexts, "context", nil, "A kubeconfig context to audit; repeat it for one report of several clusters")
+	a.files.addTo(cmd)
+	a.files.addValidate(cmd)
 	a.policy.addTo(cmd)
 	a.output.addTo(cmd)
 	a.cluster.AddTo(flags)
@@ -56,46 +59,48 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 }
 
 func (a *auditCommand) run(cmd *cobra.Command) error {
-	files := newFileReader(cmd)
-	if err := errors.Join(a.output.parse(), a.policy.read(files)); err != nil {
+	if err := errors.Join(a.output.parse(), a.files.start(cmd)); err != nil {
 		return err
 	}
-	if len(a.files) == 0 {
+	if err := a.policy.read(cmd.Context(), &a.files); err != nil {
+		return err
+	}
+	if len(a.paths) == 0 {
 		return a.auditClusters(cmd)
 	}
-	result, err := a.auditFiles(cmd.Context(), files)
+	result, err := a.auditFiles(cmd.Context())
 	if err != nil {
 		return err
 	}
 	return a.output.print(cmd, result)
 }
 
-func (a *auditCommand) auditFiles(ctx context.Context, files *fileReader) (result judge.Result, err error) {
+func (a *auditCommand) auditFiles(ctx context.Context) (result judge.Result, err error) {
 	p, origin, err := a.policy.forFiles()
 	if err != nil {
 		return result, err
 	}
-	files.OmitNodeImages = p.AllShipped()
-	subjects, err := files.readStored(a.files)
+	a.files.OmitNodeImages = p.AllShipped()
+	subjects, _, err := a.files.readStored(ctx, a.paths)
 	if err != nil {
 		return result, err
 	}
-	others, err := files.readStored(a.state)
-	if err != nil {
+	_, others, err := a.files.readStored(ctx, a.state)
+	if err = cmp.Or(err, a.files.finish()); err != nil {
 		return result, err
 	}
-	state, err := snapshot.New(p.PoolLabel, slices.Concat(others, subjects))
-	if err != nil {
-		return result, err
-	}
-	result, err = judge.Audit(ctx, p, subjects, state, nil)
-	result.Source.Inputs, result.Source.Policy = displayPaths(a.files, a.state), origin
+	result, err = a.files.intake.AuditTree(ctx, p, subjects, others)
+	a.files.intake.Account(&result)
+	result.Source.Inputs, result.Source.Policy = displayPaths(a.paths, a.state), origin
 	return result, err
 }
 
 func (a *auditCommand) auditClusters(cmd *cobra.Command) error {
 	if len(a.state) > 0 {
 		return errors.New("--state goes with -f: to audit a snapshot, pass it with -f")
+	}
+	if err := a.files.finish(); err != nil {
+		return err
 	}
 	contexts := slices.Compact(slices.Sorted(slices.Values(a.contexts)))
 	if len(contexts) == 0 {
@@ -132,23 +137,12 @@ func (a *auditCommand) auditCluster(ctx context.Context, flags *kube.Flags, stat
 	if err != nil {
 		return result, err
 	}
-	p, gaps := judge.ForPoolsAndNodes(p)
-	read, err := snapshot.Read(ctx, cluster, snapshot.Scope{Pods: true, OmitNodeImages: p.AllShipped()})
-	if err != nil {
-		return result, err
-	}
-	state, err := snapshot.New(p.PoolLabel, read.Objects, read.Listed...)
-	if err != nil {
-		return result, err
-	}
-	subjects := slices.DeleteFunc(read.Objects, func(object input.Object) bool {
-		return object.ID().GroupKind != names.NodeGroupKind && object.ID().GroupKind != names.PoolGroupKind
-	})
 	var judged atomic.Int64
-	result, err = judge.Audit(ctx, p, subjects, state, func() {
-		status.show(name, fmt.Sprintf("judged %d of %d objects", judged.Add(1), len(subjects)))
+	result, err = judge.AuditCluster(ctx, p, cluster, func(total int) {
+		status.show(name, fmt.Sprintf("judged %d of %d objects", judged.Add(1), total))
 	})
-	result.Source.Policy, result.Source.NotEvaluated = origin, append(result.Source.NotEvaluated, gaps...)
+	a.files.intake.Account(&result)
+	result.Source.Policy = origin
 	return result, err
 }
 

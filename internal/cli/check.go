@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+
+	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/spf13/cobra"
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -11,12 +14,12 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 
 	"github.com/yurtgate/yurtgate/internal/judge"
-	"github.com/yurtgate/yurtgate/internal/judge/change"
-	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/gitrev"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/kube"
+	"github.com/yurtgate/yurtgate/internal/source/live"
+	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
 type checkCommand struct {
@@ -25,16 +28,17 @@ type checkCommand struct {
 	live                           bool
 	deployer                       authenticationv1.UserInfo
 
+	files   fileReader
 	policy  policyFlags
 	output  outputFlags
 	cluster kube.Flags
 }
 
-// setting is what a check is judged by and against. state is nil where none is known.
+// setting is what a check is judged by. cluster is nil without --live.
 type setting struct {
-	pack   *pack.Pack
-	origin []string
-	state  *snapshot.Snapshot
+	pack    *pack.Pack
+	origin  []string
+	cluster *live.Cluster
 }
 
 func newCheckCommand() *cobra.Command {
@@ -44,9 +48,11 @@ func newCheckCommand() *cobra.Command {
 		Short: "Say whether a request or a change would be admitted",
 		Long: `Say whether the cluster would admit an AdmissionReview, or a change to some manifests.
 
-A change becomes creates, updates and deletions: pools before their nodes,
-deletions last. With --state or --live, an update is what kubectl apply would
-make of the stored object. A cluster is read only with --live, and never written.
+Kustomizations and Helm charts are built in both revisions, and each is judged on
+its own. A change becomes creates, updates and deletions: pools before their
+nodes, deletions last. With --state or --live, an update is what kubectl apply
+would make of the stored object, and the report also shows the change's effects
+on the nodes. A cluster is read only with --live, and never written.
 
 Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 		Example: `  yurtgate check --base origin/main pools/ --state snapshot.yaml
@@ -63,6 +69,8 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 	flags.BoolVar(&c.live, "live", false, "Read the state and the constraints from the cluster")
 	flags.StringVar(&c.deployer.Username, "as", "", "The user who deploys the change (default with --live: you)")
 	flags.StringArrayVar(&c.deployer.Groups, "as-group", nil, "A group of the deployer's")
+	c.files.addTo(cmd)
+	c.files.addValidate(cmd)
 	c.policy.addTo(cmd)
 	c.output.addTo(cmd)
 	c.cluster.AddTo(flags)
@@ -81,112 +89,121 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if !c.live && (cmd.Flags().Changed("context") || cmd.Flags().Changed("kubeconfig")) {
 		return errors.New("check reads a cluster only with --live")
 	}
-	files := newFileReader(cmd)
-	if err := errors.Join(c.output.parse(), c.policy.read(files)); err != nil {
+	if err := errors.Join(c.output.parse(), c.files.start(cmd)); err != nil {
 		return err
 	}
-	check := c.checkChange
-	if len(c.requests) > 0 {
-		check = c.checkRequests
-	}
-	result, err := check(cmd.Context(), files, paths)
+	s, err := c.setting(cmd.Context())
 	if err != nil {
 		return err
 	}
-	result.Source.Inputs = displayPaths(c.requests, c.before, c.after, paths, c.state)
+	var result judge.Result
+	if len(c.requests) > 0 {
+		result, err = c.checkRequests(cmd.Context(), s)
+	} else {
+		result, err = c.checkChange(cmd.Context(), s, paths)
+	}
+	if err = cmp.Or(err, c.files.finish()); err != nil {
+		return err
+	}
+	c.files.intake.Account(&result)
+	result.Source.Inputs, result.Source.Policy = displayPaths(c.requests, c.before, c.after, paths, c.state), s.origin
 	if c.live {
 		result.Source.Cluster = c.cluster.Context()
 	}
 	return c.output.print(cmd, result)
 }
 
-func (c *checkCommand) checkRequests(ctx context.Context, files *fileReader, _ []string) (result judge.Result, err error) {
-	reviews, err := files.readAll(c.requests)
+func (c *checkCommand) setting(ctx context.Context) (s setting, err error) {
+	if err := c.policy.read(ctx, &c.files); err != nil {
+		return s, err
+	}
+	if !c.live {
+		s.pack, s.origin, err = c.policy.forFiles()
+		return s, err
+	}
+	if s.cluster, err = connect(&c.cluster); err != nil {
+		return s, err
+	}
+	s.pack, s.origin, err = c.policy.forCluster(ctx, s.cluster)
+	return s, err
+}
+
+func (c *checkCommand) checkRequests(ctx context.Context, s setting) (result judge.Result, err error) {
+	reviews, err := c.files.readKinds(ctx, input.Kinds{{Group: admissionv1.GroupName, Kind: "AdmissionReview"}, {Group: input.Any, Kind: input.Any}}, c.requests...)
 	if err != nil {
 		return result, err
 	}
 	if len(reviews) == 0 {
 		return result, errNoObjects(c.requests...)
 	}
-	s, err := c.setting(ctx, files, nil)
+	requests, err := judge.ReadRequests(reviews)
 	if err != nil {
 		return result, err
 	}
-	result, err = judge.Requests(ctx, s.pack, reviews, s.state)
-	result.Source.Policy = s.origin
-	return result, err
+	var state *judge.State
+	if c.files.OmitNodeImages = s.pack.AllShipped(); c.live {
+		state, err = requests.ReadState(ctx, s.cluster, s.pack)
+	} else {
+		state, err = c.files.readState(ctx, c.state)
+	}
+	if err != nil {
+		return result, err
+	}
+	return requests.Judge(ctx, s.pack, state)
 }
 
-func (c *checkCommand) checkChange(ctx context.Context, files *fileReader, paths []string) (result judge.Result, err error) {
-	before, after, err := c.revisions(ctx, files, paths)
-	if err != nil {
-		return result, err
-	}
-	if len(before)+len(after) == 0 {
-		return result, errNoObjects(slices.Concat(c.before, c.after, paths)...)
-	}
-	stages, err := change.Diff(before, after)
-	if err != nil {
-		return result, err
-	}
-	s, err := c.setting(ctx, files, slices.Concat(stages...))
-	if err != nil {
-		return result, err
-	}
-	result, err = judge.Change(ctx, s.pack, judge.Deployment{Before: before, Stages: stages, Deployer: authenticated(c.deployer)}, s.state)
-	result.Source.Policy = s.origin
-	return result, err
-}
-
-func (c *checkCommand) revisions(ctx context.Context, files *fileReader, paths []string) (before, after []input.Object, err error) {
+func (c *checkCommand) checkChange(ctx context.Context, s setting, paths []string) (result judge.Result, err error) {
+	before, after := tree.Beside(c.before, c.after, c.files.values), tree.Beside(c.after, c.before, c.files.values)
 	if c.base != "" {
-		return gitrev.Read(ctx, c.base, paths)
+		checkout, err := gitrev.Open(ctx, c.base, paths, c.files.values)
+		if err != nil {
+			return result, err
+		}
+		defer checkout.Close()
+		before, after = checkout.Before, checkout.After
 	}
-	if before, err = files.readAll(c.before); err != nil {
-		return nil, nil, err
-	}
-	after, err = files.readAll(c.after)
-	return before, after, err
-}
-
-func (c *checkCommand) setting(ctx context.Context, files *fileReader, edits []change.Edit) (s setting, err error) {
-	if c.live {
-		return c.liveSetting(ctx, edits)
-	}
-	if s.pack, s.origin, err = c.policy.forFiles(); err != nil {
-		return s, err
-	}
-	files.OmitNodeImages = s.pack.AllShipped()
-	s.state, err = files.readState(s.pack, c.state)
-	return s, err
-}
-
-func (c *checkCommand) liveSetting(ctx context.Context, edits []change.Edit) (s setting, err error) {
-	cluster, err := connect(&c.cluster)
+	plan, err := c.plan(ctx, s.pack, before, after)
 	if err != nil {
-		return s, err
+		return result, err
 	}
-	if s.pack, s.origin, err = c.policy.forCluster(ctx, cluster); err != nil {
-		return s, err
-	}
-	if len(edits) > 0 && c.deployer.Username == "" && len(c.deployer.Groups) == 0 {
-		if c.deployer, err = cluster.Self(ctx); err != nil {
-			return s, err
+	if c.live && plan.HasRequests() && c.deployer.Username == "" && len(c.deployer.Groups) == 0 {
+		if c.deployer, err = s.cluster.Self(ctx); err != nil {
+			return result, err
 		}
 	}
-	state, err := snapshot.Read(ctx, cluster, snapshot.Scope{OmitNodeImages: s.pack.AllShipped()})
+	var state *judge.State
+	if c.files.OmitNodeImages = !plan.ReadsNodeImages(); c.live {
+		state, err = plan.ReadState(ctx, s.cluster)
+	} else {
+		state, err = c.files.readState(ctx, c.state)
+	}
 	if err != nil {
-		return s, err
+		return result, err
 	}
-	manifests := make([]input.Object, len(edits))
-	for i, edit := range edits {
-		manifests[i] = edit.Manifest()
+	return plan.Judge(ctx, state, authenticated(c.deployer))
+}
+
+func (c *checkCommand) plan(ctx context.Context, p *pack.Pack, revisions ...tree.Revision) (*judge.Plan, error) {
+	var trees []*tree.Tree
+	var paths []string
+	isEmpty := true
+	for _, revision := range revisions {
+		revision.State = c.state
+		t, err := c.files.read(ctx, revision)
+		if err != nil {
+			return nil, err
+		}
+		whole, _ := t.Whole() // The plan tells which revision's faults matter.
+		trees, isEmpty = append(trees, t), isEmpty && len(whole.Objects) == 0
+		for _, path := range revision.Paths {
+			paths = append(paths, path.Name)
+		}
 	}
-	if err := cluster.AddStored(ctx, &state, manifests); err != nil {
-		return s, err
+	plan, err := c.files.intake.Plan(ctx, p, trees[0], trees[1])
+	if err == nil && isEmpty {
+		err = errNoObjects(slices.Compact(slices.Sorted(slices.Values(paths)))...)
 	}
-	s.state, err = snapshot.New(s.pack.PoolLabel, state.Objects, state.Listed...)
-	return s, err
+	return plan, err
 }
 
 // authenticated adds the groups that the API server gives such a user.

@@ -11,6 +11,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/immutable/generate"
 	"github.com/yurtgate/yurtgate/internal/immutable/gotypes"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
 var (
@@ -115,7 +116,8 @@ func (f *immutableFlags) sources(cmd *cobra.Command, packages []string) ([]immut
 	if len(packages)+len(f.files) == 0 {
 		return nil, errors.New("name Go packages, such as ./api/..., or CRDs with -f")
 	}
-	objects, err := input.Reader{Stdin: cmd.InOrStdin()}.Read(f.files...)
+	files := fileReader{Reader: tree.Reader{Stdin: cmd.InOrStdin()}}
+	objects, err := files.readKinds(cmd.Context(), input.Kinds{{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}}, f.files...)
 	if err != nil {
 		return nil, err
 	}

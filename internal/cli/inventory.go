@@ -1,19 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
 
+	"github.com/yurtgate/yurtgate/internal/judge"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 )
 
 func newInventoryCommand() *cobra.Command {
 	var paths []string
 	var poolLabel string
+	var files fileReader
 	cmd := &cobra.Command{
 		Use:   "inventory -f PATH",
 		Short: "Print the membership records of a snapshot, for stock gator",
@@ -22,13 +24,15 @@ pools and nodes, as YAML documents. A gator suite takes them as its inventory.`,
 		Example: "  kubectl get nodepools,nodes -o yaml | yurtgate inventory -f - > records.yaml",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			files := newFileReader(cmd)
 			files.OmitNodeImages = true
-			objects, err := files.readStored(paths)
-			if err != nil {
+			if err := files.start(cmd); err != nil {
 				return err
 			}
-			state, err := snapshot.New(poolLabel, objects)
+			_, whole, err := files.readStored(cmd.Context(), paths)
+			if err = cmp.Or(err, files.finish()); err != nil {
+				return err
+			}
+			state, err := judge.StateOf(whole).Fleet(poolLabel)
 			if err != nil {
 				return err
 			}
@@ -51,6 +55,7 @@ pools and nodes, as YAML documents. A gator suite takes them as its inventory.`,
 	}
 	cmd.Flags().StringArrayVarP(&paths, "filename", "f", nil, "A file, a folder or - with pools and nodes")
 	cmd.Flags().StringVar(&poolLabel, "pool-label", names.PoolLabel, "The label that names a node's pool")
+	files.addTo(cmd)
 	cobra.CheckErr(cmd.MarkFlagRequired("filename"))
 	return cmd
 }

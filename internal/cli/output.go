@@ -61,6 +61,9 @@ func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
 			finding.Cluster = result.Source.Cluster
 			r.Findings = append(r.Findings, finding)
 		}
+		if result.Effects != nil {
+			r.Effects = result.Effects
+		}
 		if result.Source.Unread != "" {
 			unread = append(unread, fmt.Sprintf("cluster %s was not read: %s", result.Source.Cluster, result.Source.Unread))
 		}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -28,13 +27,13 @@ func (f *policyFlags) addTo(cmd *cobra.Command) {
 }
 
 // read takes in the --policy paths, once for all clusters.
-func (f *policyFlags) read(files *fileReader) error {
+func (f *policyFlags) read(ctx context.Context, files *fileReader) error {
 	for _, path := range f.paths {
-		objects, err := files.read(path)
+		objects, err := files.readKinds(ctx, pack.Kinds, path)
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(objects, pack.IsPolicy) {
+		if len(objects) == 0 {
 			return fmt.Errorf("--policy %s holds no ConstraintTemplate and no constraint", path)
 		}
 		f.options.Policy = append(f.options.Policy, objects...)

@@ -13,7 +13,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy"
-	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
@@ -24,11 +23,14 @@ type webhook struct {
 	state *snapshot.Snapshot
 	// guessed is true if the state is not the cluster's.
 	guessed bool
+	// deleted holds what the requests so far have taken out of it.
+	deleted map[input.ID]bool
 }
 
 // openWebhook takes the objects of guess for the state, if there is none.
-func openWebhook(ctx context.Context, p *pack.Pack, state *snapshot.Snapshot, guess []input.Object) (w *webhook, err error) {
-	w = &webhook{state: state, guessed: state == nil}
+func openWebhook(ctx context.Context, p *pack.Pack, state *State, guess []input.Object, judged input.Kinds) (w *webhook, err error) {
+	w = &webhook{guessed: state == nil, deleted: map[input.ID]bool{}}
+	var inventory []input.Object
 	var unchecked []outcome.Gap
 	if w.guessed {
 		p, unchecked = withoutState(p)
@@ -36,15 +38,18 @@ func openWebhook(ctx context.Context, p *pack.Pack, state *snapshot.Snapshot, gu
 			return nil, err
 		}
 	} else {
-		if err := requirePools(state); err != nil && !state.Has(names.RecordGroupKind) {
+		if w.state, err = state.snapshot(p); err != nil {
 			return nil, err
 		}
-		unchecked = memberGaps(p, state)
+		if err := requirePools(w.state); err != nil && !w.state.Has(names.RecordGroupKind) {
+			return nil, err
+		}
+		unchecked, inventory = memberGaps(p, w.state), state.inventory
 	}
-	if w.reviewer, err = open(ctx, p, engine.Admission, w.state); err != nil {
+	if w.reviewer, err = open(ctx, p, admissionPoint, w.state, inventory); err != nil {
 		return nil, err
 	}
-	w.Source.NotEvaluated = unchecked
+	w.Source.NotEvaluated = append(unchecked, state.lookupGaps(p, judged, w.state)...)
 	return w, nil
 }
 
@@ -81,4 +86,8 @@ func (w *webhook) checkState(request *admissionv1.AdmissionRequest, subject inpu
 		return errors.New("it may have nodes, but --state holds no Node: export both, with kubectl get nodepools,nodes")
 	}
 	return nil
+}
+
+func (w *webhook) gap(check, needs string) {
+	w.Source.NotEvaluated = append(w.Source.NotEvaluated, outcome.Gap{Check: check, Needs: needs})
 }

@@ -11,25 +11,43 @@ import (
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
-	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
-// Audit judges stored objects as Gatekeeper's audit does, with no limit on the findings.
-// The state holds the subjects too. judged, if not nil, is called once for each, concurrently.
-func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *snapshot.Snapshot, judged func()) (Result, error) {
-	if err := requirePools(state); err != nil {
-		return Result{}, err
-	}
-	r, err := open(ctx, p, engine.Audit, state)
+// AuditCluster judges the nodes and pools of a cluster. judged is called once for each, concurrently.
+func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judged func(total int)) (Result, error) {
+	p, unchecked := forPoolsAndNodes(p)
+	state, err := readState(ctx, cluster, p, snapshot.Scope{Pods: true, OmitNodeImages: p.AllShipped()}, nil, fleetKinds)
 	if err != nil {
 		return Result{}, err
 	}
-	subjects = slices.DeleteFunc(slices.Clone(subjects), func(object input.Object) bool { return !r.covers(object) })
-	if len(subjects) == 0 {
-		return Result{}, errors.New("nothing to judge: no object is of a kind that a rule matches, such as Node or NodePool")
+	known, err := state.snapshot(p)
+	if err != nil {
+		return Result{}, err
 	}
+	subjects := covered(p, only(fleetKinds, state.Objects))
+	if len(subjects) == 0 {
+		return Result{}, errNothingToJudge
+	}
+	result, err := audit(ctx, p, subjects, known, state, func() { judged(len(subjects)) })
+	result.Source.NotEvaluated = append(result.Source.NotEvaluated, unchecked...)
+	return result, err
+}
+
+var errNothingToJudge = errors.New("nothing to judge: no object is of a kind that a rule matches, such as Node or NodePool")
+
+// audit judges stored objects as Gatekeeper's audit does, with no limit on the findings. known holds the subjects too.
+func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *snapshot.Snapshot, state *State, judged func()) (Result, error) {
+	if err := requirePools(known); err != nil {
+		return Result{}, err
+	}
+	r, err := open(ctx, p, auditPoint, known, state.inventory)
+	if err != nil {
+		return Result{}, err
+	}
+	r.unsubstituted = withVariables(subjects)
 
 	findings := make([][]outcome.Finding, len(subjects))
 	group, ctx := errgroup.WithContext(ctx)
@@ -40,9 +58,7 @@ func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *sn
 				request := requestFor(subjects[i])
 				request.Object.Raw = subjects[i].JSON
 				findings[i], err = r.review(ctx, request, subjects[i])
-				if judged != nil {
-					judged()
-				}
+				judged()
 			}
 			return err
 		})
@@ -55,7 +71,7 @@ func Audit(ctx context.Context, p *pack.Pack, subjects []input.Object, state *sn
 		r.Source.Objects[subject.Kind]++
 	}
 	r.Findings = slices.Concat(findings...)
-	r.Source.NotEvaluated = auditGaps(p, state)
+	r.Source.NotEvaluated = append(auditGaps(p, known), state.lookupGaps(p, kindsOf(subjects), known)...)
 	return r.Result, nil
 }
 
@@ -73,7 +89,15 @@ func requirePools(state *snapshot.Snapshot) error {
 	return nil
 }
 
-func (r *reviewer) covers(object input.Object) bool {
-	kind := object.ID().GroupKind
-	return slices.ContainsFunc(r.pack.Constraints, func(c *pack.Constraint) bool { return c.Covers(kind) })
+// covered returns the objects of a kind that some constraint matches.
+func covered(p *pack.Pack, objects []input.Object) []input.Object {
+	var kinds input.Kinds
+	for _, c := range p.Constraints {
+		kinds = append(kinds, c.Matches()...)
+	}
+	return only(kinds, objects)
+}
+
+func only(kinds input.Kinds, objects []input.Object) []input.Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(object input.Object) bool { return !kinds.Has(object.ID().GroupKind) })
 }

@@ -10,39 +10,25 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/judge/change"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
-	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
-// Deployment is a change to some manifests, and who makes it.
-type Deployment struct {
-	// Before is the whole earlier revision, which stands in for a missing state.
-	Before   []input.Object
-	Stages   [][]change.Edit
-	Deployer authenticationv1.UserInfo
-}
-
-// Change judges a deployment's requests in order. Each admitted one updates the state, which may be nil.
-func Change(ctx context.Context, p *pack.Pack, deployment Deployment, state *snapshot.Snapshot) (Result, error) {
-	w, err := openWebhook(ctx, p, state, deployment.Before)
-	if err != nil {
-		return Result{}, err
-	}
-	for i, stage := range deployment.Stages {
+// deployAll judges the requests of some stages in order. Each admitted one updates the state.
+func (w *webhook) deployAll(ctx context.Context, stages [][]change.Edit, deployer authenticationv1.UserInfo) error {
+	for i, stage := range stages {
 		if i > 0 {
 			if err := w.engine.PutRecords(ctx, w.state.Records()); err != nil {
-				return Result{}, err
+				return err
 			}
 		}
 		for _, edit := range stage {
-			if err := w.deploy(ctx, edit, deployment.Deployer); err != nil {
-				return Result{}, err
+			if err := w.deploy(ctx, edit, deployer); err != nil {
+				return err
 			}
 		}
 	}
-	return w.Result, nil
+	return nil
 }
 
 func (w *webhook) deploy(ctx context.Context, edit change.Edit, deployer authenticationv1.UserInfo) error {
@@ -51,8 +37,16 @@ func (w *webhook) deploy(ctx context.Context, edit change.Edit, deployer authent
 		return err
 	}
 	step, ok, err := edit.Step(stored)
-	if err != nil || !ok {
+	switch {
+	case err != nil:
 		return err
+	case !ok:
+		if step.Manifest.ID().GroupKind == names.PoolGroupKind {
+			w.gap("the deletion of "+describeObject(step.Manifest)+", which the state does not hold", "the state of its cluster, unless it is gone already")
+		}
+		return nil
+	case step.New == nil && w.keeps(step):
+		return nil
 	}
 	// Only the deletion of a pool is sent to Gatekeeper.
 	if id := step.Manifest.ID(); step.New != nil || id.GroupKind == names.PoolGroupKind {
@@ -64,7 +58,11 @@ func (w *webhook) deploy(ctx context.Context, edit change.Edit, deployer authent
 	}
 	if step.New == nil {
 		w.state.Delete(step.Manifest.ID())
+		w.deleted[step.Manifest.ID()] = true
 		return w.engine.Remove(ctx, *step.Old)
+	}
+	if step.Manifest.ID().GroupKind == names.PoolGroupKind {
+		w.forecast(step)
 	}
 	if err := w.state.Put(*step.New); err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
-	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 )
 
@@ -60,15 +59,13 @@ func withoutState(p *pack.Pack) (*pack.Pack, []outcome.Gap) {
 		gaps(p, checksOfState, "--state or --live")
 }
 
-// ForPoolsAndNodes drops the constraints that match neither, and names what goes
+// forPoolsAndNodes drops the constraints that match neither, and names what goes
 // unchecked by an audit that reads no other kinds.
-func ForPoolsAndNodes(p *pack.Pack) (*pack.Pack, []outcome.Gap) {
+func forPoolsAndNodes(p *pack.Pack) (*pack.Pack, []outcome.Gap) {
 	var found []outcome.Gap
 	for _, c := range p.Constraints {
 		if !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) {
 			found = append(found, outcome.Gap{Rule: c.GetName(), Check: "objects other than Nodes and NodePools", Needs: "an export of them, with -f"})
-		} else if !c.Template.IsOurs() && engine.ReadsOtherObjects(c) {
-			found = append(found, outcome.Gap{Rule: c.GetName(), Check: "look-ups of other kinds in data.inventory", Needs: "an export of them, with -f"})
 		}
 	}
 	return p.Without(func(c *pack.Constraint) bool { return !c.Covers(names.NodeGroupKind) && !c.Covers(names.PoolGroupKind) }), found

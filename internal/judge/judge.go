@@ -5,6 +5,7 @@ package judge
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -15,6 +16,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/gitops"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -22,6 +24,39 @@ import (
 type Result struct {
 	Source   outcome.Source
 	Findings []outcome.Finding
+	// Effects is nil unless a change was judged.
+	Effects []outcome.Effect
+}
+
+const auditPoint, admissionPoint = engine.Audit, engine.Admission
+
+// add takes in the result of one root.
+func (r *Result) add(root string, part Result) {
+	if r.Source.Objects == nil {
+		r.Source.Time, r.Source.Rules, r.Source.Objects = part.Source.Time, part.Source.Rules, map[string]int{}
+	}
+	for kind, count := range part.Source.Objects {
+		r.Source.Objects[kind] += count
+	}
+	r.Source.Pools = append(r.Source.Pools, part.Source.Pools...)
+	r.Source.NotEvaluated = append(r.Source.NotEvaluated, part.Source.NotEvaluated...)
+	for _, finding := range part.Findings {
+		finding.Root = root
+		r.Findings = append(r.Findings, finding)
+	}
+	for _, effect := range part.Effects {
+		effect.Root = root
+		r.Effects = append(r.Effects, effect)
+	}
+}
+
+func kindsOf(objects []input.Object) (kinds input.Kinds) {
+	for _, object := range objects {
+		if kind := object.ID().GroupKind; !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
 }
 
 // reviewer is a pack, compiled and loaded with a state.
@@ -29,14 +64,16 @@ type reviewer struct {
 	Result
 	pack   *pack.Pack
 	engine *engine.Engine
+	// unsubstituted holds the manifests that still have a variable.
+	unsubstituted map[input.ID]bool
 }
 
-func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot) (*reviewer, error) {
+func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot, inventory []input.Object) (*reviewer, error) {
 	e, err := engine.New(ctx, p, point)
 	if err != nil {
 		return nil, err
 	}
-	for _, object := range state.Objects() {
+	for _, object := range slices.Concat(inventory, state.Objects()) {
 		if err := e.Put(ctx, object); err != nil {
 			return nil, err
 		}
@@ -58,12 +95,26 @@ func describe(c *pack.Constraint, point string, now time.Time) outcome.Rule {
 	}
 }
 
+func withVariables(manifests []input.Object) map[input.ID]bool {
+	found := map[input.ID]bool{}
+	for _, manifest := range manifests {
+		if len(gitops.Variables(manifest)) > 0 {
+			found[manifest.ID()] = true
+		}
+	}
+	return found
+}
+
 // review returns the findings of a request, placed where the subject stands.
 func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) ([]outcome.Finding, error) {
 	violations, err := r.engine.Review(ctx, request)
 	if err != nil {
 		return nil, subject.Fault(err)
 	}
+	// What a rule says of a variable is no verdict on the value that Flux will put there. The intake has named the gap.
+	violations = slices.DeleteFunc(violations, func(v engine.Violation) bool {
+		return gitops.MentionsVariable(v.Message, string(v.Details)) && r.unsubstituted[subject.ID()]
+	})
 	findings := make([]outcome.Finding, len(violations))
 	for i, violation := range violations {
 		findings[i] = outcome.Finding{

@@ -15,20 +15,40 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
-// Requests judges AdmissionReviews as the webhook does, each against the same state, which may be nil.
-func Requests(ctx context.Context, p *pack.Pack, reviews []input.Object, state *snapshot.Snapshot) (Result, error) {
-	w, err := openWebhook(ctx, p, state, nil)
-	if err != nil {
-		return Result{}, err
-	}
+// Requests are some AdmissionReviews.
+type Requests struct {
+	requests []*admissionv1.AdmissionRequest
+	subjects []input.Object
+}
+
+// ReadRequests decodes AdmissionReviews, and refuses any other object.
+func ReadRequests(reviews []input.Object) (r Requests, err error) {
 	for _, review := range reviews {
 		request, subject, err := decodeReview(review)
 		if err != nil {
-			return Result{}, &input.Error{File: review.File, Line: review.Line, Cause: err}
+			return r, &input.Error{File: review.File, Line: review.Line, Cause: err}
 		}
-		if _, err := w.admit(ctx, request, subject); err != nil {
+		r.requests, r.subjects = append(r.requests, request), append(r.subjects, subject)
+	}
+	return r, nil
+}
+
+// ReadState reads what the requests will be judged against.
+func (r Requests) ReadState(ctx context.Context, cluster *live.Cluster, p *pack.Pack) (*State, error) {
+	return readState(ctx, cluster, p, snapshot.Scope{OmitNodeImages: p.AllShipped()}, nil, kindsOf(r.subjects))
+}
+
+// Judge answers as the webhook does, each request against the same state, which may be nil.
+func (r Requests) Judge(ctx context.Context, p *pack.Pack, state *State) (Result, error) {
+	w, err := openWebhook(ctx, p, state, nil, kindsOf(r.subjects))
+	if err != nil {
+		return Result{}, err
+	}
+	for i, request := range r.requests {
+		if _, err := w.admit(ctx, request, r.subjects[i]); err != nil {
 			return Result{}, err
 		}
 	}
@@ -67,6 +87,9 @@ func decodeReview(object input.Object) (request *admissionv1.AdmissionRequest, s
 		return nil, subject, fmt.Errorf("request.kind is %s, but the object is a %s", request.Kind.Kind, kind.Kind)
 	}
 	request.Kind = kind
+	if _, _, err := (input.Contents{Objects: []input.Object{subject}}).Select(fleetKinds); err != nil {
+		return nil, subject, err
+	}
 	subject.File, subject.Line = object.File, object.Line
 	return request, subject, nil
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var csvColumns = []string{
-	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind", "namespace", "name", "pool", "message", "file", "line", "wayOut",
+	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind", "namespace", "name", "pool", "message", "file", "line", "wayOut", "root",
 }
 
 func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
@@ -36,7 +36,7 @@ func csvRow(f outcome.Finding, wayOut string) []string {
 	}
 	row := []string{
 		cmp.Or(string(f.Status), "open"), f.Rule, string(f.Action), f.Severity, f.Cluster,
-		f.APIVersion, f.Kind, f.Namespace, f.Name, f.Pool, f.Message, f.File, line, wayOut,
+		f.APIVersion, f.Kind, f.Namespace, f.Name, f.Pool, f.Message, f.File, line, wayOut, f.Root,
 	}
 	for i, cell := range row {
 		row[i] = csvText(cell)

@@ -92,6 +92,8 @@ func (p page) Verdict() string {
 		return "1 finding needs attention"
 	case len(p.Findings) > 1:
 		return fmt.Sprintf("%d findings need attention", len(p.Findings))
+	case len(p.EffectNotes(true)) > 0:
+		return "No findings, but the change is disruptive"
 	case len(p.Gaps) > 0:
 		return "No findings in what could be checked"
 	default:

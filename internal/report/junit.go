@@ -46,7 +46,7 @@ func junitCases(r *outcome.Report, source outcome.Source) []junit.Testcase {
 	}
 	for _, gap := range source.NotEvaluated {
 		skipped := &junit.Result{Message: "not evaluated: needs " + Printable(gap.Needs)}
-		cases = append(cases, junit.Testcase{Classname: gap.Rule, Name: gap.Check, Skipped: skipped})
+		cases = append(cases, junit.Testcase{Classname: gapSubject(gap), Name: gap.Check, Skipped: skipped})
 	}
 	for _, rule := range r.PassedRules(source) {
 		cases = append(cases, junit.Testcase{Classname: rule.Name, Name: "every object"})

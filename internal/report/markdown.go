@@ -31,6 +31,8 @@ func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
 	}
 	head += markdownNotes("Unread", "Source", "Cause", o.Unread)
 	tail := markdownRules(o.Groups) +
+		markdownNotes("Disruptive effects", "Where", "Effect", o.EffectNotes(true)) +
+		markdownNotes("Effects", "Where", "Effect", o.EffectNotes(false)) +
 		markdownNotes("Fixed since the baseline", "Rule", "Object", o.FixedNotes()) +
 		markdownNotes("Not evaluated", "Rule", "Check", o.Gaps) +
 		markdownNotes("Exemptions", "Rule", "Entry", o.Exemptions)

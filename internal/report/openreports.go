@@ -108,7 +108,7 @@ func openResults(r *outcome.Report, source outcome.Source) []openreports.ReportR
 		describeFinding(add("warn", finding.Rule, finding.Message), finding)
 	}
 	for _, gap := range source.NotEvaluated {
-		add("skip", gap.Rule, "not evaluated: "+gapText(gap))
+		add("skip", gapSubject(gap), "not evaluated: "+gapText(gap))
 	}
 	for _, rule := range r.PassedRules(source) {
 		add("pass", rule.Name, rule.Title)

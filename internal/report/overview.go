@@ -12,11 +12,11 @@ import (
 // overview is a report as the formats for people arrange it.
 type overview struct {
 	*outcome.Report
-	Groups         []group
-	ByAction       map[policy.Action]int
-	Objects, Rules int
-	Unread, Gaps   []note
-	Exemptions     []note
+	Groups                  []group
+	ByAction                map[policy.Action]int
+	Objects, Rules, Skipped int
+	Unread, Gaps            []note
+	Exemptions              []note
 }
 
 // group is the findings of one rule under one action; clusters may enforce a rule differently.
@@ -68,6 +68,7 @@ func (o *overview) addEvidence(source outcome.Source) {
 	for _, count := range source.Objects {
 		o.Objects += count
 	}
+	o.Skipped += len(source.Skipped)
 	subject := func(rule string) string {
 		if len(o.Summary.Sources) > 1 {
 			return rule + " in " + source.Name()
@@ -75,7 +76,7 @@ func (o *overview) addEvidence(source outcome.Source) {
 		return rule
 	}
 	for _, gap := range source.NotEvaluated {
-		o.Gaps = append(o.Gaps, note{subject(gap.Rule), gapText(gap)})
+		o.Gaps = append(o.Gaps, note{subject(gapSubject(gap)), gapText(gap)})
 	}
 	for _, rule := range source.Rules {
 		for _, exemption := range rule.Exemptions {
@@ -93,6 +94,10 @@ func (o overview) Headline() string {
 	line := fmt.Sprintf("%s in %s, judged by %s.", o.tally(), counted(o.Objects, "object"), counted(o.Rules, "rule"))
 	if len(o.Unread) > 0 {
 		line = fmt.Sprintf("Incomplete: %d of %s unread. In the rest: %s", len(o.Unread), counted(total, "source"), line)
+	}
+	line += o.effectTally()
+	if o.Skipped > 0 {
+		line += fmt.Sprintf(" %s skipped.", counted(o.Skipped, "other item"))
 	}
 	if len(o.Gaps) > 0 {
 		line += fmt.Sprintf(" %s not evaluated.", counted(len(o.Gaps), "check"))
@@ -131,9 +136,13 @@ func (o overview) BaselineLine() string {
 func (o overview) FixedNotes() []note {
 	notes := make([]note, len(o.Fixed))
 	for i, finding := range o.Fixed {
-		notes[i] = note{finding.Rule, joinPresent(" in ", finding.Object(), finding.Cluster)}
+		notes[i] = note{finding.Rule, joinPresent(" in ", finding.Object(), finding.Cluster, labelled("root", finding.Root))}
 	}
 	return notes
+}
+
+func gapSubject(g outcome.Gap) string {
+	return cmp.Or(g.Rule, "input")
 }
 
 func gapText(g outcome.Gap) string {

@@ -31,6 +31,8 @@ func writeTable(w io.Writer, r *outcome.Report, options Options) error {
 	for _, group := range o.Groups {
 		t.group(group)
 	}
+	t.notes("Disruptive effects", red, o.EffectNotes(true))
+	t.notes("Effects", bold, o.EffectNotes(false))
 	t.notes("Fixed since the baseline", green, o.FixedNotes())
 	t.notes("Exemptions", bold, o.Exemptions)
 	t.notes("Not evaluated", bold, o.Gaps)

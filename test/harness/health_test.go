@@ -1,7 +1,9 @@
 package harness_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"os"
 	"testing"
 
 	"github.com/google/cel-go/cel"
@@ -18,7 +20,9 @@ import (
 
 func decodeExample[T any](t *testing.T, file string) (first T) {
 	t.Helper()
-	objects, err := input.Reader{}.Read(root + "/examples/" + file)
+	text, err := os.ReadFile(root + "/examples/" + file)
+	require.NoError(t, err)
+	objects, err := input.Reader{}.Parse(file, bytes.NewReader(text))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(objects[0].JSON, &first))
 	return first

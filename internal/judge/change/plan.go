@@ -31,16 +31,9 @@ type Step struct {
 	Manifest input.Object
 }
 
-// Diff pairs manifests by identity and returns those that differ, in stages: pools
+// Diff pairs distinct manifests by identity and returns those that differ, in stages: pools
 // before their nodes, deletions last and nodes first. No edit depends on another of its stage.
-func Diff(before, after []input.Object) ([][]Edit, error) {
-	before, err := input.Distinct(before)
-	if err != nil {
-		return nil, err
-	}
-	if after, err = input.Distinct(after); err != nil {
-		return nil, err
-	}
+func Diff(before, after []input.Object) [][]Edit {
 	unpaired := make(map[input.ID]*input.Object, len(before))
 	for i := range before {
 		// An object with a generated name is created anew each time.
@@ -65,7 +58,7 @@ func Diff(before, after []input.Object) ([][]Edit, error) {
 	for _, edit := range edits {
 		stages[edit.stage()] = append(stages[edit.stage()], edit)
 	}
-	return slices.DeleteFunc(stages, func(stage []Edit) bool { return stage == nil }), nil
+	return slices.DeleteFunc(stages, func(stage []Edit) bool { return stage == nil })
 }
 
 const (

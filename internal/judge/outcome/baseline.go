@@ -77,7 +77,7 @@ func (f Finding) Cause() string {
 
 // Fingerprint is the same for a finding from one run to the next.
 func (f Finding) Fingerprint() string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", f.identity())))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q%s", f.identity(), f.Root)))
 }
 
 // Compare marks each finding new or known, and lists the baseline's fixed findings. It sorts the report.
@@ -92,8 +92,11 @@ func (r *Report) Compare(baseline *Report) {
 	var counts Comparison
 	for i := range r.Findings {
 		finding := &r.Findings[i]
-		if id := finding.identity(); len(unmatched[id]) > 0 {
-			finding.Status, unmatched[id] = Known, unmatched[id][1:]
+		// A baseline from before its files were built has no roots.
+		sameRoot := func(old Finding) bool { return old.Root == finding.Root || old.Root == "" }
+		id := finding.identity()
+		if at := slices.IndexFunc(unmatched[id], sameRoot); at >= 0 {
+			finding.Status, unmatched[id] = Known, slices.Delete(unmatched[id], at, at+1)
 			counts.Known++
 		} else {
 			finding.Status = New
@@ -120,6 +123,9 @@ func (r *Report) Compare(baseline *Report) {
 func (r *Report) lookedFor(old Finding, baseline *Report) bool {
 	now := r.Source(old.Cluster)
 	if now.Unread != "" || r.Summary.Command != baseline.Summary.Command || now.Objects[old.Kind] == 0 {
+		return false
+	}
+	if old.Root != "" && !slices.Contains(now.Roots, old.Root) {
 		return false
 	}
 	// A check that the baseline skipped too cannot be the one that made its finding.

@@ -13,11 +13,14 @@ func (f Finding) Object() string {
 	return joinPresent("/", f.Kind, f.Namespace, f.Name)
 }
 
-// Place is the finding's cluster, or its file and line.
+// Place is the finding's cluster, or its file and line with the root that they were built in.
 func (f Finding) Place() string {
 	file := f.File
 	if file != "" && f.Line > 0 {
 		file = fmt.Sprintf("%s:%d", file, f.Line)
+	}
+	if f.Root != "" {
+		file += " in root " + f.Root
 	}
 	return joinPresent(", ", f.Cluster, file)
 }

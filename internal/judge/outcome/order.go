@@ -29,6 +29,10 @@ func (r *Report) Sort() {
 	r.Findings = orEmpty(r.Findings)
 	slices.SortStableFunc(r.Findings, compareFindings)
 	slices.SortStableFunc(r.Fixed, compareFindings)
+	slices.SortStableFunc(r.Effects, func(a, b Effect) int {
+		return cmp.Or(cmp.Compare(a.Root, b.Root), cmp.Compare(a.Pool, b.Pool), cmp.Compare(a.Kind, b.Kind),
+			cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Message, b.Message))
+	})
 
 	r.Summary.Sources = orEmpty(r.Summary.Sources)
 	slices.SortStableFunc(r.Summary.Sources, func(a, b Source) int {
@@ -44,13 +48,15 @@ func (s *Source) sort() {
 		s.Objects = map[string]int{}
 	}
 	s.Rules = orEmpty(s.Rules)
-	slices.Sort(s.Pools)
+	s.Pools = slices.Compact(slices.Sorted(slices.Values(s.Pools)))
 	slices.SortStableFunc(s.Rules, func(a, b Rule) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
 	})
 	slices.SortStableFunc(s.NotEvaluated, func(a, b Gap) int {
 		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Needs, b.Needs))
 	})
+	// Roots that share a base have its gaps in common.
+	s.NotEvaluated = slices.Compact(s.NotEvaluated)
 }
 
 func compareFindings(a, b Finding) int {
@@ -67,6 +73,7 @@ func compareFindings(a, b Finding) int {
 		cmp.Compare(a.Message, b.Message),
 		cmp.Compare(a.APIVersion, b.APIVersion),
 		cmp.Compare(a.Pool, b.Pool),
+		cmp.Compare(a.Root, b.Root),
 		cmp.Compare(a.File, b.File),
 		cmp.Compare(a.Line, b.Line),
 		bytes.Compare(a.Details, b.Details),

@@ -17,6 +17,8 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	// Fixed holds the baseline's findings that this run looked for and did not find.
 	Fixed []Finding `json:"fixed,omitempty"`
+	// Effects is nil unless a change was judged.
+	Effects []Effect `json:"effects,omitzero"`
 }
 
 // Summary is the evidence of what was judged, and by which rules.
@@ -66,6 +68,21 @@ type Source struct {
 	Rules  []Rule   `json:"rules"`
 	// NotEvaluated names the checks that the input held no data for.
 	NotEvaluated []Gap `json:"notEvaluated,omitempty"`
+	// Roots names the kustomizations and charts that were built.
+	Roots   []string  `json:"roots,omitempty"`
+	Skipped []Skipped `json:"skipped,omitempty"`
+}
+
+// Skipped is an object, a file or a folder of the input that no rule has seen.
+type Skipped struct {
+	File       string `json:"file"`
+	Line       int    `json:"line,omitempty"`
+	Root       string `json:"root,omitempty"`
+	APIVersion string `json:"apiVersion,omitempty"`
+	Kind       string `json:"kind,omitempty"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name,omitempty"`
+	Reason     string `json:"reason"`
 }
 
 // Rule is a constraint that was in force.
@@ -82,6 +99,7 @@ type Rule struct {
 
 // Gap is a check that could not be made.
 type Gap struct {
+	// Rule is empty where no rule has seen the thing that Check names.
 	Rule  string `json:"rule"`
 	Check string `json:"check"`
 	// Needs is the data that was missing.
@@ -105,5 +123,35 @@ type Finding struct {
 	Details json.RawMessage `json:"details"`
 	File    string          `json:"file"`
 	Line    int             `json:"line"`
-	Status  Status          `json:"status,omitempty"`
+	// Root is the kustomization or chart that the object was built by.
+	Root   string `json:"root,omitempty"`
+	Status Status `json:"status,omitempty"`
+}
+
+// Effect is something that an admitted change would do to one stored object. It is no verdict.
+type Effect struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	Pool      string `json:"pool"`
+	Root      string `json:"root,omitempty"`
+	Message   string `json:"message"`
+	// Summary leaves out what is particular to the object, so that like effects share it.
+	Summary string `json:"summary"`
+	// Disruptive marks one that evicts pods, or takes from a node what it needs.
+	Disruptive bool          `json:"disruptive"`
+	Details    EffectDetails `json:"details"`
+}
+
+// EffectDetails is an effect for machines.
+type EffectDetails struct {
+	// Change is gain, lose, change, take-over or return for an attribute, violate or harsher for a rule, and keep.
+	Change string `json:"change"`
+	// Attribute is label, annotation or taint. A taint's Key ends in its effect, as in "gpu:NoSchedule".
+	Attribute string `json:"attribute,omitempty"`
+	Key       string `json:"key,omitempty"`
+	Rule      string `json:"rule,omitempty"`
+	// From and To are the attribute's values, or the rule's actions. They are nil for none.
+	From *string `json:"from,omitempty"`
+	To   *string `json:"to,omitempty"`
 }

@@ -74,8 +74,6 @@ func (s *Snapshot) Put(object input.Object) (err error) {
 		err = s.putPod(object)
 	case names.RecordGroupKind:
 		err = s.putRecord(object)
-	default:
-		err = checkKind(object)
 	}
 	if err != nil {
 		return object.Fault(err)
@@ -179,4 +177,14 @@ func (s *Snapshot) putRecord(object input.Object) error {
 	err := json.Unmarshal(object.JSON, &record)
 	s.published[object.Name] = record
 	return err
+}
+
+// IsYurthub reports whether a pod is one that a snapshot takes note of.
+func IsYurthub(object input.Object) bool {
+	var pod corev1.Pod
+	if json.Unmarshal(object.JSON, &pod) != nil {
+		return false
+	}
+	_, ok := membership.YurthubMode(&pod)
+	return ok
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"slices"
@@ -24,12 +23,8 @@ type data struct {
 }
 
 func newData(p *pack.Pack) data {
-	return data{namespaces: map[string]*corev1.Namespace{}, cachesAll: slices.ContainsFunc(p.Constraints, ReadsOtherObjects)}
-}
-
-// ReadsOtherObjects reports whether a constraint may read more of data.inventory than the records.
-func ReadsOtherObjects(c *pack.Constraint) bool {
-	return !c.Template.Shipped && bytes.Contains(c.Template.Origin.JSON, []byte("inventory"))
+	readsOthers := func(c *pack.Constraint) bool { return c.Template.ReadsOtherObjects() }
+	return data{namespaces: map[string]*corev1.Namespace{}, cachesAll: slices.ContainsFunc(p.Constraints, readsOthers)}
 }
 
 // PutRecords adds or replaces membership records.

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -112,7 +113,9 @@ func (m mixer) request(t *testing.T, p *pack.Pack) (whole, read *admissionv1.Adm
 }
 
 func TestShortcutsChangeNoFinding(t *testing.T) {
-	users, err := input.Reader{}.Read("testdata/users-policy.yaml")
+	text, err := os.ReadFile("testdata/users-policy.yaml")
+	require.NoError(t, err)
+	users, err := input.Reader{}.Parse("users-policy.yaml", bytes.NewReader(text))
 	require.NoError(t, err)
 	for name, policy := range map[string][]input.Object{"the pack": nil, "with users' templates": users} {
 		t.Run(name, func(t *testing.T) {

@@ -27,6 +27,7 @@ type Constraint struct {
 	spec       constraintSpec
 	parameters sharedParameters
 	isDefault  bool
+	matches    input.Kinds
 }
 
 type constraintSpec struct {
@@ -51,6 +52,7 @@ func newConstraint(object input.Object, template *Template) (*Constraint, error)
 		return nil, err
 	}
 	c.spec = decoded.Spec
+	c.matches = c.Matches()
 	c.spec.Action = cmp.Or(c.spec.Action, policy.Deny)
 	if err := util.ValidateEnforcementAction(util.EnforcementAction(c.spec.Action), c.Object); err != nil {
 		return nil, err
@@ -66,12 +68,7 @@ func newConstraint(object input.Object, template *Template) (*Constraint, error)
 
 // Covers reports whether spec.match.kinds lets a kind through.
 func (c *Constraint) Covers(kind schema.GroupKind) bool {
-	allows := func(list []string, value string) bool {
-		return len(list) == 0 || slices.Contains(list, match.Wildcard) || slices.Contains(list, value)
-	}
-	return len(c.spec.Match.Kinds) == 0 || slices.ContainsFunc(c.spec.Match.Kinds, func(k match.Kinds) bool {
-		return allows(k.APIGroups, kind.Group) && allows(k.Kinds, kind.Kind)
-	})
+	return c.matches.Has(kind)
 }
 
 // CoversOnly reports whether spec.match.kinds names no other kinds than these.

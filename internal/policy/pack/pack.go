@@ -2,11 +2,14 @@
 package pack
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
+	"sync"
 
 	apiconstraints "github.com/open-policy-agent/frameworks/constraint/pkg/apis/constraints"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -24,6 +27,8 @@ type Pack struct {
 	Constraints []*Constraint
 	// PoolLabel is the label that the constraints read a node's pool from.
 	PoolLabel string
+
+	options Options
 }
 
 // Options choose what a pack holds.
@@ -38,10 +43,25 @@ type Options struct {
 	PoolLabel string
 }
 
-// IsPolicy reports whether an object is a template or a constraint.
-func IsPolicy(object input.Object) bool {
-	return isTemplate(object) || isConstraint(object)
-}
+// Kinds are those of templates and constraints.
+var Kinds = input.Kinds{{Group: "templates.gatekeeper.sh", Kind: "ConstraintTemplate"}, {Group: apiconstraints.Group, Kind: input.Any}}
+
+var embeddedPolicy = sync.OnceValues(func() ([]input.Object, error) {
+	var all input.Contents
+	for _, folder := range []string{"templates", "constraints"} {
+		files, _ := fs.Glob(yurtgate.Files, folder+"/*.yaml") // The pattern is valid.
+		for _, file := range files {
+			text, _ := yurtgate.Files.ReadFile(file) // It was just listed.
+			contents, err := input.Reader{}.Scan(file, bytes.NewReader(text))
+			if err != nil {
+				return nil, err
+			}
+			all.Add(contents)
+		}
+	}
+	objects, _, err := all.Select(Kinds)
+	return objects, err
+})
 
 func isConstraint(object input.Object) bool {
 	return object.GVK().Group == apiconstraints.Group
@@ -49,7 +69,7 @@ func isConstraint(object input.Object) bool {
 
 // Load puts a pack together. The embedded templates are always at hand, so that a constraint alone is enough.
 func Load(options Options) (*Pack, error) {
-	embedded, err := input.Reader{}.ReadFS(yurtgate.Files, "templates", "constraints")
+	embedded, err := embeddedPolicy()
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +77,7 @@ func Load(options Options) (*Pack, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pack{}
+	p := &Pack{options: options}
 	if p.Templates, err = loadTemplates(embedded, slices.Concat(options.Installed, given)); err != nil {
 		return nil, err
 	}

@@ -1,110 +1,87 @@
-// Package gitrev reads manifests from a Git revision and from the work tree, and changes neither that nor the index.
+// Package gitrev lays a Git revision beside the work tree, and changes neither that nor the index.
 package gitrev
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 
-	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
-// Read returns the objects under the paths at a revision, and in the work tree.
-// A path may be missing from one of them. Files are named as the paths were given.
-func Read(ctx context.Context, revision string, paths []string) (before, after []input.Object, err error) {
+// Change is some paths at a revision and in the work tree. Files are named as the paths were given.
+type Change struct {
+	Before, After tree.Revision
+	scratch       string
+}
+
+// Open checks the revision out. A path or a values file may be missing on one side. The caller closes the change.
+func Open(ctx context.Context, revision string, paths, values []string) (_ *Change, err error) {
 	top, err := git(ctx, nearestFolder(paths[0]), nil, "rev-parse", "--show-toplevel")
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "yurtgate-base-")
+	c := &Change{}
+	if c.scratch, err = os.MkdirTemp("", "yurtgate-base-"); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			c.Close()
+		}
+	}()
+	base, err := export(ctx, filepath.FromSlash(top), revision, c.scratch)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	tree, err := export(ctx, top, revision, scratch)
-	if err != nil {
-		return nil, nil, err
-	}
+	c.Before.Versioned, c.After.Versioned = base.versioned, base.versioned
 
 	for _, path := range paths {
-		inRepository, err := relativeTo(top, path)
+		before, after, err := base.locate(path)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		if err := refuseSubmodules(ctx, top, revision, inRepository); err != nil {
-			return nil, nil, err
-		}
-		exported := filepath.Join(tree, inRepository)
-		if !exists(exported) && !exists(path) {
-			return nil, nil, fmt.Errorf("%s is neither in the work tree nor at %s", path, revision)
-		}
-		old, err := readAs(exported, path)
-		if err != nil {
-			return nil, nil, fmt.Errorf("at %s: %w", revision, err)
-		}
-		current, err := readAs(path, path)
-		if err != nil {
-			return nil, nil, err
-		}
-		before, after = append(before, old...), append(after, current...)
+		c.Before.Paths, c.After.Paths = append(c.Before.Paths, before), append(c.After.Paths, after)
 	}
-	return before, after, nil
+	for _, file := range values {
+		before, after, err := base.locate(file)
+		if errors.Is(err, errOutside) {
+			before = tree.Path{Name: file, Disk: file}
+			after = before
+		} else if err != nil {
+			return nil, err
+		}
+		c.Before.Values, c.After.Values = append(c.Before.Values, before), append(c.After.Values, after)
+	}
+	return c, nil
 }
 
-// export checks the revision out through an index of its own. Unlike git archive,
-// that keeps export-ignored files, and runs the filters that the work tree went through.
-func export(ctx context.Context, top, revision, scratch string) (string, error) {
-	id, err := git(ctx, top, nil, "rev-parse", "--verify", "--end-of-options", revision+"^{tree}")
+// Close removes the checkout.
+func (c *Change) Close() {
+	_ = os.RemoveAll(c.scratch) // At worst a temporary folder stays.
+}
+
+func (c *checkout) locate(path string) (before, after tree.Path, err error) {
+	inRepository, err := relativeTo(c.top, path)
 	if err != nil {
-		return "", fmt.Errorf("no revision %q (a shallow clone may lack it): %w", revision, err)
+		return before, after, err
 	}
-	tree := filepath.Join(scratch, "tree")
-	env := []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}
-	if _, err := git(ctx, top, env, "read-tree", id); err != nil {
-		return "", err
-	}
-	_, err = git(ctx, top, env, "checkout-index", "--all", "--prefix="+filepath.ToSlash(tree)+"/")
-	return tree, err
-}
-
-func git(ctx context.Context, folder string, env []string, args ...string) (string, error) {
-	// A split index would be written into the repository, and a sparse one would leave files out.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}, args...)...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = folder, append(os.Environ(), env...), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
-}
-
-// readAs reads a path, if it exists, under another name.
-func readAs(path, name string) ([]input.Object, error) {
-	if !exists(path) {
-		return nil, nil
-	}
-	rename := func(file string) string {
-		if inside, err := filepath.Rel(path, file); err == nil {
-			return filepath.Join(name, inside)
+	under := func(folder string) tree.Path {
+		if disk := filepath.Join(folder, inRepository); exists(disk) {
+			return tree.Path{Name: path, Disk: disk}
 		}
-		return file
+		return tree.Path{Name: path}
 	}
-	objects, err := input.Reader{}.Read(path)
-	if fault := (*input.Error)(nil); errors.As(err, &fault) {
-		fault.File = rename(fault.File)
+	if before, after = under(c.folder), under(c.top); before.Disk == "" && after.Disk == "" {
+		err = fmt.Errorf("%s is neither in the work tree nor at %s", path, c.revision)
 	}
-	for i := range objects {
-		objects[i].File = rename(objects[i].File)
-	}
-	return objects, err
+	return before, after, err
 }
+
+var errOutside = errors.New("outside the repository")
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)
@@ -140,18 +117,7 @@ func relativeTo(top, path string) (string, error) {
 		}
 	}
 	if found == "" {
-		return "", fmt.Errorf("%s is outside the repository %s", path, top)
+		return "", fmt.Errorf("%s is %w %s", path, errOutside, top)
 	}
 	return found, nil
-}
-
-// refuseSubmodules keeps their files, which an export leaves out, from passing for new ones.
-func refuseSubmodules(ctx context.Context, top, revision, path string) error {
-	entries, err := git(ctx, top, []string{"GIT_LITERAL_PATHSPECS=1"}, "ls-tree", "-r", "--end-of-options", revision, filepath.ToSlash(path))
-	for entry := range strings.Lines(entries) {
-		if details, name, _ := strings.Cut(strings.TrimSpace(entry), "\t"); strings.Contains(details, " commit ") {
-			return fmt.Errorf("%s is a submodule, which --base cannot read: check out both revisions, and pass --before and --after", name)
-		}
-	}
-	return err
 }

@@ -9,120 +9,143 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// collector turns the documents of one file into objects. A streamed list
-// comes as beginList, an item call for each item, and document for the rest of it.
+// collector turns the documents of one file into objects and flaws. A streamed list comes as
+// beginList, an item call for each item, and document for the rest of it. Its errors are limits.
 type collector struct {
 	file           string
-	inFolder       bool
 	omitNodeImages bool
 
 	outliner outliner
-	objects  []Object
-	// foreign is the fault of the first document that is no manifest at all.
-	foreign error
+	found    Contents
+	// spoilt is the first fault that puts the whole file in doubt.
+	spoilt *Flaw
 
-	listType      itemType
-	listHasObject bool
+	listType itemType
 	// waiting holds the items from the first untyped one on, until the list's kind is known.
 	waiting []value
 }
 
-func (c *collector) beginList(head value) error {
-	o, err := c.outliner.outline(head)
+// itemType is the type that a list gives to items that state none.
+type itemType struct {
+	apiVersion, kind string
+}
+
+// itemTypeOf is empty for a plain List, which may hold anything.
+func itemTypeOf(list outline) itemType {
+	kind, isList := strings.CutSuffix(list.kind, "List")
+	if !isList || kind == "" || list.apiVersion == "" {
+		return itemType{}
+	}
+	return itemType{apiVersion: list.apiVersion, kind: kind}
+}
+
+func (c *collector) beginList(head value) {
+	// A fault of the head comes again with the whole document.
+	o, _ := c.outliner.outline(head)
 	c.listType = itemTypeOf(o)
-	return err
 }
 
 func (c *collector) item(v value) error {
 	o, err := c.outliner.outline(v)
-	if err != nil {
-		return err
-	}
 	isTyped := c.listType.kind != "" || o.kind != "" && o.apiVersion != ""
-	if isTyped && len(c.waiting) == 0 {
-		c.listHasObject = true
+	if isTyped && err == nil && len(c.waiting) == 0 {
 		return c.add(o, c.listType)
 	}
 	if len(c.waiting) >= maxObjects {
 		return atLine(v.line, errTooManyObjects)
 	}
-	c.waiting = append(c.waiting, value{json: bytes.Clone(v.json), line: v.line})
+	c.waiting = append(c.waiting, value{json: bytes.Clone(v.json), line: v.line, duplicate: v.duplicate})
 	return nil
 }
 
 func (c *collector) document(v value) error {
-	waiting, listHasObject := c.waiting, c.listHasObject
-	c.waiting, c.listHasObject, c.listType = nil, false, itemType{}
-
+	waiting := c.waiting
+	c.waiting, c.listType = nil, itemType{}
+	switch {
+	case isAbsent(v.json):
+		return nil
+	case v.json.Kind() == '[':
+		return c.addArray(v, v.json, itemType{})
+	}
 	o, err := c.outliner.outline(v)
-	if err != nil || isAbsent(v.json) {
+	if err != nil {
+		c.spoil(err, typesIn(v.text()))
+	} else if err := c.add(o, itemType{}); err != nil {
 		return err
 	}
-	if c.inFolder && (o.kind == "" || o.apiVersion == "") && !isToolConfig(o, c.file) {
-		if tooDeep(v.json) {
-			return atLine(v.line, errTooDeep)
-		}
-		hasManifestItem := listHasObject || slices.ContainsFunc(waiting, func(v value) bool { return tooDeep(v.json) || resemblesManifest(v.json) })
-		if !hasManifestItem && !resemblesManifest(v.json) {
-			c.foreign = cmp.Or(c.foreign, checkType(o, itemType{}))
-			return nil
-		}
-	}
-	if err := c.add(o, itemType{}); err != nil {
-		return err
+	if o.kind == "" && slices.ContainsFunc(waiting, func(item value) bool { return hasMetadata(item.json) }) {
+		c.spoil(faultf(o.line, "the list has no kind"), nil).ofAnyKind = true
 	}
 	return c.addItems(waiting, itemTypeOf(o))
-}
-
-// finish refuses other YAML beside manifests: it is what a stray "---" makes of a manifest's second half.
-func (c *collector) finish() error {
-	if len(c.objects) > 0 {
-		return c.foreign
-	}
-	return nil
 }
 
 func (c *collector) addItems(items []value, inherited itemType) error {
 	for i, item := range items {
 		items[i] = value{}
-		o, err := c.outliner.outline(item)
-		if err != nil {
-			return err
-		}
-		if err := c.add(o, inherited); err != nil {
+		if o, err := c.outliner.outline(item); err != nil {
+			c.spoil(err, typesIn(item.json))
+		} else if err := c.add(o, inherited); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (c *collector) addArray(parent value, array jsontext.Value, inherited itemType, path ...string) error {
+	var items []jsontext.Value
+	if tooDeep(array) {
+		return atLine(parent.line, errTooDeep)
+	} else if err := json.Unmarshal(array, &items); err != nil {
+		return faultf(parent.lineOf(path...), "items %w", notA("list", array))
+	}
+	values := make([]value, len(items))
+	for i, item := range items {
+		values[i] = parent.child(item, append(path, strconv.Itoa(i))...)
+	}
+	if parent.duplicate != nil {
+		c.spoil(parent.duplicate, typesIn(parent.text()))
+	}
+	return c.addItems(values, inherited)
+}
+
 func (c *collector) add(o outline, inherited itemType) error {
-	if isToolConfig(o, c.file) {
+	if err := checkType(o, inherited); err != nil {
+		if tooDeep(o.json) {
+			return atLine(o.line, errTooDeep)
+		}
+		c.untyped(o, err)
 		return nil
 	}
-	if err := checkType(o, inherited); err != nil {
-		return err
-	}
 	meta, err := readMetadata(o)
-	if err != nil {
-		return err
-	}
 	if o.members["items"].Kind() == '[' || strings.HasSuffix(o.kind, "List") && meta.name+meta.generateName == "" {
-		return c.addList(o, meta)
+		if err == nil {
+			err = c.addList(o, meta)
+		}
+		if err == nil || isLimit(err) {
+			return err
+		}
+		c.spoil(err, typesIn(o.json))
+		return nil
 	}
-	if len(c.objects) >= maxObjects {
+	if len(c.found.Objects)+len(c.found.Flaws) >= maxObjects {
 		return atLine(o.line, errTooManyObjects)
 	}
-	object, err := c.object(o, meta, inherited)
-	c.objects = append(c.objects, object)
-	return err
+	object, objectErr := c.object(o, meta, inherited)
+	switch err = cmp.Or(o.duplicate, err, objectErr); {
+	case isLimit(objectErr):
+		return objectErr
+	case err != nil:
+		c.invalid(o, object.GVK(), err)
+	default:
+		c.found.Objects = append(c.found.Objects, object)
+	}
+	return nil
 }
 
 func (c *collector) addList(list outline, meta metadata) error {
-	raw := list.members["items"]
-	var items []jsontext.Value
 	switch {
 	case !strings.HasSuffix(list.kind, "List"):
 		return faultf(list.line, "kind %q has items, but is no list", list.kind)
@@ -130,16 +153,12 @@ func (c *collector) addList(list outline, meta metadata) error {
 		return faultf(list.lineOf("metadata", "continue"), "the list is incomplete: metadata.continue says that it is one page of several")
 	case !list.has("items"):
 		return faultf(list.line, "the list has no items key")
-	case tooDeep(raw):
-		return atLine(list.line, errTooDeep)
-	case json.Unmarshal(raw, &items) != nil:
-		return faultf(list.lineOf("items"), "items %w", notA("list", raw))
 	}
-	values := make([]value, len(items))
-	for i, item := range items {
-		values[i] = list.child(item, "items", strconv.Itoa(i))
+	inherited := itemTypeOf(list)
+	if inherited.kind != "" {
+		c.found.Listed = append(c.found.Listed, schema.FromAPIVersionAndKind(inherited.apiVersion, inherited.kind).GroupKind())
 	}
-	return c.addItems(values, itemTypeOf(list))
+	return c.addArray(list.value, list.members["items"], inherited, "items")
 }
 
 func (c *collector) object(o outline, meta metadata, inherited itemType) (Object, error) {
@@ -166,7 +185,7 @@ func (c *collector) object(o outline, meta metadata, inherited itemType) (Object
 		if err != nil {
 			return object, atLine(o.line, err)
 		}
-		members["apiVersion"], members["kind"] = appendString(nil, object.APIVersion), appendString(nil, object.Kind)
+		members["apiVersion"], members["kind"] = quote(object.APIVersion), quote(object.Kind)
 		if meta.repaired != nil {
 			members["metadata"] = meta.repaired
 		}
@@ -196,4 +215,8 @@ func checkType(o outline, inherited itemType) error {
 		}
 	}
 	return nil
+}
+
+func isAdmissionReview(apiVersion, kind string) bool {
+	return kind == "AdmissionReview" && strings.HasPrefix(apiVersion, "admission.k8s.io/")
 }

@@ -80,14 +80,6 @@ func requireSameAsKubectl(t *testing.T, text []byte, objects []Object) {
 	}
 }
 
-// checkConversion holds whatever both parsers accept to the value that kubectl's gives it.
-func checkConversion(t *testing.T, text []byte) {
-	want, wantErr := yaml.YAMLToJSON(text)
-	if got, err := new(treeConverter).convert(&source{text: text, firstLine: 1}); err == nil && wantErr == nil {
-		require.Equal(t, decoded(t, want), decoded(t, got), "%s", text)
-	}
-}
-
 func TestListsReadAsInKubectl(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	const runs = 3000
@@ -114,7 +106,6 @@ func TestDamagedListsAreRefusedOrReadAsInKubectl(t *testing.T) {
 		at := bytes.Index(text, []byte("spec")) + len("spec")
 		at += random.IntN(len(text) - at)
 		text = fmt.Appendf(nil, "%s%s%s\n", text[:at], words[random.IntN(len(words))], text[min(at+random.IntN(3), len(text)):])
-		checkConversion(t, text)
 		// Damage to an item's type or to the separators changes what counts as an object.
 		if objects, err := parse(string(text)); err == nil && text[0] != '{' && !bytes.Contains(text, []byte("\n---")) && bytes.Contains(text, []byte("\nkind: List\n")) {
 			requireSameAsKubectl(t, text, objects)
@@ -122,19 +113,6 @@ func TestDamagedListsAreRefusedOrReadAsInKubectl(t *testing.T) {
 		}
 	}
 	require.Greater(t, read, runs/10)
-}
-
-func TestUnquotedScalarsReadAsInKubectl(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
-	const alphabet = "00119_+-..eExXoObBaf:"
-	for range 20000 {
-		scalar := make([]byte, 1+random.IntN(6))
-		for i := range scalar {
-			scalar[i] = alphabet[random.IntN(len(alphabet))]
-		}
-		checkConversion(t, fmt.Appendf(nil, "a: %s\n", scalar))
-		checkConversion(t, fmt.Appendf(nil, "%s: a\n", scalar))
-	}
 }
 
 var yamlFeatures = []string{
@@ -147,11 +125,11 @@ var yamlFeatures = []string{
 
 func TestYAMLFeaturesReadAsInKubectl(t *testing.T) {
 	for _, text := range yamlFeatures {
-		want, err := yaml.YAMLToJSON([]byte(text))
+		want, err := yaml.YAMLToJSON([]byte(nodeYAML + text))
 		require.NoError(t, err)
-		got, err := new(treeConverter).convert(&source{text: []byte(text), firstLine: 1})
+		objects, err := parse(nodeYAML + text)
 		require.NoError(t, err)
-		require.JSONEq(t, string(want), string(got))
+		require.JSONEq(t, string(want), string(objects[0].JSON))
 	}
 }
 

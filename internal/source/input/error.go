@@ -23,7 +23,7 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Cause }
 
-// atLine and faultf leave the file for inFile to fill in.
+// atLine and faultf leave the file for InFile to fill in.
 func atLine(line int, cause error) error {
 	return &Error{Line: line, Cause: cause}
 }
@@ -32,7 +32,8 @@ func faultf(line int, format string, args ...any) error {
 	return atLine(line, fmt.Errorf(format, args...))
 }
 
-func inFile(name string, err error) error {
+// InFile places a fault in a file.
+func InFile(name string, err error) *Error {
 	if located, ok := errors.AsType[*Error](err); ok {
 		return &Error{File: name, Line: located.Line, Cause: located.Cause}
 	}

@@ -6,8 +6,10 @@ import (
 	"path"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
 )
 
 // ID is what makes two manifests the same object, whatever their file or API version.
@@ -54,18 +56,46 @@ func (o Object) Fault(cause error) error {
 	return &Error{File: o.File, Line: o.Line, Cause: cause}
 }
 
-// Distinct drops exact repeats. Two different revisions of one object are an error: either could be the true one.
-func Distinct(objects []Object) ([]Object, error) {
+// IsStored reports whether the object came from a cluster, which gives it a UID, and not from a manifest.
+func (o Object) IsStored() bool {
+	return o.revision().UID != ""
+}
+
+// revision is what an object keeps in every API version, until its spec is edited.
+type revision struct {
+	UID        string `json:"uid"`
+	Generation int64  `json:"generation"`
+}
+
+func (o Object) revision() revision {
+	var head struct {
+		Metadata revision `json:"metadata"`
+	}
+	_ = json.Unmarshal(o.JSON, &head) // What has no such metadata has no revision.
+	return head.Metadata
+}
+
+// Distinct drops exact repeats, and keeps the newest API version of an object that a backup holds in several.
+// Two different revisions of one object are an error, since either could be the true one; the first is returned.
+func Distinct(objects []Object) (distinct []Object, err error) {
 	seen := make(map[ID]int, len(objects))
-	distinct := make([]Object, 0, len(objects))
+	distinct = make([]Object, 0, len(objects))
 	for _, object := range objects {
 		i, repeated := seen[object.ID()]
 		if !repeated || object.Name == "" {
 			seen[object.ID()] = len(distinct)
 			distinct = append(distinct, object)
-		} else if first := distinct[i]; !bytes.Equal(first.JSON, object.JSON) && !jsonpatch.Equal(first.JSON, object.JSON) {
-			return nil, object.Fault(fmt.Errorf("defined twice, and differently: see %s:%d", first.File, first.Line))
+			continue
+		}
+		switch first := distinct[i]; {
+		case bytes.Equal(first.JSON, object.JSON), jsonpatch.Equal(first.JSON, object.JSON):
+		case first.APIVersion != object.APIVersion && first.IsStored() && first.revision() == object.revision():
+			if version.CompareKubeAwareVersionStrings(object.GVK().Version, first.GVK().Version) > 0 {
+				distinct[i] = object
+			}
+		case err == nil:
+			err = object.Fault(fmt.Errorf("defined twice, and differently: see %s:%d", first.File, first.Line))
 		}
 	}
-	return distinct, nil
+	return distinct, err
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -12,11 +13,11 @@ import (
 // sniffBytes is how much of a file must be JSON for it to be streamed as JSON.
 const sniffBytes = 64 << 10
 
-func opensObject(text []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{"))
+func opensJSON(text []byte) bool {
+	return bytes.IndexAny(bytes.TrimSpace(text), "{[") == 0
 }
 
-// startsAsJSON tells JSON from flow YAML, which opens with a brace too.
+// startsAsJSON tells JSON from flow YAML, which opens in the same way.
 func startsAsJSON(start []byte) bool {
 	err := jsontext.NewDecoder(bytes.NewReader(start), jsontext.AllowDuplicateNames(true)).SkipValue()
 	return err == nil || errors.Is(err, io.ErrUnexpectedEOF)
@@ -53,14 +54,24 @@ type jsonStream struct {
 	decoder *jsontext.Decoder
 	lines   *lineCounter
 	found   *collector
+	// members is the document so far, without its items.
+	members []byte
 }
 
-// readJSONThenYAML reads objects for as long as they come. Anything after them, such as "---", is YAML.
+// readJSONThenYAML reads objects and arrays for as long as they come. Anything after them, such as "---", is YAML.
 func readJSONThenYAML(text io.Reader, found *collector) error {
 	lines := &lineCounter{source: text, line: 1}
-	stream := jsonStream{decoder: jsontext.NewDecoder(lines), lines: lines, found: found}
-	for stream.decoder.PeekKind() == '{' {
-		if err := stream.document(); err != nil {
+	stream := &jsonStream{decoder: jsontext.NewDecoder(lines), lines: lines, found: found}
+	for kind := stream.decoder.PeekKind(); kind == '{' || kind == '['; kind = stream.decoder.PeekKind() {
+		read := stream.document
+		if kind == '[' {
+			read = stream.array
+		}
+		err := read()
+		if _, isSyntax := errors.AsType[*jsontext.SyntacticError](err); isSyntax && !isLimit(err) {
+			unread := slices.Concat(stream.members, lines.ahead.Bytes())
+			return found.unparsed(stream.locate(err), io.MultiReader(bytes.NewReader(unread), text))
+		} else if err != nil {
 			return stream.locate(err)
 		}
 	}
@@ -74,7 +85,7 @@ func readJSONThenYAML(text io.Reader, found *collector) error {
 }
 
 // document rebuilds the object without its items, which go to the collector one by one.
-func (s jsonStream) document() error {
+func (s *jsonStream) document() error {
 	if _, err := s.decoder.ReadToken(); err != nil {
 		return err
 	}
@@ -96,10 +107,12 @@ func (s jsonStream) document() error {
 			return err
 		}
 		text = append(text, ':')
+		s.members = text
 
 		member := jsontext.Value("[]")
 		if name == "items" && s.decoder.PeekKind() == '[' {
-			err = s.items(newValue(append(bytes.Clone(text), "[]}"...), line))
+			s.found.beginList(newValue(append(bytes.Clone(text), "[]}"...), line))
+			err = s.eachItem(s.found.item)
 		} else {
 			member, err = s.decoder.ReadValue()
 		}
@@ -117,10 +130,12 @@ func (s jsonStream) document() error {
 	return s.found.document(newValue(append(text, '}'), line))
 }
 
-func (s jsonStream) items(head value) error {
-	if err := s.found.beginList(head); err != nil {
-		return err
-	}
+// array reads a bare array, each item of which is a document.
+func (s *jsonStream) array() error {
+	return s.eachItem(s.found.document)
+}
+
+func (s *jsonStream) eachItem(take func(value) error) error {
 	if _, err := s.decoder.ReadToken(); err != nil {
 		return err
 	}
@@ -131,7 +146,7 @@ func (s jsonStream) items(head value) error {
 		}
 		line := s.lines.lineAt(s.decoder.InputOffset() - int64(len(item)))
 		s.lines.lineAt(s.decoder.InputOffset())
-		if err := s.found.item(newValue(item, line)); err != nil {
+		if err := take(newValue(item, line)); err != nil {
 			return err
 		}
 	}
@@ -139,7 +154,7 @@ func (s jsonStream) items(head value) error {
 	return err
 }
 
-func (s jsonStream) locate(err error) error {
+func (s *jsonStream) locate(err error) error {
 	if _, located := errors.AsType[*Error](err); located {
 		return err
 	}

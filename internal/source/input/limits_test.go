@@ -27,17 +27,20 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	}{
 		"aliases that multiply": {bomb("[%[2]s]"), errAliasesTooBig},
 		"merges that multiply":  {bomb("{<<: [%[2]s]}"), errAliasesTooBig},
-		"an alias of itself":    {nodeYAML + "a: &a [*a]\n", errTooDeep},
-		"a merge of itself":     {nodeYAML + "a: &a {<<: *a}\n", errTooDeep},
+		"an alias of itself":    {nodeYAML + "a: &a [*a]\n", errAliasesTooBig},
+		"a merge of itself":     {nodeYAML + "a: &a {<<: *a}\n", errAliasesTooBig},
 		"deep flow YAML":        {nodeYAML + "a: " + nested(maxDepth), errTooDeep},
 		"deep block YAML":       {nodeYAML + "a:\n" + strings.Repeat("- ", 1000) + "x\n", errTooDeep},
 		"deep JSON":             {nodeJSON[:len(nodeJSON)-1] + `,"a":` + nested(maxDepth) + "}", errTooDeep},
+		"a long string, often":  {nodeYAML + "a: &a " + huge[:1<<20] + "\nb: [" + strings.Repeat("*a,", 40) + "]", errAliasesTooBig},
+		"many small values":     {nodeYAML + "a: [" + strings.Repeat("0,", maxYAMLValues) + "]", errTooManyValues},
+		"a deep bystander":      {"a: " + nested(maxDepth), errTooDeep},
 		"a huge line":           {nodeYAML + "a: " + huge, errObjectTooLarge},
 		"a huge document":       {nodeYAML + strings.Repeat("# "+huge[:1021]+"\n", maxObjectBytes>>10), errObjectTooLarge},
 		"a huge JSON item":      {`{"items":["` + huge + `"]}`, errObjectTooLarge},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := parse(tc.text)
+			_, err := Reader{}.Scan("in.yaml", strings.NewReader(tc.text))
 			require.ErrorIs(t, err, tc.want)
 			require.Regexp(t, `^in\.yaml:\d+: `, err.Error())
 		})
@@ -48,7 +51,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 
 func TestAStreamPastTheFileLimitFails(t *testing.T) {
 	_, err := io.ReadAll(&cappedReader{Reader: strings.NewReader("abcd"), left: 3})
-	require.ErrorIs(t, err, errFileTooLarge)
+	require.ErrorIs(t, err, ErrFileTooLarge)
 	_, err = io.ReadAll(&cappedReader{Reader: strings.NewReader("abc"), left: 3})
 	require.NoError(t, err)
 }

@@ -88,3 +88,9 @@ func marshal(members mapping) jsontext.Value {
 	text, _ := json.Marshal(members, json.Deterministic(true))
 	return text
 }
+
+// quote writes U+FFFD for bytes that are not UTF-8, its only error.
+func quote(text string) jsontext.Value {
+	quoted, _ := jsontext.AppendQuote(nil, text)
+	return quoted
+}

@@ -1,4 +1,4 @@
-// Package input reads Kubernetes objects from the files that people really have.
+// Package input reads Kubernetes objects from the text that people really have.
 package input
 
 // Object is one Kubernetes object and the place it came from.

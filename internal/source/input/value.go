@@ -15,6 +15,8 @@ type value struct {
 	// path leads from the root of source to this value.
 	source *source
 	path   []string
+	// duplicate is the fault of a key that the YAML had twice.
+	duplicate error
 }
 
 // source is the text that a value came from. It is parsed for positions only
@@ -31,6 +33,14 @@ func newValue(json []byte, line int) value {
 
 func (v value) child(json []byte, path ...string) value {
 	return value{json: json, line: v.lineOf(path...), source: v.source, path: slices.Concat(v.path, path)}
+}
+
+// text is what the value was read from, or else the value.
+func (v value) text() []byte {
+	if v.source == nil {
+		return v.json
+	}
+	return v.source.text
 }
 
 // lineOf gives the line of a key or list item below v, or else of the nearest one above it.

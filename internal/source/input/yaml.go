@@ -3,17 +3,24 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
 const unicodeBreaks = "\u2028\u2029"
 
-var itemsKey = regexp.MustCompile(`^items:( +#.*| *)\n$`)
+var (
+	itemsKey   = regexp.MustCompile(`^items:( +#.*| *)\n$`)
+	helmBanner = regexp.MustCompile(`^(Pulled|Digest|WARNING): `)
+)
 
 // section is the part of a document that the next line belongs to.
 type section int
@@ -28,8 +35,8 @@ const (
 // yamlStream cuts YAML into documents, and a block list into its items, so
 // that no tree larger than one object is ever built.
 type yamlStream struct {
-	found *collector
-	tree  treeConverter
+	found   *collector
+	decoder yamlDecoder
 
 	// piece is the text gathered since the last cut, and pieceLine its first line.
 	piece      []byte
@@ -37,23 +44,32 @@ type yamlStream struct {
 	section    section
 	itemIndent int
 	head       value
+	// anchored is true once the document declares an anchor. Later lines may refer to it, so they are not cut off.
+	anchored bool
 }
 
 func readYAML(text *bufio.Reader, firstLine int, found *collector) error {
 	stream := &yamlStream{found: found, pieceLine: firstLine}
-	var line []byte
+	line, err := stream.read(text, firstLine)
+	if _, isSyntax := errors.AsType[syntaxError](err); isSyntax {
+		return found.unparsed(err, io.MultiReader(bytes.NewReader(slices.Concat(stream.head.json, stream.piece, line)), text))
+	}
+	return err
+}
+
+// read returns the line that it stopped at.
+func (s *yamlStream) read(text *bufio.Reader, firstLine int) (line []byte, err error) {
 	for number := firstLine; ; number++ {
-		var err error
 		switch line, err = readLine(text, line[:0]); {
 		case errors.Is(err, io.EOF):
-			return stream.endDocument(number)
+			return nil, s.endDocument(number)
 		case err != nil:
-			return atLine(number, err)
+			return nil, atLine(number, err)
 		}
 		for rest := line; len(rest) > 0; {
 			end := yamlLineEnd(rest)
-			if err := stream.add(rest[:end], number); err != nil {
-				return err
+			if err := s.add(rest[:end], number); err != nil {
+				return rest, err
 			}
 			rest = rest[end:]
 		}
@@ -103,7 +119,7 @@ func (s *yamlStream) add(line []byte, number int) (err error) {
 		copy(line, "   ")
 	case startsWithWord(line, "%YAML") && firstContentLine(s.piece) < 0:
 		line = []byte("\n")
-	case s.section == inHead && line[0] == 'i' && itemsKey.Match(line):
+	case s.section == inHead && line[0] == 'i' && itemsKey.Match(line) && !mayDeclareAnchor(s.piece):
 		s.section = afterItemsKey
 	case s.section == afterItemsKey && startsWithWord(content, "-"):
 		s.itemIndent = indent
@@ -112,84 +128,110 @@ func (s *yamlStream) add(line []byte, number int) (err error) {
 		s.section = inHead
 	case s.section != inItems:
 	case indent == s.itemIndent && startsWithWord(content, "-"):
-		err = s.endItem(number)
+		if s.anchored = s.anchored || declaresAnchor(s.piece); !s.anchored {
+			err = s.endItems(number)
+		}
 	case indent == 0 && !closesValue(line):
 		s.section = inTail
-		err = s.endItem(number)
+		err = s.endItems(number)
 	}
-	if s.piece = append(s.piece, line...); err == nil && len(s.piece) > maxObjectBytes {
+	if err != nil {
+		return err
+	}
+	if s.piece = append(s.piece, line...); len(s.piece) > maxObjectBytes {
 		return atLine(s.pieceLine, errObjectTooLarge)
 	}
-	return err
+	return nil
 }
 
-// cut converts the piece gathered so far, and starts the next one.
-func (s *yamlStream) cut(nextLine int) (value, error) {
-	text, firstLine := s.piece, s.pieceLine
-	s.piece, s.pieceLine = s.piece[:0], nextLine
-
-	v := value{line: firstLine + firstContentLine(text), source: &source{text: text, firstLine: firstLine}}
+// cut decodes the piece gathered so far, under a parent line if one is given, and starts the next piece.
+func (s *yamlStream) cut(parent string, nextLine int) (value, error) {
+	piece := &source{text: slices.Concat([]byte(parent), s.piece), firstLine: s.pieceLine - strings.Count(parent, "\n")}
+	v := value{json: jsontext.Value("null"), line: s.pieceLine + firstContentLine(s.piece), source: piece}
 	var err error
-	switch {
-	case v.line < firstLine:
-		v.json = jsontext.Value("null")
-	case opensObject(text) && jsontext.Value(text).IsValid():
-		// JSON allows tabs and escapes that the YAML parser refuses.
-		v.json = bytes.TrimSpace(text)
-	default:
-		v.json, err = s.tree.convert(v.source)
+	if v.line >= s.pieceLine {
+		if v, err = s.decoder.decode(v); err != nil {
+			return v, err
+		}
 	}
-	return v, err
+	s.piece, s.pieceLine = s.piece[:0], nextLine
+	return v, nil
 }
 
 func (s *yamlStream) beginList(nextLine int) error {
-	head, err := s.cut(nextLine)
+	head, err := s.cut("", nextLine)
 	if err != nil {
 		return err
 	}
 	members, err := mappingOf(head.json)
-	if err != nil {
-		return faultf(head.line, "the document %w", err)
+	if err != nil || members == nil {
+		return syntaxf(head.line, "the document %w", notA("mapping", head.json))
 	}
 	members["items"] = jsontext.Value("[]")
-	s.section, s.head = inItems, value{json: marshal(members), line: head.line}
-	return s.found.beginList(s.head)
+	s.section, s.head = inItems, value{json: marshal(members), line: head.line, duplicate: head.duplicate}
+	s.found.beginList(s.head)
+	return nil
 }
 
-func (s *yamlStream) endItem(nextLine int) error {
-	list, err := s.cut(nextLine)
+// endItems passes on the items gathered, which are one unless an anchor kept them together.
+func (s *yamlStream) endItems(nextLine int) error {
+	piece, err := s.cut("items:\n", nextLine)
 	if err != nil {
 		return err
 	}
-	// The piece was a sequence of one item, unless it broke lines with something other than a newline.
-	item := list.json[1 : len(list.json)-1]
-	if root := list.source.root; root != nil && len(root.Content) != 1 {
-		return atLine(list.line, errOddLineBreak)
+	var list struct {
+		Items []jsontext.Value `json:"items"`
 	}
-	return s.found.item(value{json: item, line: list.line, source: list.source, path: []string{"0"}})
+	if err := json.Unmarshal(piece.json, &list, json.RejectUnknownMembers(true)); err != nil {
+		return syntaxf(piece.line, "%w", errOddLineBreak)
+	}
+	for i, text := range list.Items {
+		item := value{json: text, line: piece.line, source: piece.source, path: []string{"items", "0"}}
+		if i > 0 {
+			item = piece.child(text, "items", strconv.Itoa(i))
+		}
+		item.duplicate = piece.duplicate
+		if err := s.found.item(item); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *yamlStream) endDocument(nextLine int) error {
 	section := s.section
 	if section == inItems {
-		if err := s.endItem(nextLine); err != nil {
+		if err := s.endItems(nextLine); err != nil {
 			return err
 		}
 	}
-	document, err := s.cut(nextLine)
-	s.section, s.tree.anchors = inHead, nil
+	s.section, s.anchored = inHead, false
+	if section == inHead && isHelmBanner(s.piece) {
+		s.piece = s.piece[:0]
+	}
+	document, err := s.cut("", nextLine)
 	switch {
 	case err != nil:
 		return err
 	case section == inItems:
 		document = s.head
-	case section == inTail && (document.json.Kind() != '{' || opensObject(document.source.text)):
-		return faultf(document.line, "invalid YAML: expected a key after the list's items")
+	case section == inTail && (document.json.Kind() != '{' || opensJSON(document.source.text)):
+		return syntaxf(document.line, "invalid YAML: expected a key after the list's items")
 	case section == inTail:
 		document.json = slices.Concat(s.head.json[:len(s.head.json)-1], []byte(","), document.json[1:])
-		document.line = s.head.line
+		document.line, document.duplicate = s.head.line, cmp.Or(s.head.duplicate, document.duplicate)
 	}
 	return s.found.document(document)
+}
+
+// isHelmBanner reports whether a document is only what Helm prints before a render.
+func isHelmBanner(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if firstContentLine(line) >= 0 && !helmBanner.Match(line) {
+			return false
+		}
+	}
+	return true
 }
 
 // closesValue reports whether a line at the margin still belongs to the value above it.

@@ -7,14 +7,17 @@ import (
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/dynamic"
 	authenticationclient "k8s.io/client-go/kubernetes/typed/authentication/v1"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/restmapper"
 	"k8s.io/client-go/tools/pager"
 
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -31,6 +34,7 @@ type Cluster struct {
 	config    *rest.Config
 	dynamic   dynamic.Interface
 	discovery discovery.DiscoveryInterface
+	mapper    meta.RESTMapper
 	// Progress, if set, hears how many objects of a resource have been read.
 	Progress func(resource string, count int)
 }
@@ -44,8 +48,11 @@ func Connect(config *rest.Config) (c *Cluster, err error) {
 	if c.dynamic, err = dynamic.NewForConfig(c.config); err != nil {
 		return nil, err
 	}
-	c.discovery, err = discovery.NewDiscoveryClientForConfig(c.config)
-	return c, err
+	if c.discovery, err = discovery.NewDiscoveryClientForConfig(c.config); err != nil {
+		return nil, err
+	}
+	c.mapper = restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(c.discovery))
+	return c, nil
 }
 
 // Self returns the user that the connection authenticates as.

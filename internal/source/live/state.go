@@ -10,8 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/discovery/cached/memory"
-	"k8s.io/client-go/restmapper"
 
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
@@ -26,7 +24,7 @@ type State struct {
 var ErrNotServed = errors.New("the cluster does not serve this kind")
 
 // ErrNoNamespace is the fault of a manifest that leaves its namespace to the deployer.
-var ErrNoNamespace = errors.New("it has no namespace, so its stored object cannot be found: render the manifests first")
+var ErrNoNamespace = errors.New("it has no namespace, so its stored object cannot be found: give it one, in the manifest or in its kustomization")
 
 // Preferred returns a kind's resource, in the first of its group's versions that serves it.
 func (c *Cluster) Preferred(kind schema.GroupKind) (resource schema.GroupVersionResource, err error) {
@@ -55,7 +53,6 @@ func (c *Cluster) Preferred(kind schema.GroupKind) (resource schema.GroupVersion
 
 // AddStored reads the stored objects behind manifests of the kinds that were not listed, and their namespaces.
 func (c *Cluster) AddStored(ctx context.Context, state *State, manifests []input.Object) error {
-	mapper := restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(c.discovery))
 	listed, namespaces := slices.Clone(state.Listed), map[string]bool{"": true}
 	for _, manifest := range manifests {
 		if !namespaces[manifest.Namespace] {
@@ -68,7 +65,7 @@ func (c *Cluster) AddStored(ctx context.Context, state *State, manifests []input
 		if slices.Contains(listed, kind) || manifest.Name == "" {
 			continue
 		}
-		stored, err := c.get(ctx, mapper, manifest)
+		stored, err := c.get(ctx, manifest)
 		switch {
 		case err == nil:
 			state.Objects = append(state.Objects, stored)
@@ -80,8 +77,8 @@ func (c *Cluster) AddStored(ctx context.Context, state *State, manifests []input
 	return nil
 }
 
-func (c *Cluster) get(ctx context.Context, mapper meta.RESTMapper, manifest input.Object) (input.Object, error) {
-	mapping, err := mapper.RESTMapping(manifest.ID().GroupKind, manifest.GVK().Version)
+func (c *Cluster) get(ctx context.Context, manifest input.Object) (input.Object, error) {
+	mapping, err := c.mapper.RESTMapping(manifest.ID().GroupKind, manifest.GVK().Version)
 	if err != nil {
 		return input.Object{}, err
 	}
@@ -96,4 +93,15 @@ func (c *Cluster) get(ctx context.Context, mapper meta.RESTMapper, manifest inpu
 		return input.Object{}, err
 	}
 	return input.FromUnstructured(u)
+}
+
+// ListKind lists a kind in one API version, in all namespaces.
+func (c *Cluster) ListKind(ctx context.Context, kind schema.GroupVersionKind) ([]input.Object, error) {
+	mapping, err := c.mapper.RESTMapping(kind.GroupKind(), kind.Version)
+	if meta.IsNoMatchError(err) {
+		return nil, ErrNotServed
+	} else if err != nil {
+		return nil, err
+	}
+	return c.List(ctx, Listing{Resource: mapping.Resource})
 }

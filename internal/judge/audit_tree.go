@@ -1,0 +1,80 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/gitops"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/tree"
+)
+
+// AuditTree judges each root of a tree on its own. The rules also see the objects of others.
+func (in *Intake) AuditTree(ctx context.Context, p *pack.Pack, t *tree.Tree, others input.Contents) (result Result, err error) {
+	roots := t.Roots()
+	objects := make([][]input.Object, len(roots))
+	var deployers []input.Object
+	for i, root := range roots {
+		if objects[i], err = in.take(root, kindsRead(p), readsYurthub(p)); err != nil {
+			return result, err
+		}
+		objects[i] = slices.DeleteFunc(objects[i], isUnfinished)
+		others.Listed = slices.Concat(others.Listed, root.Listed)
+		deployers = append(deployers, only(gitops.Deployers, root.Objects)...)
+	}
+	in.leaveAside(t)
+	in.noteUnused(t.Unused(), kindsRead(p), "")
+	if len(deployers) > 0 {
+		in.gap(fmt.Sprintf("what Flux or Argo CD deploys for %s and its like (%d in all)", describeObject(deployers[0]), len(deployers)), needsRender)
+	}
+
+	state := StateOf(others)
+	for i, root := range roots {
+		subjects := covered(p, objects[i])
+		if len(subjects) == 0 {
+			continue
+		}
+		known, err := state.snapshot(p, surroundings(objects, i)...)
+		if err != nil {
+			return result, err
+		}
+		part, err := audit(ctx, p, subjects, known, state, func() {})
+		if err != nil {
+			return result, err
+		}
+		for i, f := range part.Findings {
+			place := root.Blame(tree.Place{File: f.File, Line: f.Line}, f.Message)
+			part.Findings[i].File, part.Findings[i].Line = place.File, place.Line
+		}
+		result.add(root.Name, part)
+	}
+	if result.Source.Objects == nil {
+		return result, in.whyNothing()
+	}
+	return result, nil
+}
+
+// surroundings returns a root's objects, over the loose ones and over other roots' of the kinds that it has none of.
+// So pools and nodes may lie apart, and yet one cluster's pool never stands in for another's.
+func surroundings(roots [][]input.Object, own int) (objects []input.Object) {
+	ownKinds := kindsOf(roots[own])
+	for _, object := range slices.Concat(roots[1:]...) {
+		if own == 0 || !ownKinds.Has(object.ID().GroupKind) {
+			objects = append(objects, object)
+		}
+	}
+	if own != 0 {
+		objects = append(objects, roots[0]...)
+	}
+	return append(objects, roots[own]...)
+}
+
+func (in *Intake) whyNothing() error {
+	err := errNothingToJudge
+	for _, gap := range in.gaps {
+		err = fmt.Errorf("%w\nnot evaluated: %s (needs %s)", err, gap.Check, gap.Needs)
+	}
+	return err
+}

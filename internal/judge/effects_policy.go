@@ -1,0 +1,111 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/tree"
+)
+
+// foreseePolicy notes which stored objects a root's edit of templates and constraints
+// would put in the wrong, by auditing the state under the rules of both revisions.
+func (w *webhook) foreseePolicy(ctx context.Context, plan *Plan, root *rootPlan, state *State) {
+	const check = "the effects of the changed templates and constraints"
+	if w.guessed {
+		w.gap(check, "--state or --live")
+		return
+	}
+	old, updated, err := plan.pack.Revised(root.policyEdits,
+		plan.policyOf(root, func(c tree.Change) *tree.Root { return c.Before }), plan.policyOf(root, func(c tree.Change) *tree.Root { return c.After }))
+	var before, after Result
+	if err == nil && updated != nil {
+		after, err = w.auditStored(ctx, updated, state)
+	}
+	if err == nil && old != nil && len(after.Findings) > 0 {
+		before, err = w.auditStored(ctx, old, state)
+	}
+	if err != nil {
+		w.gap(check, "a repair: "+err.Error())
+		return
+	}
+	for _, gap := range after.Source.NotEvaluated {
+		w.gap(fmt.Sprintf("the effects of the changed %s: %s", gap.Rule, gap.Check), gap.Needs)
+	}
+
+	earlier := map[string]policy.Action{}
+	for _, finding := range before.Findings {
+		earlier[finding.Fingerprint()] = strongestAction(old, finding)
+	}
+	for _, f := range after.Findings {
+		action := strongestAction(updated, f)
+		effect := outcome.Effect{
+			Kind: f.Kind, Namespace: f.Namespace, Name: f.Name, Pool: f.Pool,
+			Summary: fmt.Sprintf("newly violates %s, at %s", f.Rule, action),
+			Details: outcome.EffectDetails{Change: "violate", Rule: f.Rule, To: new(string(action))},
+		}
+		if was, ok := earlier[f.Fingerprint()]; ok {
+			if outcome.Rank(action) >= outcome.Rank(was) {
+				continue
+			}
+			effect.Summary = fmt.Sprintf("violates %s at %s in place of %s", f.Rule, action, was)
+			effect.Details.Change, effect.Details.From = "harsher", new(string(was))
+		}
+		effect.Message = fmt.Sprintf("%s %s %s: %s", f.Kind, f.Name, effect.Summary, f.Message)
+		w.Effects = append(w.Effects, effect)
+	}
+}
+
+// policyOf returns the templates and constraints of one revision. A template and its constraints
+// may lie in different roots, as Flux's stages do, so a root's own are laid over those of the others.
+func (plan *Plan) policyOf(own *rootPlan, side func(tree.Change) *tree.Root) (objects []input.Object) {
+	for _, root := range plan.roots {
+		for _, object := range only(pack.Kinds, side(root.Change).Objects) {
+			if !slices.Contains(own.policyEdits, object.ID()) {
+				objects = append(objects, object)
+			}
+		}
+	}
+	return append(objects, only(pack.Kinds, side(own.Change).Objects)...)
+}
+
+// auditStored audits the state, as the admitted part of the change has left it, by other rules than those in force.
+func (w *webhook) auditStored(ctx context.Context, p *pack.Pack, state *State) (result Result, err error) {
+	rest := *state
+	rest.Objects = slices.DeleteFunc(slices.Clone(state.Objects), func(object input.Object) bool { return w.deleted[object.ID()] })
+	known, err := rest.snapshot(p, w.state.Objects()...)
+	if err != nil {
+		return result, err
+	}
+	if result, err = audit(ctx, p, covered(p, known.Objects()), known, state, func() {}); err != nil {
+		return result, err
+	}
+	for _, c := range p.Constraints {
+		// A cluster's other kinds were read only where the change has a manifest of them.
+		isKnown := func(kind schema.GroupKind) bool { return known.Has(kind) && (!state.isLive || fleetKinds.Has(kind)) }
+		if i := slices.IndexFunc(c.Matches(), func(kind schema.GroupKind) bool { return !isKnown(kind) }); i >= 0 {
+			result.Source.NotEvaluated = append(result.Source.NotEvaluated,
+				outcome.Gap{Rule: c.GetName(), Check: "objects of the kind " + c.Matches()[i].Kind, Needs: "an export of them, with --state"})
+		} else if c.ActionAt(auditPoint) == "" {
+			result.Source.NotEvaluated = append(result.Source.NotEvaluated,
+				outcome.Gap{Rule: c.GetName(), Check: "stored objects", Needs: "an action at Gatekeeper's audit"})
+		}
+	}
+	return result, nil
+}
+
+// strongestAction is what a finding's constraint does, at admission or in the audit.
+func strongestAction(p *pack.Pack, f outcome.Finding) policy.Action {
+	for _, c := range p.Constraints {
+		if action := c.ActionAt(admissionPoint); c.GetName() == f.Rule && action != "" && outcome.Rank(action) < outcome.Rank(f.Action) {
+			return action
+		}
+	}
+	return f.Action
+}

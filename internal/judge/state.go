@@ -1,0 +1,146 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/live"
+)
+
+var (
+	fleetKinds  = input.Kinds{names.NodeGroupKind, names.PoolGroupKind}
+	recordKinds = input.Kinds{names.NodeGroupKind, names.PoolGroupKind, names.RecordGroupKind}
+)
+
+// State is what is known of a cluster's objects.
+type State struct {
+	input.Contents
+
+	isLive bool
+	// inventory holds what only users' templates look up, in the API versions that they ask for.
+	inventory []input.Object
+	// synced holds the kinds that were listed for them, with the fault of any that could not be.
+	synced map[schema.GroupVersionKind]error
+}
+
+// StateOf takes exports for a cluster's state. Only a cluster-scoped kind is known in full from one list of it.
+func StateOf(exports input.Contents) *State {
+	exports.Listed = slices.DeleteFunc(slices.Clone(exports.Listed), func(kind schema.GroupKind) bool { return !recordKinds.Has(kind) })
+	return &State{Contents: exports}
+}
+
+// readState reads a cluster's fleet, the stored objects behind some manifests, and what the templates that judge some kinds look up.
+func readState(ctx context.Context, cluster *live.Cluster, p *pack.Pack, scope snapshot.Scope, manifests []input.Object, judged input.Kinds) (*State, error) {
+	fleet, err := snapshot.Read(ctx, cluster, scope)
+	if err != nil {
+		return nil, err
+	}
+	if err := cluster.AddStored(ctx, &fleet, manifests); err != nil {
+		return nil, err
+	}
+	s := &State{Contents: input.Contents{Objects: fleet.Objects, Listed: fleet.Listed}, isLive: true, synced: map[schema.GroupVersionKind]error{}}
+	for _, c := range lookingUp(p, judged) {
+		requirements, _ := c.Template.Requires()
+		for _, kind := range slices.Concat(requirements...) {
+			if _, done := s.synced[kind]; done || kind.GroupKind() == names.RecordGroupKind {
+				continue
+			}
+			objects, err := cluster.ListKind(ctx, kind)
+			if err != nil && !apierrors.IsForbidden(err) && !errors.Is(err, live.ErrNotServed) {
+				return nil, err
+			}
+			s.inventory, s.synced[kind] = append(s.inventory, objects...), err
+		}
+	}
+	return s, nil
+}
+
+// lookingUp returns the constraints on some kinds whose templates may read other objects.
+func lookingUp(p *pack.Pack, judged input.Kinds) []*pack.Constraint {
+	return p.Without(func(c *pack.Constraint) bool {
+		return !c.Template.ReadsOtherObjects() || !slices.ContainsFunc(judged, c.Covers)
+	}).Constraints
+}
+
+// snapshot holds the objects that a pack reads, with more objects over them.
+func (s *State) snapshot(p *pack.Pack, more ...input.Object) (*snapshot.Snapshot, error) {
+	if s.isLive {
+		return snapshot.New(p.PoolLabel, slices.Concat(s.Objects, more), s.Listed...)
+	}
+	return s.snapshotOf(kindsRead(p), readsYurthub(p), p.PoolLabel, more)
+}
+
+// Fleet holds the objects that records are computed from.
+func (s *State) Fleet(poolLabel string) (*snapshot.Snapshot, error) {
+	return s.snapshotOf(recordKinds, true, poolLabel, nil)
+}
+
+func (s *State) snapshotOf(kinds input.Kinds, withYurthub bool, poolLabel string, more []input.Object) (*snapshot.Snapshot, error) {
+	objects, _, err := selectKinds(s.Contents, kinds, withYurthub)
+	if err != nil {
+		return nil, err
+	}
+	if objects, err = input.Distinct(objects); err != nil {
+		return nil, err
+	}
+	return snapshot.New(poolLabel, slices.Concat(objects, more), s.Listed...)
+}
+
+// lookupGaps names the constraints on some kinds whose templates would find data.inventory short of what the cluster has.
+func (s *State) lookupGaps(p *pack.Pack, judged input.Kinds, known *snapshot.Snapshot) (found []outcome.Gap) {
+	for _, c := range lookingUp(p, judged) {
+		requirements, undeclared := c.Template.Requires()
+		if undeclared && (s == nil || s.isLive) {
+			needs := "the annotation " + policy.SyncDataAnnotation + " on its template, or an export of what it reads"
+			found = append(found, outcome.Gap{Rule: c.GetName(), Check: "look-ups in data.inventory", Needs: needs})
+		}
+		for _, requirement := range requirements {
+			if needs := s.lacks(requirement, known); needs != "" {
+				found = append(found, outcome.Gap{Rule: c.GetName(), Check: "look-ups of " + requirement[0].Kind + " in data.inventory", Needs: needs})
+			}
+		}
+	}
+	return found
+}
+
+// lacks says what it would take to meet a requirement, or "" if it is met.
+func (s *State) lacks(requirement pack.Requirement, known *snapshot.Snapshot) string {
+	switch {
+	case requirement[0].GroupKind() == names.RecordGroupKind:
+		return ""
+	case s == nil:
+		return "--state or --live"
+	case s.isLive:
+		// A kind that is not served has no objects.
+		for _, kind := range requirement {
+			if err, listed := s.synced[kind]; !listed {
+				return "an export of them, with --state"
+			} else if apierrors.IsForbidden(err) {
+				return "the right to list them"
+			}
+		}
+		return ""
+	}
+	for _, object := range known.Objects() {
+		if slices.Contains(requirement, object.GVK()) {
+			return ""
+		}
+	}
+	versions := make([]string, len(requirement))
+	for i, kind := range requirement {
+		versions[i] = kind.GroupVersion().String()
+	}
+	return fmt.Sprintf("an export of them as %s", strings.Join(versions, " or "))
+}

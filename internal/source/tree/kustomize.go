@@ -1,0 +1,194 @@
+package tree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/yaml"
+
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+// kustomizationIn returns the path of a folder's kustomization, or "". Flux's kind of that name is none.
+func kustomizationIn(folder string) string {
+	for _, name := range konfig.RecognizedKustomizationFileNames() {
+		file := location{disk: filepath.Join(folder, name)}
+		var head types.TypeMeta
+		if isFile(file.disk) && (yaml.Unmarshal([]byte(file.text()), &head) != nil || !strings.Contains(head.APIVersion, "fluxcd.io/")) {
+			return file.disk
+		}
+	}
+	return ""
+}
+
+// definition is the file that makes the folder buildable.
+func (f *folder) definition() string {
+	return cmp.Or(kustomizationIn(f.disk), filepath.Join(f.disk, chartFile))
+}
+
+// markReferences notes the folders that this one includes, however indirectly.
+// isPart is true of a component or a library chart, which is never deployed alone.
+func (f *folder) markReferences(referred map[string]bool) (isPart bool) {
+	var mark func(folder string) bool
+	mark = func(folder string) (isPart bool) {
+		var k types.Kustomization
+		_ = k.Unmarshal([]byte(location{disk: kustomizationIn(folder)}.text())) // The build reports a fault.
+		k.FixKustomization()
+		chart := readChart(folder)
+		for _, target := range slices.Concat(k.Resources, k.Components, k.Generators, k.Transformers, k.Validators, chartsOf(&k), chart.localFolders()) {
+			if real := realPath(filepath.Join(folder, target)); !referred[real] && real != folder && exists(real) && !isFile(real) {
+				referred[real] = true
+				mark(real)
+			}
+		}
+		return k.Kind == types.ComponentKind || chart.Type == "library"
+	}
+	return mark(f.real)
+}
+
+// chartsOf returns the folders in which Kustomize looks for a kustomization's charts, before it fetches them.
+func chartsOf(k *types.Kustomization) (folders []string) {
+	home := cmp.Or(cmp.Or(k.HelmGlobals, &types.HelmGlobals{}).ChartHome, types.HelmDefaultHome)
+	for _, chart := range k.HelmCharts {
+		if chart.Repo != "" && chart.Version != "" {
+			folders = append(folders, filepath.Join(home, chart.Name+"-"+chart.Version, chart.Name))
+		} else {
+			folders = append(folders, filepath.Join(home, chart.Name))
+		}
+	}
+	return folders
+}
+
+// build is the file system of one run of Kustomize. It notes what is read, and holds that to the limits of input.
+type build struct {
+	filesys.FileSystem
+	folder  *folder
+	scratch string
+	sources []location
+	objects map[string][]input.Object
+}
+
+func (t *Tree) kustomize(ctx context.Context, f *folder) (root Root) {
+	scratch, err := os.MkdirTemp("", "yurtgate-charts-")
+	if err != nil {
+		return Root{Err: err}
+	}
+	defer os.RemoveAll(scratch)
+	b := &build{FileSystem: filesys.MakeFsOnDisk(), folder: f, scratch: scratch, objects: map[string][]input.Object{}}
+	resources, err := untilInterrupted(ctx, b.run)
+	if ctx.Err() != nil {
+		return Root{Err: ctx.Err()}
+	}
+	if root.sources = b.sources; err != nil {
+		root.Err = f.withNames(err.Error())
+		return root
+	}
+	for _, built := range resources.Resources() {
+		contents, err := b.read(t.reader.Reader, built)
+		root.Add(contents)
+		root.Err = cmp.Or(root.Err, err)
+	}
+	return root
+}
+
+func (b *build) run() (resources resmap.ResMap, err error) {
+	defer func() {
+		// Kustomize panics on some malformed patches.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	options := krusty.MakeDefaultOptions()
+	// Flux lets a kustomization read files outside its folder. Plugins that run programs stay off.
+	options.LoadRestrictions = types.LoadRestrictionsNone
+	options.PluginConfig.HelmConfig = types.HelmConfig{Enabled: true, Command: helmProgram}
+	return krusty.MakeKustomizer(options).Run(b, b.folder.real)
+}
+
+func (b *build) ReadFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() && !info.IsDir() || info.Size() > input.MaxFileBytes) {
+		return nil, fmt.Errorf("%s is no regular file of at most %d GiB", path, input.MaxFileBytes>>30)
+	}
+	text, err := b.FileSystem.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	source := b.folder.at(realPath(path))
+	contents, err := input.Reader{}.Scan(source.Name, bytes.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	b.sources, b.objects[source.real] = append(b.sources, source), contents.Objects
+	if path == kustomizationIn(filepath.Dir(path)) {
+		return b.adjust(filepath.Dir(path), text)
+	}
+	return text, nil
+}
+
+// adjust has Kustomize say where each object came from, and keeps the charts that it fetches out of the user's folder.
+func (b *build) adjust(folder string, text []byte) ([]byte, error) {
+	var k types.Kustomization
+	if err := k.Unmarshal(text); err != nil {
+		return text, nil //nolint:nilerr // Kustomize comes to the same fault, and says where.
+	}
+	if k.CheckEmpty() != nil || len(k.HelmCharts) == 0 && folder != b.folder.real {
+		return text, nil
+	}
+	k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
+	vendored := slices.DeleteFunc(chartsOf(&k), func(chart string) bool { return !exists(filepath.Join(folder, chart)) })
+	for _, chart := range vendored {
+		b.sources = append(b.sources, chartSources(b.folder.at(realPath(filepath.Join(folder, chart))))...)
+	}
+	if len(k.HelmCharts) > 0 && len(vendored) == 0 {
+		k.HelmGlobals = cmp.Or(k.HelmGlobals, &types.HelmGlobals{})
+		k.HelmGlobals.ChartHome = b.scratch
+	}
+	return yaml.Marshal(k)
+}
+
+// read places a built resource in the file that it came from.
+func (b *build) read(reader input.Reader, built *resource.Resource) (contents input.Contents, err error) {
+	origin, err := built.GetOrigin()
+	if err != nil {
+		return contents, err
+	}
+	source := b.folder.at(realPath(b.folder.definition()))
+	if origin != nil && origin.Repo == "" {
+		if file := filepath.Join(b.folder.real, cmp.Or(origin.Path, origin.ConfiguredIn)); isFile(file) {
+			source = b.folder.at(realPath(file))
+		}
+	}
+	if err := built.SetOrigin(nil); err != nil {
+		return contents, err
+	}
+	text, err := built.MarshalJSON()
+	if err != nil {
+		return contents, input.InFile(source.Name, err)
+	}
+	contents, err = reader.Scan(source.Name, bytes.NewReader(text))
+	setLines(contents, func(string) int { return lineOfManifest(b.objects[source.real], built.GetKind(), built.GetName()) })
+	return contents, err
+}
+
+// lineOfManifest allows for a prefix or a suffix that the build gave the name.
+func lineOfManifest(manifests []input.Object, kind, name string) int {
+	line, longest := 1, -1
+	for _, manifest := range manifests {
+		if manifest.Kind == kind && len(manifest.Name) > longest && strings.Contains(name, manifest.Name) {
+			line, longest = manifest.Line, len(manifest.Name)
+		}
+	}
+	return line
+}
