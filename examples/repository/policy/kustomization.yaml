@@ -1,8 +1,8 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-  # In your repository: a copy of templates/, constraints/ and deploy/, never edited.
-  - ../../deploy/overlays/deny
+  # yurtgate/ is a copy of one release's templates/, constraints/ and deploy/, and is never edited.
+  - ../yurtgate/deploy/overlays/deny
 images:
   - name: yurtgate-sync
     newName: registry.example.com/yurtgate-sync

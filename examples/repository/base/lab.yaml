@@ -1,0 +1,6 @@
+apiVersion: apps.openyurt.io/v1beta2
+kind: NodePool
+metadata:
+  name: lab
+spec:
+  type: Edge
