@@ -124,15 +124,34 @@ func (m *model) computeRecord(in recordsInput) recordsOutput {
 	return recordsOutput{m.recordID(record), in.guard}
 }
 
-// finalize is the finalizer job, up to its list of the nodes.
+// finalize is the finalizer job, up to the request that removes the finalizer.
 func (m *model) finalize(w *world) bool {
 	c := &w.controller
 	if c.releasing != 0 {
 		return false
 	}
-	in := finalizerInput{c.pool, c.record, c.settling}
+	before := c.settling
+	switch step := m.decide(c, c.record); {
+	case step == finalizer.Attach && c.pool == w.pool:
+		held := w.pool
+		held.finalizer = true
+		return m.writePool(w, yurtgateSync, held)
+	case step == finalizer.ReleaseIfEmpty && !m.occupied(w) && (m.trustsCachedRecord || m.staysEmpty(w)):
+		c.releasing = c.pool.version
+		return m.lateUnjudgedJoins || !w.nodes[0].join.unjudged && !w.nodes[1].join.unjudged
+	}
+	return c.settling != before
+}
+
+func (m *model) staysEmpty(w *world) bool {
+	c := &w.controller
+	return !c.members[0].inPool && !c.members[1].inPool && w.record != 0 && m.decide(c, w.record) == finalizer.ReleaseIfEmpty
+}
+
+func (m *model) decide(c *controller, id recordID) finalizer.Step {
+	in := finalizerInput{c.pool, id, c.settling}
 	out := m.finalizing.get(in, func() (out finalizerOutput) {
-		if record := &m.records[in.record]; in.pool.uid != 0 {
+		if record := &m.records[id]; in.pool.uid != 0 {
 			out.settling = in.settling
 			out.step, _ = finalizer.Decide(in.pool.object(), &record.MembershipSpec, present, protection.SettleTime,
 				timerHandle{&out.settling, &m.timerStates, record.closedSince})
@@ -140,16 +159,7 @@ func (m *model) finalize(w *world) bool {
 		return out
 	})
 	c.settling = out.settling
-	switch {
-	case out.step == finalizer.Attach && c.pool == w.pool:
-		held := w.pool
-		held.finalizer = true
-		return m.writePool(w, yurtgateSync, held)
-	case out.step == finalizer.ReleaseIfEmpty && !m.occupied(w):
-		c.releasing = c.pool.version
-		return m.lateUnjudgedJoins || !w.nodes[0].join.unjudged && !w.nodes[1].join.unjudged
-	}
-	return out.settling != in.settling
+	return out.step
 }
 
 func (m *model) removeFinalizer(w *world) bool {

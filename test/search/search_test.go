@@ -14,6 +14,8 @@ type weakening struct {
 	overlooked string
 	// tamper alters each record before it is written.
 	tamper func(record, stored *v1alpha1.MembershipSpec)
+	// trustsCachedRecord lets a pool go on the list of its nodes alone.
+	trustsCachedRecord bool
 
 	slowDeletions, slowJoins, lateUnjudgedJoins bool
 }

@@ -18,7 +18,9 @@ func TestTheSearchFindsWhatEachSafeguardPrevents(t *testing.T) {
 		empty = `set nodepool.openyurt.io/previous-attributes of n1 to "{}"`
 	)
 	oneNode := scope{starts: [][]string{emptyPool}, verbs: func(m *model) []step {
-		return slices.Concat(m.poolVerbs()[1:3], m.lifeVerbs(0)[:2])
+		return slices.DeleteFunc(everyVerb(m), func(verb step) bool {
+			return !slices.Contains([]string{"delete the pool", "delete the record", "register n1 in a", "delete n1"}, verb.name)
+		})
 	}}
 	sameSince := func(record, stored *v1alpha1.MembershipSpec) {
 		if record.Closed != nil && stored.Closed != nil {
@@ -51,6 +53,10 @@ func TestTheSearchFindsWhatEachSafeguardPrevents(t *testing.T) {
 		"the settle time runs on while the pool has nodes": {
 			oneNode, weakening{tamper: sameSince},
 			poolOutlivesNodes, []string{"delete the pool", "register n1 in a", "delete n1", "register n1 in a"}, 20,
+		},
+		"the finalizer job trusts its cached record": {
+			oneNode, weakening{trustsCachedRecord: true},
+			poolOutlivesNodes, []string{"delete the pool", "delete the record", "register n1 in a", "delete n1", "register n1 in a"}, 19,
 		},
 		"a released node may join any pool": {
 			moves, weakening{overlooked: "was released from pool"},

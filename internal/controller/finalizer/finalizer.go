@@ -26,6 +26,7 @@ import (
 
 type reconciler struct {
 	records    client.Reader
+	live       client.Reader
 	fleet      *fleet.View
 	events     events.EventRecorder
 	settleTime time.Duration
@@ -37,7 +38,10 @@ func Add(mgr manager.Manager, view *fleet.View, settleTime time.Duration) error 
 	return builder.ControllerManagedBy(mgr).Named(jobs.Finalizer).WithOptions(pacing.Options()).
 		For(view.NewPool()).
 		Watches(&v1alpha1.NodePoolMembership{}, &handler.EnqueueRequestForObject{}).
-		Complete(&reconciler{records: mgr.GetClient(), fleet: view, events: mgr.GetEventRecorder(names.Controller), settleTime: settleTime})
+		Complete(&reconciler{
+			records: mgr.GetClient(), live: mgr.GetAPIReader(), fleet: view,
+			events: mgr.GetEventRecorder(names.Controller), settleTime: settleTime,
+		})
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
@@ -74,11 +78,11 @@ func (r *reconciler) releaseIfEmpty(ctx context.Context, pool *unstructured.Unst
 		ctx, cancel = context.WithDeadline(ctx, closed.Until.Time)
 		defer cancel()
 	}
-	occupied, err := r.fleet.Occupied(ctx, pool.GetName())
+	empty, err := r.staysEmpty(ctx, pool)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if occupied {
+	if !empty {
 		// A node that comes and goes within one batch never changes the record.
 		return reconcile.Result{RequeueAfter: r.settleTime}, nil
 	}
@@ -86,4 +90,22 @@ func (r *reconciler) releaseIfEmpty(ctx context.Context, pool *unstructured.Unst
 	return pacing.AfterWrite(jobs.Finalizer, r.fleet.PatchPool(ctx, pool, func(pool *unstructured.Unstructured) {
 		controllerutil.RemoveFinalizer(pool, names.Finalizer)
 	}))
+}
+
+// staysEmpty is true if the pool has no node and none can join. A name that the record lists
+// may register, so the latest record must list none, nor the cache that it is written from.
+func (r *reconciler) staysEmpty(ctx context.Context, pool *unstructured.Unstructured) (bool, error) {
+	if occupied, err := r.fleet.Occupied(ctx, pool.GetName()); occupied || err != nil {
+		return false, err
+	}
+	if members, err := r.fleet.Members(ctx, pool.GetName()); len(members) > 0 || err != nil {
+		return false, err
+	}
+	// The controller may list records, but not get one.
+	var latest v1alpha1.NodePoolMembershipList
+	if err := r.live.List(ctx, &latest, client.MatchingFields{"metadata.name": pool.GetName()}); len(latest.Items) == 0 || err != nil {
+		return false, err
+	}
+	step, _ := Decide(pool, &latest.Items[0].Spec, time.Now(), r.settleTime, r.settling.Of(pool.GetName()))
+	return step == ReleaseIfEmpty, nil
 }
