@@ -28,6 +28,11 @@ spec:
             clusterAPIDryRun:
               description: Admit a dry run that is annotated `topology.cluster.x-k8s.io/dry-run`.
               type: boolean
+            edgeLabel:
+              description: The label that marks an edge worker, if OpenYurt was built
+                with another than `openyurt.io/is-edge-worker`.
+              minLength: 1
+              type: string
             exemptions:
               description: Exceptions to the rule. An entry applies when all its selectors
                 match, until it expires.
@@ -205,7 +210,7 @@ spec:
 
           desired_pool := "apps.openyurt.io/desired-nodepool"
 
-          edge_worker := "openyurt.io/is-edge-worker"
+          edge_worker := object.get(input, ["parameters", "edgeLabel"], "openyurt.io/is-edge-worker")
 
           host_network := "nodepool.openyurt.io/hostnetwork"
 

@@ -24,6 +24,11 @@ spec:
       validation:
         openAPIV3Schema:
           properties:
+            edgeLabel:
+              description: The label that marks an edge worker, if OpenYurt was built
+                with another than `openyurt.io/is-edge-worker`.
+              minLength: 1
+              type: string
             exemptions:
               description: Exceptions to the rule. An entry applies when all its selectors
                 match, until it expires.
@@ -119,7 +124,7 @@ spec:
 
           desired_pool := "apps.openyurt.io/desired-nodepool"
 
-          edge_worker := "openyurt.io/is-edge-worker"
+          edge_worker := object.get(input, ["parameters", "edgeLabel"], "openyurt.io/is-edge-worker")
 
           host_network := "nodepool.openyurt.io/hostnetwork"
 
@@ -176,12 +181,13 @@ spec:
           data.lib.keys\nimport data.lib.node\nimport data.lib.record\nimport data.lib.registration\nimport
           data.lib.request\n\nviolation contains found if {\n\tnot request.is_delete\n\tsome
           found in _findings\n\tnot registration.is_repeated\n\tnot exemption.applies\n}\n\n_findings
-          contains finding.new(\n\t`Node %s has the label openyurt.io/is-edge-worker=\"%s\".
-          Set it to true or false.`,\n\t[request.name, _role],\n\t{\"cause\": \"bad-value\",
-          \"value\": _role},\n) if {\n\tnot _role in {null, \"true\", \"false\"}\n\t_role
+          contains finding.new(\n\t`Node %s has the label %s=\"%s\". Set it to true
+          or false, as the node itself; OpenYurt 1.7 lets nobody else.`,\n\t[request.name,
+          keys.edge_worker, _role],\n\t{\"cause\": \"bad-value\", \"value\": _role,
+          \"label\": keys.edge_worker},\n) if {\n\tnot _role in {null, \"true\", \"false\"}\n\t_role
           != _old_role\n}\n\n_findings contains finding.new(\n\t\"Node %s cannot be
-          an edge worker in the Cloud pool %s. Set openyurt.io/is-edge-worker=false,
-          or register it in an Edge pool.\",\n\t[request.name, node.pool],\n\t{\"cause\":
+          an edge worker in the Cloud pool %s. Register it in an Edge pool, or have
+          the node itself set %s=false.\",\n\t[request.name, node.pool, keys.edge_worker],\n\t{\"cause\":
           \"edge-worker-in-cloud-pool\"},\n) if {\n\t_role == \"true\"\n\trecord.fact(node.pool,
           \"type\") == \"Cloud\"\n\t[_role, node.pool] != [_old_role, node.old_pool]\n}\n\n_findings
           contains finding.new(\n\t\"Node %s is a control-plane node, so it cannot
@@ -192,9 +198,10 @@ spec:
           %s, where OpenYurt converts it. Release it from the pool; do not delete
           or reset it.\",\n\t[request.name, node.pool],\n\t{\"cause\": \"control-plane-in-edge-pool\"},\n)
           if {\n\trequest.is_audit\n\t_is_control_plane_at_the_edge\n}\n\n_findings
-          contains finding.new(\n\t\"Node %s: %s may not change the label openyurt.io/is-edge-worker.
-          Leave that to the node, or to one of this constraint's writers.\",\n\t[request.name,
-          _user],\n\t{\"cause\": \"not-a-writer\", \"user\": _user},\n) if {\n\trequest.is_update\n\tis_array(input.parameters.writers)\n\t_role
+          contains finding.new(\n\t\"Node %s: %s may not change the label %s. Leave
+          that to the node, or to one of this constraint's writers.\",\n\t[request.name,
+          _user, keys.edge_worker],\n\t{\"cause\": \"not-a-writer\", \"user\": _user},\n)
+          if {\n\trequest.is_update\n\tis_array(input.parameters.writers)\n\t_role
           != _old_role\n\tnot _may_write\n}\n\n_is_control_plane_at_the_edge if {\n\tnode.is_control_plane\n\trecord.fact(node.pool,
           \"type\") == \"Edge\"\n}\n\n_role := object.get(request.new, [\"metadata\",
           \"labels\", keys.edge_worker], null)\n\n_old_role := object.get(request.old,

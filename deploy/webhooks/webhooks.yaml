@@ -1,7 +1,8 @@
 # Leave objectSelector and caBundle out of this file. Break-glass sets the first
 # and the controller the second, and an apply keeps fields that it never set.
 #
-# components/pool-label replaces the first quoted word of each condition named pool-keys.
+# components/pool-label replaces the first quoted word of each condition named pool-keys,
+# and components/edge-label the third of node-status.yurtgate.io's.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:

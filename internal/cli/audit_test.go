@@ -68,6 +68,7 @@ func TestPolicyFlags(t *testing.T) {
 		return constraint("YurtgateNodePoolExists", "node-pool-exists", onNodes+spec)
 	}
 	frozen := func(spec string) folder { return with(constraint("YurtgateImmutableFields", "frozen", spec)) }
+	underPrefix := strings.ReplaceAll(cloudA+node("n1", "a"), "openyurt.io/is-edge", "example.com/is-edge")
 	bySite := pool("a") + nodeWith("n1", `site: a, openyurt.io/is-edge-worker: "true"`)
 	runScenarios(t, []scenario{
 		{name: "the same name replaces", files: with(exists("enforcementAction: warn")), line: line, findings: []string{"warn node-pool-exists n2"}},
@@ -77,6 +78,14 @@ func TestPolicyFlags(t *testing.T) {
 		},
 		{name: "no defaults", files: with(constraint("YurtgateNodePoolRequired", "mine", onNodes)), line: line + " --no-defaults"},
 		{name: "a pool label by flag", files: folder{"c.yaml": bySite}, line: "audit -f c.yaml --pool-label site"},
+		{
+			name: "an edge label by flag", files: folder{"c.yaml": underPrefix}, line: "audit -f c.yaml --edge-label example.com/is-edge-worker",
+			findings: []string{"deny node-role n1"},
+		},
+		{
+			name: "an edge label by one constraint", files: folder{"c.yaml": underPrefix, "p.yaml": exists("parameters: {edgeLabel: example.com/is-edge-worker}")}, line: line,
+			findings: []string{"deny node-role n1"},
+		},
 		{name: "a pool label by one constraint", files: folder{"c.yaml": bySite, "p.yaml": exists("parameters: {poolLabel: site}")}, line: line},
 
 		{

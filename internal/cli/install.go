@@ -43,6 +43,7 @@ dryrun and warn are trials: they refuse nothing, and write to no Node or NodePoo
 	flags := cmd.Flags()
 	flags.StringVar(&options.Enforcement, "enforcement", "", "What the rules do: dryrun, warn or deny (required)")
 	flags.StringVar(&options.Image, "image", "", "Image of yurtgate-sync")
+	flags.StringVar(&options.EdgeLabel, "edge-label", names.EdgeWorkerLabel, "Label that marks an edge worker")
 	flags.StringVar(&options.PoolLabel, "pool-label", names.PoolLabel, "Label that puts a node in a pool")
 	flags.BoolVar(&options.MutatingPolicy, "mutating-policy", false, "Set a pool's type label and finalizer in its create request")
 	flags.StringVar(&options.MutatingPolicyVersion, "mutating-policy-version", "", "v1 or v1beta1 (default: the newest that the cluster serves; with --print, v1beta1)")

@@ -37,6 +37,7 @@ func bindNodeOperation(cmd *cobra.Command, plan nodePlanner) *nodeOperation {
 	flags.BoolVar(&o.dryRun, "dry-run", false, "Show the plan and change nothing")
 	flags.DurationVar(&o.options.Timeout, "timeout", 10*time.Minute, "How long each node may take")
 	flags.IntVar(&o.parallel, "parallel", 1, "How many nodes to work on at once")
+	flags.StringVar(&o.options.EdgeLabel, "edge-label", "", "The label that marks an edge worker (default: what the installed constraints say)")
 	flags.StringVar(&o.options.PoolLabel, "pool-label", "", "The label that names a node's pool (default: what the installed constraints say)")
 	flags.StringVar(&o.options.OpenYurtVersion, "openyurt-version", "", "OpenYurt's release, such as 1.6 (default: detected)")
 	flags.StringVar(&o.options.OpenYurtNamespace, "openyurt-namespace", "", "The namespace of yurt-manager and the yurthub chart (default: detected)")

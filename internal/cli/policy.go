@@ -23,6 +23,7 @@ func (f *policyFlags) addTo(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.paths, "policy", nil, "Add the templates and constraints at this path, replacing those of the same kind and name")
 	flags.BoolVar(&f.options.NoDefaults, "no-defaults", false, "Judge by the constraints of --policy alone")
 	flags.BoolVar(&f.embedded, "embedded", false, "In a cluster, judge by the embedded pack and not by the constraints installed there")
+	flags.StringVar(&f.options.EdgeLabel, "edge-label", "", "The label that marks an edge worker (default: what the constraints say)")
 	flags.StringVar(&f.options.PoolLabel, "pool-label", "", "The label that names a node's pool (default: what the constraints say)")
 }
 

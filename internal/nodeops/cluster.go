@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -34,6 +36,7 @@ const requestTimeout = time.Minute
 // Options hold for every operation. Connect finds out the strings that are left empty.
 type Options struct {
 	PoolLabel         string
+	EdgeLabel         string
 	OpenYurtVersion   string
 	OpenYurtNamespace string
 	ServantImage      string
@@ -53,6 +56,7 @@ type Cluster struct {
 	evictor     evict.Evictor
 	servant     servant.Runner
 	poolLabel   string
+	edgeLabel   string
 	poolVersion string
 
 	allowControlPlane bool
@@ -70,7 +74,10 @@ func Connect(ctx context.Context, config *rest.Config, options Options) (c *Clus
 	if c.poolVersion == "" {
 		return nil, errors.New("the cluster has no NodePool API: install OpenYurt first")
 	}
-	if c.poolLabel, err = c.choosePoolLabel(ctx, options.PoolLabel); err != nil {
+	if c.poolLabel, err = c.chooseLabel(ctx, "pool", options.PoolLabel, names.PoolLabel); err != nil {
+		return nil, err
+	}
+	if c.edgeLabel, err = c.chooseLabel(ctx, "edge", options.EdgeLabel, names.EdgeWorkerLabel); err != nil {
 		return nil, err
 	}
 	if c.OpenYurt, err = openyurt.Detect(ctx, c.client, options.OpenYurtVersion, options.OpenYurtNamespace, c.poolVersion); err != nil {
@@ -95,11 +102,11 @@ func (c *Cluster) dial() (err error) {
 	return err
 }
 
-// choosePoolLabel returns the override, else the label that the installed rules read, else OpenYurt's.
-func (c *Cluster) choosePoolLabel(ctx context.Context, override string) (string, error) {
+// chooseLabel returns the override, else the pool or edge label that the installed rules read, else OpenYurt's.
+func (c *Cluster) chooseLabel(ctx context.Context, which, override, usual string) (string, error) {
 	if override != "" {
 		if faults := validation.IsQualifiedName(override); len(faults) > 0 {
-			return "", fmt.Errorf("--pool-label %q is no label key: %s", override, faults[0])
+			return "", fmt.Errorf("--%s-label %q is no label key: %s", which, override, faults[0])
 		}
 		return override, nil
 	}
@@ -107,11 +114,14 @@ func (c *Cluster) choosePoolLabel(ctx context.Context, override string) (string,
 	constraint.SetAPIVersion("constraints.gatekeeper.sh/v1beta1")
 	constraint.SetKind("YurtgateNodePoolFixed")
 	if err := c.client.Get(ctx, client.ObjectKey{Name: "node-pool-fixed"}, &constraint); err != nil && !isAbsent(err) {
-		return "", fmt.Errorf("read the pool label, or pass --pool-label: %w", err)
+		return "", fmt.Errorf("read the %s label, or pass --%[1]s-label: %[2]w", which, err)
 	}
-	label, _, err := unstructured.NestedString(constraint.Object, "spec", "parameters", "poolLabel")
-	return cmp.Or(label, names.PoolLabel), err
+	label, _, err := unstructured.NestedString(constraint.Object, "spec", "parameters", which+"Label")
+	return cmp.Or(label, usual), err
 }
 
 // isAbsent is true if the object does not exist, or not even its kind.
 func isAbsent(err error) bool { return apierrors.IsNotFound(err) || meta.IsNoMatchError(err) }
+
+// isEdgeWorker reads the role as OpenYurt does.
+func (c *Cluster) isEdgeWorker(node *corev1.Node) bool { return node.Labels[c.edgeLabel] == "true" }

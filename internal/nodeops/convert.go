@@ -64,7 +64,7 @@ func (c conversion) plan(ctx context.Context, seen survey) error {
 	}
 	if c.installer == byYurtadm {
 		c.task.Outcome = "in pool " + c.target.name
-		c.task.note("its label %s=false suggests that yurtadm installed yurthub; if not, pass --install-yurthub", names.EdgeWorkerLabel)
+		c.task.note("its label %s=false suggests that yurtadm installed yurthub; if not, pass --install-yurthub", c.edgeLabel)
 	}
 	if c.isDone(seen) {
 		return c.planLeftovers(ctx, c.task, c.node)
@@ -88,7 +88,7 @@ func (c conversion) plan(ctx context.Context, seen survey) error {
 	}
 	finishText := "put its cordon back as it was"
 	if !c.OpenYurt.Release.Converts() {
-		finishText = fmt.Sprintf("label it %s=%s, and %s", names.EdgeWorkerLabel, c.role(), finishText)
+		finishText = fmt.Sprintf("label it %s=%s, and %s", c.edgeLabel, c.role(), finishText)
 	}
 	c.task.add(finishText, func(ctx context.Context) error { return c.conclude(ctx, c.node, c.finish) })
 	return nil
@@ -99,7 +99,7 @@ func (c conversion) isDone(seen survey) bool {
 	case seen.entry.Unfinished() || c.node.Labels[c.poolLabel] != c.target.name || c.installer == byOurJob:
 		return false
 	case c.installer == byController:
-		return openyurt.IsEdgeWorker(c.node) && !seen.round.Open()
+		return c.isEdgeWorker(c.node) && !seen.round.Open()
 	}
 	return c.OpenYurt.Release.Converts() || seen.role == c.role()
 }
@@ -138,6 +138,6 @@ func (c conversion) begin(node *corev1.Node, entry *journal.Entry) {
 func (c conversion) finish(node *corev1.Node, entry *journal.Entry) {
 	entry.Phase, entry.EndCordoned = journal.Converted, false
 	if !c.OpenYurt.Release.Converts() {
-		metav1.SetMetaDataLabel(&node.ObjectMeta, names.EdgeWorkerLabel, c.role())
+		metav1.SetMetaDataLabel(&node.ObjectMeta, c.edgeLabel, c.role())
 	}
 }

@@ -86,7 +86,7 @@ func cameFromElsewhere(node *corev1.Node, pool string, record *v1alpha1.NodePool
 // isOnOtherSide is true for a member whose yurthub or role does not fit its pool, which joining again mends.
 func (c *Cluster) isOnOtherSide(ctx context.Context, node *corev1.Node, mode openyurt.Mode) (bool, error) {
 	running, err := servant.PodMode(ctx, c.client, node.Name)
-	return cmp.Or(running, mode) != mode || (mode == openyurt.Cloud && openyurt.IsEdgeWorker(node)), err
+	return cmp.Or(running, mode) != mode || (mode == openyurt.Cloud && c.isEdgeWorker(node)), err
 }
 
 func (c *Cluster) planDeletion(ctx context.Context, task *Task, node *corev1.Node) error {

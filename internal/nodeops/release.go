@@ -34,7 +34,7 @@ func (c *Cluster) planRelease(ctx context.Context, task *Task, node *corev1.Node
 		return nil
 	}
 	task.Outcome = "released from pool " + pool
-	if err := refuseStranding(node.Name, openyurt.IsEdgeWorker(node), openyurt.RoundOf(node)); err != nil {
+	if err := refuseStranding(node.Name, c.isEdgeWorker(node), openyurt.RoundOf(node)); err != nil {
 		return err
 	}
 	staticPod, err := servant.PodMode(ctx, c.client, node.Name)
@@ -53,7 +53,7 @@ func (c *Cluster) planRelease(ctx context.Context, task *Task, node *corev1.Node
 		}
 	}
 	text := leaveText(pool)
-	if openyurt.IsEdgeWorker(node) {
+	if c.isEdgeWorker(node) {
 		text += "; OpenYurt then reverts it, which restarts the containers of the pods that stay"
 		// An unreadable journal is no obstacle to a release.
 		if entry, _ := journal.Read(node); !entry.ZoneIsOpenYurts(node, c.poolLabel) {
@@ -69,7 +69,7 @@ func (c *Cluster) planRelease(ctx context.Context, task *Task, node *corev1.Node
 		if err := c.updateCordoned(ctx, node, release); err != nil {
 			return err
 		}
-		noteAfterRelease(task, node, staticPod)
+		c.noteAfterRelease(task, node, staticPod)
 		return nil
 	})
 	return err
@@ -79,8 +79,8 @@ func leaveText(pool string) string {
 	return fmt.Sprintf("mark it %s=%s and remove its pool labels", names.ReleasedFrom, pool)
 }
 
-func noteAfterRelease(task *Task, node *corev1.Node, staticPod openyurt.Mode) {
-	if openyurt.IsEdgeWorker(node) {
+func (c *Cluster) noteAfterRelease(task *Task, node *corev1.Node, staticPod openyurt.Mode) {
+	if c.isEdgeWorker(node) {
 		task.note("OpenYurt now reverts it, and then uncordons it")
 	} else {
 		task.note("it stays cordoned until `kubectl uncordon %s`", node.Name)

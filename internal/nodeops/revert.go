@@ -150,7 +150,7 @@ func (r *reversion) finish(node *corev1.Node, entry *journal.Entry) {
 		r.before.GiveBack(node, r.held, r.claims)
 	}
 	if !r.OpenYurt.Release.Converts() {
-		restoreRole(node, r.before.Labels[names.EdgeWorkerLabel])
+		r.restoreRole(node, r.before.Labels[r.edgeLabel])
 	}
 }
 
@@ -179,9 +179,9 @@ func (r *reversion) hasOpenRecord() bool {
 }
 
 // restoreRole leaves out a value that OpenYurt gives no meaning.
-func restoreRole(node *corev1.Node, role string) {
-	delete(node.Labels, names.EdgeWorkerLabel)
+func (r *reversion) restoreRole(node *corev1.Node, role string) {
+	delete(node.Labels, r.edgeLabel)
 	if role == "true" || role == "false" {
-		metav1.SetMetaDataLabel(&node.ObjectMeta, names.EdgeWorkerLabel, role)
+		metav1.SetMetaDataLabel(&node.ObjectMeta, r.edgeLabel, role)
 	}
 }

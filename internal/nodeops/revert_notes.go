@@ -43,7 +43,7 @@ func (r *reversion) noteWhatStays() (explained []string) {
 		r.task.note("it is no longer in pool %s, as it was before the convert", r.before.Pool)
 	}
 	stays(names.HostNetworkKey, frozen)
-	stays(names.EdgeWorkerLabel, "only the node and OpenYurt's controller may change it, and that does not clear it")
+	stays(r.edgeLabel, "only the node and OpenYurt's controller may change it, and that does not clear it")
 	if r.hasOpenRecord() {
 		r.task.note("stays: annotation %s (%s removes it when it runs)", names.OwnAttributes, names.Controller)
 	}
@@ -55,7 +55,7 @@ func (r *reversion) noteDifferences(explained []string) {
 		return
 	}
 	displaced := r.held
-	displaced.Labels = map[string]string{names.EdgeWorkerLabel: ""}
+	displaced.Labels = map[string]string{r.edgeLabel: ""}
 	maps.Copy(displaced.Labels, r.held.Labels)
 	lost, changed := r.before.Differences(r.node, r.poolLabel, displaced, explained...)
 	if len(lost) > 0 {

@@ -51,7 +51,7 @@ func (c *Cluster) followRevert(ctx context.Context, node *corev1.Node) error {
 	if err := errors.Join(err, c.deleteConversionJobIf(ctx, node, hasFailed), c.refresh(ctx, node)); err != nil {
 		return err
 	}
-	if openyurt.RoundOf(node).Failed() && !openyurt.IsEdgeWorker(node) && (job == nil || hasFailed(job)) {
+	if openyurt.RoundOf(node).Failed() && !c.isEdgeWorker(node) && (job == nil || hasFailed(job)) {
 		image := c.OpenYurt.ServantImage(c.OpenYurt.Release)
 		if job != nil {
 			image = job.Spec.Template.Spec.Containers[0].Image
@@ -73,7 +73,7 @@ func (c *Cluster) followRound(ctx context.Context, node *corev1.Node, toEdgeWork
 			return "OpenYurt's conversion controller to try again", errors.Join(err, servant.Failure(job))
 		case round.Running():
 			return "OpenYurt's Job " + c.OpenYurt.Namespace + "/" + openyurt.ConversionJob(node.Name), nil
-		case openyurt.IsEdgeWorker(node) != toEdgeWorker:
+		case c.isEdgeWorker(node) != toEdgeWorker:
 			return "OpenYurt's conversion controller to start; check that yurt-manager runs it", nil
 		}
 		return "", nil

@@ -10,7 +10,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // survey is what the cluster shows of a node's yurthub. It decides who installs or removes it.
@@ -29,7 +28,7 @@ type survey struct {
 }
 
 func (c *Cluster) survey(ctx context.Context, node *corev1.Node) (s survey, err error) {
-	s = survey{release: c.OpenYurt.Release, name: node.Name, pool: c.poolOf(node), role: node.Labels[names.EdgeWorkerLabel], round: openyurt.RoundOf(node)}
+	s = survey{release: c.OpenYurt.Release, name: node.Name, pool: c.poolOf(node), role: node.Labels[c.edgeLabel], round: openyurt.RoundOf(node)}
 	if s.entry, err = journal.Read(node); err != nil {
 		return s, err
 	}

@@ -6,13 +6,17 @@
 #       type: string
 #       minLength: 1
 #       description: The label that names a node's pool, if OpenYurt was built with another than `apps.openyurt.io/nodepool`.
+#     edgeLabel:
+#       type: string
+#       minLength: 1
+#       description: The label that marks an edge worker, if OpenYurt was built with another than `openyurt.io/is-edge-worker`.
 package lib.keys
 
 pool := object.get(input, ["parameters", "poolLabel"], "apps.openyurt.io/nodepool")
 
 desired_pool := "apps.openyurt.io/desired-nodepool"
 
-edge_worker := "openyurt.io/is-edge-worker"
+edge_worker := object.get(input, ["parameters", "edgeLabel"], "openyurt.io/is-edge-worker")
 
 host_network := "nodepool.openyurt.io/hostnetwork"
 

@@ -36,17 +36,17 @@ violation contains found if {
 }
 
 _findings contains finding.new(
-	`Node %s has the label openyurt.io/is-edge-worker="%s". Set it to true or false.`,
-	[request.name, _role],
-	{"cause": "bad-value", "value": _role},
+	`Node %s has the label %s="%s". Set it to true or false, as the node itself; OpenYurt 1.7 lets nobody else.`,
+	[request.name, keys.edge_worker, _role],
+	{"cause": "bad-value", "value": _role, "label": keys.edge_worker},
 ) if {
 	not _role in {null, "true", "false"}
 	_role != _old_role
 }
 
 _findings contains finding.new(
-	"Node %s cannot be an edge worker in the Cloud pool %s. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.",
-	[request.name, node.pool],
+	"Node %s cannot be an edge worker in the Cloud pool %s. Register it in an Edge pool, or have the node itself set %s=false.",
+	[request.name, node.pool, keys.edge_worker],
 	{"cause": "edge-worker-in-cloud-pool"},
 ) if {
 	_role == "true"
@@ -74,8 +74,8 @@ _findings contains finding.new(
 }
 
 _findings contains finding.new(
-	"Node %s: %s may not change the label openyurt.io/is-edge-worker. Leave that to the node, or to one of this constraint's writers.",
-	[request.name, _user],
+	"Node %s: %s may not change the label %s. Leave that to the node, or to one of this constraint's writers.",
+	[request.name, _user, keys.edge_worker],
 	{"cause": "not-a-writer", "user": _user},
 ) if {
 	request.is_update

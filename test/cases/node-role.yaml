@@ -24,7 +24,14 @@ cases:
     user: {username: "system:node:n1", groups: ["system:nodes"]}
     given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}
     violations:
-      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Register it in an Edge pool, or have the node itself set openyurt.io/is-edge-worker=false.
+        details: {cause: edge-worker-in-cloud-pool}
+
+  - name: an edge worker under another label
+    parameters: {edgeLabel: example.com/is-edge-worker}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, example.com/is-edge-worker: "true"}}}
+    violations:
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Register it in an Edge pool, or have the node itself set example.com/is-edge-worker=false.
         details: {cause: edge-worker-in-cloud-pool}
 
   - name: a cloud node registers in a Cloud pool
@@ -38,7 +45,7 @@ cases:
     given: {metadata: {labels: {apps.openyurt.io/nodepool: null, openyurt.io/is-edge-worker: "true"}}}
     change: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a}}}
     violations:
-      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Register it in an Edge pool, or have the node itself set openyurt.io/is-edge-worker=false.
         details: {cause: edge-worker-in-cloud-pool}
 
   - name: a cloud node becomes an edge worker
@@ -46,22 +53,22 @@ cases:
     given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a}}}
     change: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}
     violations:
-      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Register it in an Edge pool, or have the node itself set openyurt.io/is-edge-worker=false.
         details: {cause: edge-worker-in-cloud-pool}
 
   - name: a label in capitals
     operation: UPDATE
     change: {metadata: {labels: {openyurt.io/is-edge-worker: "True"}}}
     violations:
-      - message: Node n1 has the label openyurt.io/is-edge-worker="True". Set it to true or false.
-        details: {cause: bad-value, value: "True"}
+      - message: Node n1 has the label openyurt.io/is-edge-worker="True". Set it to true or false, as the node itself; OpenYurt 1.7 lets nobody else.
+        details: {cause: bad-value, label: openyurt.io/is-edge-worker, value: "True"}
 
   - name: an empty label
     operation: CREATE
     given: {metadata: {labels: {openyurt.io/is-edge-worker: ""}}}
     violations:
-      - message: Node n1 has the label openyurt.io/is-edge-worker="". Set it to true or false.
-        details: {cause: bad-value, value: ""}
+      - message: Node n1 has the label openyurt.io/is-edge-worker="". Set it to true or false, as the node itself; OpenYurt 1.7 lets nobody else.
+        details: {cause: bad-value, label: openyurt.io/is-edge-worker, value: ""}
 
   - name: cordoning a node with a bad label
     operation: UPDATE
@@ -131,13 +138,13 @@ cases:
   - name: a bad label
     given: {metadata: {labels: {openyurt.io/is-edge-worker: "1"}}}
     violations:
-      - message: Node n1 has the label openyurt.io/is-edge-worker="1". Set it to true or false.
-        details: {cause: bad-value, value: "1"}
+      - message: Node n1 has the label openyurt.io/is-edge-worker="1". Set it to true or false, as the node itself; OpenYurt 1.7 lets nobody else.
+        details: {cause: bad-value, label: openyurt.io/is-edge-worker, value: "1"}
 
   - name: an edge worker in a Cloud pool
     given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}
     violations:
-      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Register it in an Edge pool, or have the node itself set openyurt.io/is-edge-worker=false.
         details: {cause: edge-worker-in-cloud-pool}
 
   - name: an exempt node
@@ -162,7 +169,7 @@ cases:
     records: {edge-a: {count: 1, members: {n1: {uid: uid-stored}}}}
     given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}
     violations:
-      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Set openyurt.io/is-edge-worker=false, or register it in an Edge pool.
+      - message: Node n1 cannot be an edge worker in the Cloud pool cloud-a. Register it in an Edge pool, or have the node itself set openyurt.io/is-edge-worker=false.
         details: {cause: edge-worker-in-cloud-pool}
 
   - name: a control-plane node joins an Edge pool

@@ -82,6 +82,13 @@ func TestEveryOverlayAppliesInOrder(t *testing.T) {
 		refusedBy(c, err, "node-pool-fixed", "cannot move from pool gitops to other")
 		assert.NoError(c, patch(admin, node, setLabel(names.PoolLabel, "other"), client.DryRunAll))
 	})
+
+	applyOverlay(t, "custom-labels", false)
+	eventually(t, func(c *assert.CollectT) {
+		err := admin.Status().Patch(background, custom.DeepCopy(), mergePatch(setLabel("example.com/is-edge-worker", "maybe")), client.DryRunAll)
+		refusedBy(c, err, "node-role", `example.com/is-edge-worker="maybe"`)
+		assert.NoError(c, patch(admin, custom, setLabel(names.EdgeWorkerLabel, "maybe"), client.DryRunAll))
+	})
 }
 
 // documentedPatch returns the arguments of the kubectl command under a heading of docs/webhooks.md.

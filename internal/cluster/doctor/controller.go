@@ -91,11 +91,14 @@ func checkPoolLabel(_ context.Context, in *installation) Result {
 			if condition.Name == "pool-keys" && !strings.Contains(condition.Expression, "'"+label+"'") {
 				others = append(others, "the webhook "+webhook.Name+" watches another")
 			}
+			if condition.Name == "pool-keys" && strings.Contains(condition.Expression, names.DesiredPoolLabel) && !strings.Contains(condition.Expression, "'"+in.edgeLabel()+"'") {
+				others = append(others, "the webhook "+webhook.Name+" does not watch "+in.edgeLabel())
+			}
 		}
 	}
 	if len(others) > 0 {
 		return failed(fmt.Sprintf("the constraints read %s, but %s", label, some(others)),
-			"Set the label in one place: yurtgate install --pool-label, or the overlay custom-pool-label.")
+			"Set the labels in one place: yurtgate install --pool-label and --edge-label, or the overlay custom-labels.")
 	}
 	return passed("all parts read %s", label)
 }

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -111,4 +112,8 @@ func denies(c *pack.Constraint) bool {
 func (in *installation) isTrial() bool {
 	guards := slices.Concat(in.constraints(pack.KindNodePoolFixed), in.constraints(pack.KindPoolOccupied))
 	return len(guards) > 0 && !slices.ContainsFunc(guards, denies)
+}
+
+func (in *installation) edgeLabel() string {
+	return cmp.Or(in.pack.EdgeLabel, names.EdgeWorkerLabel)
 }

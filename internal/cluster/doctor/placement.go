@@ -64,7 +64,7 @@ func (in *installation) edgeNodes() (nodes []corev1.Node, err error) {
 		if err := json.Unmarshal(object.JSON, &node); err != nil {
 			return nil, object.Fault(err)
 		}
-		if isEdgePool[member.Pool] || node.Labels[names.EdgeWorkerLabel] == "true" {
+		if isEdgePool[member.Pool] || node.Labels[in.edgeLabel()] == "true" {
 			nodes = append(nodes, node)
 		}
 	}

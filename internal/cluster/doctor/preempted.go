@@ -37,7 +37,7 @@ func (in *installation) retrace(ctx context.Context, p probe, a attempt) Result 
 	unknown := func(why string) Result {
 		return Result{Status: Inconclusive, Detail: action + " could not be judged: " + why, Fix: fixInstall}
 	}
-	shipped, err := shippedWebhooks(in.pack.PoolLabel)
+	shipped, err := in.shippedWebhooks()
 	if err != nil {
 		return unknown(err.Error())
 	}

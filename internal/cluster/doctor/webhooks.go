@@ -35,7 +35,7 @@ func checkWebhooks(_ context.Context, in *installation) Result {
 	if in.webhooks.Name == "" {
 		return in.withoutWebhooks()
 	}
-	shipped, err := shippedWebhooks(in.pack.PoolLabel)
+	shipped, err := in.shippedWebhooks()
 	if err != nil {
 		return Result{Status: Inconclusive, Detail: err.Error()}
 	}
@@ -49,9 +49,9 @@ func checkWebhooks(_ context.Context, in *installation) Result {
 	return passed("all %d are registered", len(shipped))
 }
 
-func shippedWebhooks(poolLabel string) ([]admissionv1.ValidatingWebhook, error) {
+func (in *installation) shippedWebhooks() ([]admissionv1.ValidatingWebhook, error) {
 	var shipped admissionv1.ValidatingWebhookConfiguration
-	stages, err := install.Render(install.Options{Enforcement: install.Deny, PoolLabel: poolLabel})
+	stages, err := install.Render(install.Options{Enforcement: install.Deny, PoolLabel: in.pack.PoolLabel, EdgeLabel: in.pack.EdgeLabel})
 	if err == nil {
 		err = runtime.DefaultUnstructuredConverter.FromUnstructured(stages.Webhooks[0].Object, &shipped)
 	}

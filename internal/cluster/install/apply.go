@@ -44,8 +44,8 @@ func (c *cluster) applyOver(ctx context.Context, applied object) error {
 	var notices strings.Builder
 	for _, conflict := range refusal.Status().Details.Causes {
 		verb := "Resetting"
-		// The pool label is a flag of install, since the controller and the webhooks must read the same.
-		if parameter, ok := strings.CutPrefix(conflict.Field, ".spec.parameters."); ok && isConstraint(applied) && parameter != "poolLabel" {
+		// The label keys are flags of install, since the controller and the webhooks must read the same.
+		if parameter, ok := strings.CutPrefix(conflict.Field, ".spec.parameters."); ok && isConstraint(applied) && parameter != "poolLabel" && parameter != "edgeLabel" {
 			verb = "Keeping"
 			parameter, _, _ = strings.Cut(parameter, ".")
 			unstructured.RemoveNestedField(applied.Object, "spec", "parameters", parameter)

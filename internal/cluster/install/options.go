@@ -38,6 +38,7 @@ type Options struct {
 	Enforcement    string
 	Image          string
 	PoolLabel      string
+	EdgeLabel      string
 	MutatingPolicy bool
 	// MutatingPolicyVersion is by default the newest that the cluster serves, and for Render v1beta1.
 	MutatingPolicyVersion string
@@ -52,6 +53,7 @@ type Options struct {
 
 func (o Options) withDefaults() Options {
 	o.PoolLabel = cmp.Or(o.PoolLabel, names.PoolLabel)
+	o.EdgeLabel = cmp.Or(o.EdgeLabel, names.EdgeWorkerLabel)
 	o.GatekeeperNamespace = cmp.Or(o.GatekeeperNamespace, DefaultGatekeeperNamespace)
 	o.GatekeeperService = cmp.Or(o.GatekeeperService, DefaultGatekeeperService)
 	o.GatekeeperWebhooks = cmp.Or(o.GatekeeperWebhooks, names.GatekeeperWebhooks)
@@ -73,6 +75,7 @@ func (o Options) validate() error {
 	}
 	return errors.Join(
 		check("--pool-label", o.PoolLabel, validation.IsQualifiedName),
+		check("--edge-label", o.EdgeLabel, validation.IsQualifiedName),
 		check("--gatekeeper-namespace", o.GatekeeperNamespace, validation.IsDNS1123Label),
 		check("--gatekeeper-service", o.GatekeeperService, validation.IsDNS1123Label),
 	)

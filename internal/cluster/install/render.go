@@ -93,20 +93,20 @@ func workspace(options Options) (filesys.FileSystem, error) {
 	if err := files.WriteFile("/install/kustomization.yaml", data); err != nil {
 		return nil, err
 	}
-	return files, files.WriteFile("/install/settings.yaml", fmt.Appendf(nil, settingsFormat, options.PoolLabel))
+	return files, files.WriteFile("/install/settings.yaml", fmt.Appendf(nil, settingsFormat, options.PoolLabel, options.EdgeLabel))
 }
 
 const settingsFormat = `
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: yurtgate-settings, annotations: {config.kubernetes.io/local-config: "true"}}
-data: {poolLabel: %q}
+data: {poolLabel: %q, edgeLabel: %q}
 `
 
 func kustomization(options Options) types.Kustomization {
 	k := types.Kustomization{
 		Resources:  []string{"../deploy/overlays/" + options.Enforcement, "settings.yaml"},
-		Components: []string{"../deploy/components/pool-label"},
+		Components: []string{"../deploy/components/pool-label", "../deploy/components/edge-label"},
 	}
 	if options.MutatingPolicyVersion == "v1" {
 		k.Components = append(k.Components, "../deploy/components/mutating-policy-v1")

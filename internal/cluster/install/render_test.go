@@ -103,7 +103,7 @@ func TestTheDefaultImageIsThisRelease(t *testing.T) {
 
 func TestOptionsReachTheManifests(t *testing.T) {
 	stages := render(t, install.Options{
-		Enforcement: install.Deny, Image: "example.com/sync@sha256:0123", PoolLabel: "123",
+		Enforcement: install.Deny, Image: "example.com/sync@sha256:0123", PoolLabel: "123", EdgeLabel: "example.com/edge",
 		GatekeeperNamespace: "policy", GatekeeperService: "admit", GatekeeperWebhooks: "theirs",
 	})
 	container := find[appsv1.Deployment](t, stages, "Deployment").Spec.Template.Spec.Containers[0]
@@ -115,10 +115,16 @@ func TestOptionsReachTheManifests(t *testing.T) {
 	for _, constraint := range stages.Constraints {
 		label, _, _ := unstructured.NestedString(constraint.Object, "spec", "parameters", "poolLabel")
 		assert.Equal(t, "123", label, constraint.GetName())
+		label, _, _ = unstructured.NestedString(constraint.Object, "spec", "parameters", "edgeLabel")
+		assert.Equal(t, "example.com/edge", label, constraint.GetName())
 	}
 	webhooks, err := yaml.Marshal(stages.Webhooks)
 	require.NoError(t, err)
 	assert.NotContains(t, string(webhooks), names.PoolLabel)
+	assert.Contains(t, string(webhooks), "'example.com/edge']")
+	assert.NotContains(t, string(webhooks), names.EdgeWorkerLabel)
+	affinity := find[appsv1.Deployment](t, stages, "Deployment").Spec.Template.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	assert.Equal(t, "example.com/edge", affinity.NodeSelectorTerms[0].MatchExpressions[0].Key)
 }
 
 func TestBadOptionsAreNamed(t *testing.T) {

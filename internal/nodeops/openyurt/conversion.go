@@ -3,8 +3,6 @@ package openyurt
 import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
-
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // Mode is a working mode of yurthub, and the side of the cluster that a node is on.
@@ -61,6 +59,3 @@ func (r Round) Open() bool { return r.Running() || r.Failed() }
 
 // ConversionJob names the controller's Job, which is the same in both directions.
 func ConversionJob(node string) string { return conversionJobPrefix + node }
-
-// IsEdgeWorker reads the role as OpenYurt does.
-func IsEdgeWorker(node *corev1.Node) bool { return node.Labels[names.EdgeWorkerLabel] == "true" }

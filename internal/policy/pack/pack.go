@@ -27,6 +27,8 @@ type Pack struct {
 	Constraints []*Constraint
 	// PoolLabel is the label that the constraints read a node's pool from.
 	PoolLabel string
+	// EdgeLabel is the label that they know an edge worker by. It is empty where they leave that to their templates.
+	EdgeLabel string
 
 	options Options
 }
@@ -39,8 +41,8 @@ type Options struct {
 	Policy []input.Object
 	// NoDefaults keeps only the constraints of Policy.
 	NoDefaults bool
-	// PoolLabel, if set, overrides the parameter of every yurtgate constraint.
-	PoolLabel string
+	// PoolLabel and EdgeLabel, if set, override the parameters of every yurtgate constraint.
+	PoolLabel, EdgeLabel string
 }
 
 // Kinds are those of templates and constraints.
@@ -97,7 +99,12 @@ func Load(options Options) (*Pack, error) {
 	if len(p.Constraints) == 0 {
 		return nil, errors.New("there is no constraint to judge by: pass one with --policy")
 	}
-	return p, p.settlePoolLabel(options.PoolLabel, shippedPoolLabel(embedded))
+	if p.PoolLabel, err = p.settleLabel("poolLabel", options.PoolLabel); err != nil {
+		return nil, err
+	}
+	p.PoolLabel = cmp.Or(p.PoolLabel, shippedPoolLabel(embedded))
+	p.EdgeLabel, err = p.settleLabel("edgeLabel", options.EdgeLabel)
+	return p, err
 }
 
 func (p *Pack) loadConstraints(defaults, chosen []input.Object) error {

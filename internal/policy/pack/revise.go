@@ -51,5 +51,5 @@ func (p *Pack) bearingOn(edited []input.ID, revision []input.Object) (*Pack, err
 	if len(chosen) == 0 {
 		return nil, nil
 	}
-	return Load(Options{Policy: slices.Collect(maps.Values(chosen)), NoDefaults: true, PoolLabel: p.options.PoolLabel})
+	return Load(Options{Policy: slices.Collect(maps.Values(chosen)), NoDefaults: true, PoolLabel: p.options.PoolLabel, EdgeLabel: p.options.EdgeLabel})
 }

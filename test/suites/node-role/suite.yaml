@@ -5,8 +5,8 @@ tests:
 - cases:
   - assertions:
     - violations: 1
-    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Set openyurt\.io/is-edge-worker=false,
-        or register it in an Edge pool\.$
+    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Register
+        it in an Edge pool, or have the node itself set openyurt\.io/is-edge-worker=false\.$
       violations: 1
     inventory:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
@@ -20,8 +20,8 @@ tests:
     object: objects/a-cloud-node-registers-in-a-cloud-pool.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Set openyurt\.io/is-edge-worker=false,
-        or register it in an Edge pool\.$
+    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Register
+        it in an Edge pool, or have the node itself set openyurt\.io/is-edge-worker=false\.$
       violations: 1
     inventory:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
@@ -29,8 +29,8 @@ tests:
     object: objects/an-edge-worker-joins-a-cloud-pool.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Set openyurt\.io/is-edge-worker=false,
-        or register it in an Edge pool\.$
+    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Register
+        it in an Edge pool, or have the node itself set openyurt\.io/is-edge-worker=false\.$
       violations: 1
     inventory:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
@@ -39,7 +39,7 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 has the label openyurt\.io/is-edge-worker="True"\. Set it
-        to true or false\.$
+        to true or false, as the node itself; OpenYurt 1\.7 lets nobody else\.$
       violations: 1
     inventory:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
@@ -48,7 +48,7 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 has the label openyurt\.io/is-edge-worker=""\. Set it to true
-        or false\.$
+        or false, as the node itself; OpenYurt 1\.7 lets nobody else\.$
       violations: 1
     inventory:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
@@ -81,7 +81,7 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 has the label openyurt\.io/is-edge-worker="1"\. Set it to
-        true or false\.$
+        true or false, as the node itself; OpenYurt 1\.7 lets nobody else\.$
       violations: 1
     inventory:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
@@ -89,8 +89,8 @@ tests:
     object: objects/a-bad-label.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Set openyurt\.io/is-edge-worker=false,
-        or register it in an Edge pool\.$
+    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Register
+        it in an Edge pool, or have the node itself set openyurt\.io/is-edge-worker=false\.$
       violations: 1
     inventory:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
@@ -110,8 +110,8 @@ tests:
     object: objects/the-kubelet-of-a-node-with-a-bad-label-restarts.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Set openyurt\.io/is-edge-worker=false,
-        or register it in an Edge pool\.$
+    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Register
+        it in an Edge pool, or have the node itself set openyurt\.io/is-edge-worker=false\.$
       violations: 1
     inventory:
     - records/the-kubelet-of-a-node-with-a-bad-label-restarts.yaml
@@ -161,6 +161,19 @@ tests:
   template: ../../../templates/node-role.yaml
 - cases:
   - assertions:
+    - violations: 1
+    - message: ^Node n1 cannot be an edge worker in the Cloud pool cloud-a\. Register
+        it in an Edge pool, or have the node itself set example\.com/is-edge-worker=false\.$
+      violations: 1
+    inventory:
+    - records/an-edge-worker-registers-in-a-cloud-pool.yaml
+    name: an-edge-worker-under-another-label
+    object: objects/an-edge-worker-under-another-label.yaml
+  constraint: constraints/an-edge-worker-under-another-label.yaml
+  name: node-role-2
+  template: ../../../templates/node-role.yaml
+- cases:
+  - assertions:
     - violations: 0
     inventory:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
@@ -203,7 +216,7 @@ tests:
     name: a-change-by-a-listed-group
     object: objects/a-change-by-a-listed-group.yaml
   constraint: constraints/a-conversion-ends.yaml
-  name: node-role-2
+  name: node-role-3
   template: ../../../templates/node-role.yaml
 - cases:
   - assertions:
@@ -213,5 +226,5 @@ tests:
     name: an-exempt-node
     object: objects/a-bad-label.yaml
   constraint: constraints/an-exempt-node.yaml
-  name: node-role-3
+  name: node-role-4
   template: ../../../templates/node-role.yaml

@@ -1,0 +1,63 @@
+package pack
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+// settleLabel makes all the rules read one key for a label, and returns it: the override,
+// else the one that the user's constraints give in a parameter, else "" for OpenYurt's own.
+func (p *Pack) settleLabel(parameter, override string) (label string, err error) {
+	if label = override; override == "" {
+		if label, err = p.chosenLabel(parameter); err != nil || label == "" {
+			return "", err
+		}
+	}
+	if faults := validation.IsQualifiedName(label); len(faults) > 0 {
+		return "", fmt.Errorf("the %s %q is no label key: %s", parameter, label, strings.Join(faults, "; "))
+	}
+	for _, c := range p.Constraints {
+		if !c.isDefault && (override == "" || !c.Template.IsOurs()) {
+			continue
+		}
+		if parameters, _, _ := unstructured.NestedFieldNoCopy(c.Object, "spec", "parameters"); parameters == nil {
+			unstructured.RemoveNestedField(c.Object, "spec", "parameters")
+		}
+		if err := unstructured.SetNestedField(c.Object, label, "spec", "parameters", parameter); err != nil {
+			return "", c.Origin.Fault(err)
+		}
+	}
+	return label, nil
+}
+
+func (p *Pack) chosenLabel(parameter string) (string, error) {
+	var label, setBy string
+	for _, c := range p.Constraints {
+		switch own, _, _ := unstructured.NestedString(c.Object, "spec", "parameters", parameter); {
+		case c.isDefault || !c.Template.IsOurs() || own == "":
+		case label == "":
+			label, setBy = own, c.GetName()
+		case own != label:
+			return "", c.Origin.Fault(fmt.Errorf("its %s is %s, but that of %s is %s", parameter, own, setBy, label))
+		}
+	}
+	return label, nil
+}
+
+func shippedPoolLabel(embedded []input.Object) string {
+	for _, object := range embedded {
+		var constraint struct {
+			Spec struct{ Parameters sharedParameters }
+		}
+		if isConstraint(object) && json.Unmarshal(object.JSON, &constraint) == nil && constraint.Spec.Parameters.PoolLabel != "" {
+			return constraint.Spec.Parameters.PoolLabel
+		}
+	}
+	return ""
+}
