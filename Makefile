@@ -17,7 +17,8 @@ BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestAnOccupiedPoolCannotBeDeleted
 	TestNodeConvertInterrupted TestNodeJoinedByYurtadmGetsNoSecondYurthub TestNodeRevertNamesTheRoleThatItCannotRestore \
 	TestNodeDrainHeldByABudgetChangesNothing TestNodeMoveRegistersARelabelledNodeAgain \
 	TestNodeRevertKeepsAnOwnZone TestNodeRevertTrustsNoKubeletWithTaints TestNodePlansSayWhatHappensToPods \
-	TestNodeCommandsSpareTheControlPlane TestNodeDryRunsRefuseAnOrphan TestDoctorWhereOpenYurtRefusesFirst
+	TestNodeCommandsSpareTheControlPlane TestNodeDryRunsRefuseAnOrphan TestEachCommandClearsItsFindingAndLosesNothing \
+	TestDoctorWhereOpenYurtRefusesFirst
 
 .NOTPARALLEL:
 .PHONY: help build generate test test-quick test-cluster test-openyurt test-browser test-dist lint demo bench soak dist

@@ -11,6 +11,9 @@ metadata:
       immutable generate`](../immutable.md).'
     metadata.gatekeeper.sh/title: Chosen fields of any kind never change
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/causes: '[{"ids":["field-changed"],"wayOut":"Keep the stored value,
+      or create a new object with the new one."},{"ids":["no-fields"],"wayOut":"List
+      at least one field in the constraint''s `spec.parameters.fields`."}]'
     yurtgate.io/severity: high
     yurtgate.io/way-out: Keep the stored value, or create a new object with the new
       one.
@@ -230,7 +233,11 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
+          A reset destroys a control-plane node's etcd member, so no message may advise
+          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
+          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          := usual if not is_control_plane\n"
         - "package lib.quantity\n\n_decimal := {\"n\": -9, \"u\": -6, \"m\": -3, \"\":
           0, \"k\": 3, \"M\": 6, \"G\": 9, \"T\": 12, \"P\": 15, \"E\": 18}\n\n_binary
           := {\"Ki\": 10, \"Mi\": 20, \"Gi\": 30, \"Ti\": 40, \"Pi\": 50, \"Ei\":

@@ -14,10 +14,18 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node keeps its own labels, annotations and taints
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/causes: '[{"ids":["not-recorded"],"wayOut":"Wait, since OpenYurt tries
+      again once the value is on record. If this lasts, run `yurtgate doctor`."},{"ids":["written-by-kubelet","record-changed","claims-removed","claims-garbled","claim-dropped"],"wayOut":"Leave
+      the annotation as it is. OpenYurt and yurtgate-sync keep it."},{"ids":["no-room"],"wayOut":"Save
+      a copy of the large annotation that the message names and then shorten it, or
+      drop the key from the pool."},{"ids":["left-behind"],"wayOut":"Check that no
+      workload relies on the keys in `details.attributes`. Then remove them from the
+      node, and after them the annotation `nodepool.openyurt.io/previous-attributes`."},{"ids":["unreadable"],"wayOut":"Save
+      the annotation''s text, since it may hold the only copy of the node''s own values.
+      Then rewrite it as a JSON object of labels, annotations and taints."}]'
     yurtgate.io/severity: high
-    yurtgate.io/way-out: Make sure that yurtgate-sync runs with its own-attributes
-      job (`yurtgate doctor`); it records values and cleans up released nodes. Rewrite
-      an unreadable annotation as valid JSON.
+    yurtgate.io/way-out: Leave the bookkeeping annotations to OpenYurt and yurtgate-sync,
+      and make sure that the latter runs (`yurtgate doctor`).
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatenodeownattributes
@@ -168,7 +176,11 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
+          A reset destroys a control-plane node's etcd member, so no message may advise
+          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
+          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#

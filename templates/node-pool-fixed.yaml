@@ -11,10 +11,23 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node stays in its pool
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/causes: '[{"ids":["moved","seen-elsewhere","mark-disagrees"],"wayOut":"Only
+      a new Node object can be in another pool. `yurtgate node move` drains and deletes
+      this one, and prints the commands that reset the host and join again. It refuses
+      a control-plane node, which must never be reset."},{"ids":["rejoined-elsewhere"],"wayOut":"Let
+      the node rejoin the pool that it left. For another pool it needs a new Node
+      object, which `yurtgate node move` arranges."},{"ids":["release-by-kubelet","release-not-cordoned","release-not-marked","mark-by-kubelet"],"wayOut":"Take
+      it out with `yurtgate node release`, as an administrator. That drains the node
+      and marks it first."},{"ids":["release-converting"],"wayOut":"Wait for the conversion
+      to end. Then take the node out with `yurtgate node release`."},{"ids":["mark-changed"],"wayOut":"Leave
+      the annotation as it is until the node has rejoined its pool."},{"ids":["mark-false"],"wayOut":"Leave
+      the annotation out. `yurtgate node release` sets it when the node leaves."},{"ids":["host-network-changed"],"wayOut":"Keep
+      the label. It is fixed for the life of the Node object."},{"ids":["desired-disagrees"],"wayOut":"Remove
+      the legacy label. The node stays in its pool.","command":"kubectl label node/<name>
+      apps.openyurt.io/desired-nodepool-"}]'
     yurtgate.io/severity: critical
-    yurtgate.io/way-out: To move a node, drain it, delete the Node, reset the host
-      and join again (`yurtgate node move`). To take it out of its pool, release it
-      (`yurtgate node release`).
+    yurtgate.io/way-out: Keep a node's pool labels as they were. `yurtgate node release`
+      and `yurtgate node move` are the ways to leave a pool.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatenodepoolfixed
@@ -139,7 +152,11 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
+          A reset destroys a control-plane node's etcd member, so no message may advise
+          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
+          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
@@ -177,20 +194,20 @@ spec:
           data.lib.registration\nimport data.lib.request\n\nviolation contains found
           if {\n\trequest.is_write\n\tsome found in _refusals\n\tnot exemption.applies\n}\n\nviolation
           contains found if {\n\trequest.is_audit\n\tsome found in _faults\n\tnot
-          exemption.applies\n}\n\n_refusals contains finding.new(\n\t\"Node %s cannot
-          move from pool %s to %s. Drain it, delete the Node, reset the host and join
-          again.\",\n\t[request.name, node.old_pool, node.pool],\n\t{\"cause\": \"moved\",
-          \"from\": node.old_pool, \"to\": node.pool},\n) if {\n\t_moves\n}\n\n_refusals
-          contains finding.new(\n\tconcat(\" \", [\"Node %s cannot leave pool %s:\",
-          _release_obstacle.text]),\n\t[request.name, node.old_pool],\n\t{\"cause\":
-          _release_obstacle.cause, \"from\": node.old_pool},\n) if {\n\t_leaves\n}\n\n_refusals
-          contains finding.new(\n\t\"Node %s was released from pool %s and cannot
-          join %s. Rejoin its pool, or delete the Node and register it again.\",\n\t[request.name,
-          _old_mark, node.pool],\n\t{\"cause\": \"rejoined-elsewhere\", \"from\":
-          _old_mark, \"to\": node.pool},\n) if {\n\t_was_released\n\tnot node.pool
-          in {\"\", _old_mark}\n}\n\n_refusals contains finding.new(\n\t\"Node %s
-          is in no pool, so its annotation yurtgate.io/released-from must stay. It
-          can go once the node rejoins pool %s.\",\n\t[request.name, _old_mark],\n\t{\"cause\":
+          exemption.applies\n}\n\n_refusals contains finding.new(\n\tconcat(\" \",
+          [\n\t\t\"Node %s cannot move from pool %s to %s.\",\n\t\tnode.reset_advice(\"Drain
+          it, delete the Node, reset the host and join again.\"),\n\t]),\n\t[request.name,
+          node.old_pool, node.pool],\n\t{\"cause\": \"moved\", \"from\": node.old_pool,
+          \"to\": node.pool},\n) if {\n\t_moves\n}\n\n_refusals contains finding.new(\n\tconcat(\"
+          \", [\"Node %s cannot leave pool %s:\", _release_obstacle.text]),\n\t[request.name,
+          node.old_pool],\n\t{\"cause\": _release_obstacle.cause, \"from\": node.old_pool},\n)
+          if {\n\t_leaves\n}\n\n_refusals contains finding.new(\n\t\"Node %s was released
+          from pool %s and cannot join %s. Rejoin its pool, or delete the Node and
+          register it again.\",\n\t[request.name, _old_mark, node.pool],\n\t{\"cause\":
+          \"rejoined-elsewhere\", \"from\": _old_mark, \"to\": node.pool},\n) if {\n\t_was_released\n\tnot
+          node.pool in {\"\", _old_mark}\n}\n\n_refusals contains finding.new(\n\t\"Node
+          %s is in no pool, so its annotation yurtgate.io/released-from must stay.
+          It can go once the node rejoins pool %s.\",\n\t[request.name, _old_mark],\n\t{\"cause\":
           \"mark-changed\", \"from\": _old_mark},\n) if {\n\t_was_released\n\tnode.pool
           == \"\"\n\t_mark != _old_mark\n}\n\n_refusals contains finding.new(\n\t\"Node
           %s: a kubelet cannot set yurtgate.io/released-from. Have an administrator
@@ -207,26 +224,26 @@ spec:
           != object.get(request.new, [\"metadata\", \"labels\", keys.host_network],
           null)\n}\n\n_refusals contains _disagreement if {\n\tnode.desired_label(request.new)
           != node.desired_label(request.old)\n\tnot registration.is_repeated\n}\n\n_faults
-          contains _disagreement\n\n_faults contains finding.new(\n\t\"Node %s is
-          in pool %s but was seen in %s before. Drain it, delete the Node, reset the
-          host and register it again.\",\n\t[request.name, node.pool, earlier],\n\t{\"cause\":
-          \"seen-elsewhere\", \"from\": earlier},\n) if {\n\tearlier := record.member(node.pool,
-          request.new).seenIn\n\tearlier != \"\"\n}\n\n_faults contains finding.new(\n\t\"Node
-          %s is in pool %s but was released from %s. Drain it, delete the Node, reset
-          the host and register it again.\",\n\t[request.name, node.pool, _mark],\n\t{\"cause\":
-          \"mark-disagrees\", \"from\": _mark},\n) if {\n\tnot _mark in {\"\", node.pool}\n\tnode.pool
-          != \"\"\n}\n\n_disagreement := finding.new(\n\t\"Node %s is in pool %s,
-          but its label apps.openyurt.io/desired-nodepool says %s. Remove that label.\",\n\t[request.name,
-          node.pool, desired],\n\t{\"cause\": \"desired-disagrees\", \"desired\":
-          desired},\n) if {\n\tdesired := node.desired_label(request.new)\n\tnot desired
-          in {\"\", node.pool}\n}\n\n_mark := node.release_mark(request.new)\n\n_old_mark
-          := node.release_mark(request.old)\n\n_moves if {\n\tnode.old_pool != \"\"\n\tnot
-          node.pool in {\"\", node.old_pool}\n}\n\n_leaves if {\n\tnode.old_pool !=
-          \"\"\n\tnode.pool == \"\"\n}\n\n# OpenYurt reverts the node when the pool
-          label goes, whatever the legacy label says.\n_leaves if {\n\tnode.pool_label(request.old)
-          != \"\"\n\tnode.pool_label(request.new) == \"\"\n\tnot _moves\n}\n\n_was_released
-          if {\n\t_old_mark != \"\"\n\tnode.old_pool == \"\"\n}\n\n_sets_mark if {\n\tnot
-          _mark in {\"\", _old_mark}\n\tnot _stays_released\n}\n\n_stays_released
+          contains _disagreement\n\n_faults contains finding.new(\n\tconcat(\" \",
+          [\"Node %s is in pool %s but was seen in %s before.\", _register_again]),\n\t[request.name,
+          node.pool, earlier],\n\t{\"cause\": \"seen-elsewhere\", \"from\": earlier},\n)
+          if {\n\tearlier := record.member(node.pool, request.new).seenIn\n\tearlier
+          != \"\"\n}\n\n_faults contains finding.new(\n\tconcat(\" \", [\"Node %s
+          is in pool %s but was released from %s.\", _register_again]),\n\t[request.name,
+          node.pool, _mark],\n\t{\"cause\": \"mark-disagrees\", \"from\": _mark},\n)
+          if {\n\tnot _mark in {\"\", node.pool}\n\tnode.pool != \"\"\n}\n\n_disagreement
+          := finding.new(\n\t\"Node %s is in pool %s, but its label apps.openyurt.io/desired-nodepool
+          says %s. Remove that label.\",\n\t[request.name, node.pool, desired],\n\t{\"cause\":
+          \"desired-disagrees\", \"desired\": desired},\n) if {\n\tdesired := node.desired_label(request.new)\n\tnot
+          desired in {\"\", node.pool}\n}\n\n_register_again := node.reset_advice(\"Drain
+          it, delete the Node, reset the host and register it again.\")\n\n_mark :=
+          node.release_mark(request.new)\n\n_old_mark := node.release_mark(request.old)\n\n_moves
+          if {\n\tnode.old_pool != \"\"\n\tnot node.pool in {\"\", node.old_pool}\n}\n\n_leaves
+          if {\n\tnode.old_pool != \"\"\n\tnode.pool == \"\"\n}\n\n# OpenYurt reverts
+          the node when the pool label goes, whatever the legacy label says.\n_leaves
+          if {\n\tnode.pool_label(request.old) != \"\"\n\tnode.pool_label(request.new)
+          == \"\"\n\tnot _moves\n}\n\n_was_released if {\n\t_old_mark != \"\"\n\tnode.old_pool
+          == \"\"\n}\n\n_sets_mark if {\n\tnot _mark in {\"\", _old_mark}\n\tnot _stays_released\n}\n\n_stays_released
           if {\n\t_was_released\n\tnode.pool == \"\"\n}\n\n_release_obstacle := {\n\t\"cause\":
           \"release-by-kubelet\",\n\t\"text\": \"a kubelet cannot release a node.
           Have an administrator release it.\",\n} if {\n\trequest.by_kubelet\n} else

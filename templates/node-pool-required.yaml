@@ -9,8 +9,13 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: Every node is in a pool
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/causes: '[{"ids":["registers-without-pool"],"wayOut":"Join with `yurtadm
+      join --nodepool-name`, or exempt the node."},{"ids":["no-pool"],"wayOut":"Put
+      it in a pool with `yurtgate node convert --pool`, or exempt it. That drains
+      it first, because a conversion restarts its containers. A released node can
+      rejoin only the pool that it left."}]'
     yurtgate.io/severity: low
-    yurtgate.io/way-out: Label the node with its pool, or exempt it.
+    yurtgate.io/way-out: Give the node a pool, or exempt it.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatenodepoolrequired
@@ -135,7 +140,11 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
+          A reset destroys a control-plane node's etcd member, so no message may advise
+          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
+          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
@@ -174,7 +183,7 @@ spec:
           in no pool. Give it the label %s (yurtadm join --nodepool-name).\",\n\t[request.name,
           keys.pool],\n\t{\"cause\": \"registers-without-pool\"},\n) if {\n\trequest.is_create\n\t_has_no_pool\n\tnot
           registration.is_repeated\n}\n\nviolation contains finding.new(\n\t\"Node
-          %s is in no pool. Label it %s=%s, or delete the Node.\",\n\t[request.name,
+          %s is in no pool. Label it %s=%s once it is drained, or exempt it.\",\n\t[request.name,
           keys.pool, _open_pool],\n\t{\"cause\": \"no-pool\"},\n) if {\n\trequest.is_audit\n\t_has_no_pool\n}\n\n_has_no_pool
           if {\n\tnode.pool == \"\"\n\tnot node.is_control_plane\n\tnot exemption.applies\n}\n\n#
           A released node can rejoin only the pool that it left.\ndefault _open_pool

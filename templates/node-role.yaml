@@ -9,10 +9,22 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node's role fits its pool
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/causes: '[{"ids":["bad-value"],"wayOut":"Set the label to `false`,
+      which is what it counts as now. OpenYurt 1.7 takes that write only from the
+      node itself, so act as the node. If it should be an edge worker, convert it
+      afterwards.","command":"kubectl label node/<name> <details.label>=false --overwrite
+      --as system:node:<name> --as-group system:nodes"},{"ids":["edge-worker-in-cloud-pool"],"wayOut":"If
+      it is an edge node, move it to an Edge pool with `yurtgate node move`. If only
+      the label is wrong, set it to `false` as the node itself (`kubectl label --as
+      system:node:NAME --as-group system:nodes`); its pods are then no longer kept
+      while it is offline."},{"ids":["control-plane-joins-edge-pool"],"wayOut":"Leave
+      the node in no pool, or put it in a Cloud pool."},{"ids":["control-plane-in-edge-pool"],"wayOut":"Take
+      it out with `yurtgate node release --allow-control-plane`, one such node at
+      a time. Never delete or reset it."},{"ids":["not-a-writer"],"wayOut":"Leave
+      the label to the node and to the constraint''s `writers`."}]'
     yurtgate.io/severity: medium
-    yurtgate.io/way-out: Set the label to `false` on a cloud node and `true` on an
-      edge node. An edge node in a Cloud pool has to move to an Edge pool. Release
-      a control-plane node from an Edge pool, and never reset it.
+    yurtgate.io/way-out: A node's edge worker label is `true` in an Edge pool only,
+      and a control-plane node stays out of Edge pools.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatenoderole
@@ -144,7 +156,11 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
+          A reset destroys a control-plane node's etcd member, so no message may advise
+          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
+          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#

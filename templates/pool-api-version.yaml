@@ -12,6 +12,8 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: No write through an API version that loses fields
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/causes: '[{"ids":["fields-lost"],"wayOut":"Write the pool through
+      its stored API version. Update `apiVersion` in the manifest, or the client."}]'
     yurtgate.io/severity: high
     yurtgate.io/way-out: Write the pool through its stored API version. Update `apiVersion`
       in the manifest, or the client.
@@ -139,7 +141,11 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
+          A reset destroys a control-plane node's etcd member, so no message may advise
+          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
+          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          := usual if not is_control_plane\n"
         - "package lib.pool\n\nimport data.lib.keys\n\nversion(pool) := trim_prefix(pool.apiVersion,
           \"apps.openyurt.io/\")\n\ntype_of(pool) := pool.spec.type if {\n\tnot pool.spec.type
           in {\"\", null}\n} else := \"Edge\"\n\ndefault host_network_annotation(_)

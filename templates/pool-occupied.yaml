@@ -14,10 +14,19 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool outlives its nodes
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/causes: '[{"ids":["occupied"],"wayOut":"Keep the pool, or first take
+      its nodes out with `yurtgate node release` or `yurtgate node move`."},{"ids":["held"],"wayOut":"A
+      deletion cannot be undone. The pool goes once its nodes are out, by `yurtgate
+      node release` or `yurtgate node move`."},{"ids":["no-record","stale-record"],"wayOut":"If
+      the pool is new, wait a moment. Otherwise run `yurtgate doctor`: the controller
+      is down, or the SyncSet is gone."},{"ids":["not-guarded"],"wayOut":"Try again
+      in a few seconds. If this lasts, run `yurtgate doctor`."},{"ids":["finalizer-dropped"],"wayOut":"Leave
+      the finalizer to yurtgate-sync, which lifts it once the pool is empty. If the
+      controller is gone for good, check that no node is in the pool, and exempt the
+      pool from this rule."}]'
     yurtgate.io/severity: critical
-    yurtgate.io/way-out: 'Release or delete the pool''s nodes first. If the record
-      is missing, run `yurtgate doctor`: the controller is down or the SyncSet is
-      gone.'
+    yurtgate.io/way-out: Keep a pool until its nodes have left, and keep yurtgate-sync
+      running.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatepooloccupied
@@ -142,7 +151,11 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
+          A reset destroys a control-plane node's etcd member, so no message may advise
+          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
+          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
           name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#

@@ -11,9 +11,18 @@ metadata:
       `kubernetes.io/hostname` and `yurtgate.io/*`.
     metadata.gatekeeper.sh/title: A pool's spec is valid
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/causes: '[{"ids":["bad-shape","bad-key","bad-value","not-a-string","annotations-too-large","bad-effect","duplicate-taint"],"wayOut":"Correct
+      it in the pool''s manifest. The pool''s attributes then reach its nodes, and
+      `yurtgate check` shows what that changes."},{"ids":["bad-name","bad-type","cloud-host-network"],"wayOut":"This
+      cannot be changed in a pool. Create a new pool, and move any nodes there."},{"ids":["bad-strategy"],"wayOut":"Set
+      the strategy to `random` or `mark`."},{"ids":["reserved-key"],"wayOut":"Do not
+      add the key. If the pool has it already, dropping it makes OpenYurt delete it
+      from every node of the pool, and only a value that yurtgate recorded returns.
+      So first list those nodes with `yurtgate check --live` and work out each one''s
+      right value, then drop the key, and set the values again at once."}]'
     yurtgate.io/severity: medium
-    yurtgate.io/way-out: Correct the field that the message names. A bad name, type
-      or hostNetwork takes a new pool.
+    yurtgate.io/way-out: Correct the field that the message names, and see with `yurtgate
+      check` what that does to the pool's nodes.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatepoolspec
@@ -138,7 +147,11 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
+          A reset destroys a control-plane node's etcd member, so no message may advise
+          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
+          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          := usual if not is_control_plane\n"
         - "package lib.pool\n\nimport data.lib.keys\n\nversion(pool) := trim_prefix(pool.apiVersion,
           \"apps.openyurt.io/\")\n\ntype_of(pool) := pool.spec.type if {\n\tnot pool.spec.type
           in {\"\", null}\n} else := \"Edge\"\n\ndefault host_network_annotation(_)
@@ -186,12 +199,12 @@ spec:
           and inner \"-_.\".`,\n\t\"bad-value\": `%s gives \"%s\" the bad value \"%s\".
           Use a string of at most 63 letters, digits and inner \"-_.\".`,\n\t\"not-a-string\":
           `%s gives \"%s\" a value that is no string. Quote it.`,\n\t\"reserved-key\":
-          `%s has the reserved key \"%s\", which would overwrite that of its nodes.
-          Remove it.`,\n\t\"annotations-too-large\": \"spec.annotations is over the
-          256 KiB that a node can hold. Shorten it.\",\n\t\"bad-effect\": `spec.taints
-          gives \"%s\" the effect \"%s\". Use NoSchedule, PreferNoSchedule or NoExecute.`,\n\t\"duplicate-taint\":
-          `spec.taints has \"%s\" with effect %s more than once. Keep one.`,\n}\n\n_faults(subject)
-          := union({\n\t_name_faults(subject),\n\t_type_faults(subject),\n\t_host_network_faults(subject),\n\t_strategy_faults(subject),\n\t_shape_faults(subject),\n\t_size_faults(subject),\n\t_effect_faults(subject),\n\t_duplicate_faults(subject),\n\t{fault
+          `%s has the reserved key \"%s\", which overwrites that of its nodes. Do
+          not add it. Dropping it later deletes theirs, so set those again.`,\n\t\"annotations-too-large\":
+          \"spec.annotations is over the 256 KiB that a node can hold. Shorten it.\",\n\t\"bad-effect\":
+          `spec.taints gives \"%s\" the effect \"%s\". Use NoSchedule, PreferNoSchedule
+          or NoExecute.`,\n\t\"duplicate-taint\": `spec.taints has \"%s\" with effect
+          %s more than once. Keep one.`,\n}\n\n_faults(subject) := union({\n\t_name_faults(subject),\n\t_type_faults(subject),\n\t_host_network_faults(subject),\n\t_strategy_faults(subject),\n\t_shape_faults(subject),\n\t_size_faults(subject),\n\t_effect_faults(subject),\n\t_duplicate_faults(subject),\n\t{fault
           | some entry in _entries(subject); fault := _entry_fault(entry)},\n})\n\n_fault(cause,
           key, args) := {\"cause\": cause, \"key\": key, \"args\": args}\n\n_name_faults(subject)
           := {_fault(\"bad-name\", \"metadata.name\", []) |\n\tname := subject.metadata.name\n\tnot

@@ -11,6 +11,13 @@ metadata:
       exemption holds.
     metadata.gatekeeper.sh/title: A pool's type label tells its type
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/causes: '[{"ids":["missing-label"],"wayOut":"Add the label. YurtAppSets
+      that select pools by it will then deploy here too.","command":"kubectl label
+      nodepools.apps.openyurt.io/<name> nodepool.openyurt.io/type=<details.expected>
+      --overwrite"},{"ids":["wrong-label"],"wayOut":"Correct the label. YurtAppSets
+      that select pools by it will then move their workloads to match.","command":"kubectl
+      label nodepools.apps.openyurt.io/<name> nodepool.openyurt.io/type=<details.expected>
+      --overwrite"}]'
     yurtgate.io/severity: medium
     yurtgate.io/way-out: Set the label to the pool's type in lower case, or remove
       it for the controller to add.
@@ -138,7 +145,11 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n"
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
+          A reset destroys a control-plane node's etcd member, so no message may advise
+          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
+          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          := usual if not is_control_plane\n"
         - "package lib.pool\n\nimport data.lib.keys\n\nversion(pool) := trim_prefix(pool.apiVersion,
           \"apps.openyurt.io/\")\n\ntype_of(pool) := pool.spec.type if {\n\tnot pool.spec.type
           in {\"\", null}\n} else := \"Edge\"\n\ndefault host_network_annotation(_)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/judge"
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/kube"
 	"github.com/yurtgate/yurtgate/internal/source/live"
@@ -120,6 +121,7 @@ func (a *auditCommand) auditClusters(cmd *cobra.Command) error {
 			result = judge.Result{Source: outcome.Source{Time: time.Now().UTC().Truncate(time.Second), Unread: err.Error()}}
 		}
 		result.Source.Cluster = flags.Context()
+		aimCommands(result.Findings, name)
 		results = append(results, result)
 	}
 	return a.output.print(cmd, results...)
@@ -144,6 +146,19 @@ func (a *auditCommand) auditCluster(ctx context.Context, flags *kube.Flags, stat
 	a.files.intake.Account(&result)
 	result.Source.Policy = origin
 	return result, err
+}
+
+// aimCommands keeps a command from being run against another cluster than the one that was named.
+func aimCommands(findings []outcome.Finding, context string) {
+	for i, finding := range findings {
+		switch {
+		case finding.Command == "" || context == "":
+		case pack.IsPlainWord(context):
+			findings[i].Command += " --context " + context
+		default:
+			findings[i].Command = ""
+		}
+	}
 }
 
 func connect(flags *kube.Flags) (*live.Cluster, error) {

@@ -41,7 +41,10 @@ func (r *Result) add(root string, part Result) {
 	r.Source.Pools = append(r.Source.Pools, part.Source.Pools...)
 	r.Source.NotEvaluated = append(r.Source.NotEvaluated, part.Source.NotEvaluated...)
 	for _, finding := range part.Findings {
-		finding.Root = root
+		if finding.Root = root; root != "" {
+			// The deployer would undo it.
+			finding.Command = ""
+		}
 		r.Findings = append(r.Findings, finding)
 	}
 	for _, effect := range part.Effects {
@@ -130,6 +133,11 @@ func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionReq
 			Details:    violation.Details,
 			File:       subject.File,
 			Line:       subject.Line,
+		}
+		findings[i].WayOut, findings[i].Command = violation.Constraint.WayOutOf(subject.Name, violation.Details)
+		if request.Operation != "" {
+			// A request is mended by sending another.
+			findings[i].Command = ""
 		}
 	}
 	return findings, nil

@@ -14,6 +14,14 @@ const (
 // Actions lists them in that order.
 var Actions = []Action{Deny, Warn, Dryrun}
 
+// Cause is how to clear the findings whose details.cause is one of some ids.
+type Cause struct {
+	IDs    []string `json:"ids"`
+	WayOut string   `json:"wayOut"`
+	// Command clears such a finding of a stored object, and loses nothing. It may hold <name> and <details.KEY>.
+	Command string `json:"command,omitempty"`
+}
+
 // Exemption is an entry of a constraint's exemptions parameter.
 type Exemption struct {
 	Pool    string `json:"pool,omitempty"`
@@ -34,5 +42,7 @@ const (
 	TitleAnnotation    = "metadata.gatekeeper.sh/title"
 	SyncDataAnnotation = "metadata.gatekeeper.sh/requires-sync-data"
 	SeverityAnnotation = "yurtgate.io/severity"
-	WayOutAnnotation   = "yurtgate.io/way-out"
+	// CausesAnnotation holds a JSON list of Cause.
+	CausesAnnotation = "yurtgate.io/causes"
+	WayOutAnnotation = "yurtgate.io/way-out"
 )

@@ -12,7 +12,7 @@ import (
 )
 
 var csvColumns = []string{
-	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind", "namespace", "name", "pool", "message", "file", "line", "wayOut", "root",
+	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind", "namespace", "name", "pool", "message", "file", "line", "wayOut", "root", "command",
 }
 
 func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
@@ -24,7 +24,7 @@ func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
 		}
 	}
 	for _, finding := range slices.Concat(r.Findings, r.Fixed) {
-		rows = append(rows, csvRow(finding, r.Source(finding.Cluster).Rule(finding.Rule).WayOut))
+		rows = append(rows, csvRow(finding, wayOutOf(r, finding)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -36,7 +36,7 @@ func csvRow(f outcome.Finding, wayOut string) []string {
 	}
 	row := []string{
 		cmp.Or(string(f.Status), "open"), f.Rule, string(f.Action), f.Severity, f.Cluster,
-		f.APIVersion, f.Kind, f.Namespace, f.Name, f.Pool, f.Message, f.File, line, wayOut, f.Root,
+		f.APIVersion, f.Kind, f.Namespace, f.Name, f.Pool, f.Message, f.File, line, wayOut, f.Root, f.Command,
 	}
 	for i, cell := range row {
 		row[i] = csvText(cell)

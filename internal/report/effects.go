@@ -38,11 +38,15 @@ func someOf(kind string, names []string) string {
 	if len(names) == 1 {
 		return kind + " " + names[0]
 	}
+	return fmt.Sprintf("each of %s (%s)", counted(len(names), kind), firstOf(names))
+}
+
+func firstOf(names []string) string {
 	shown := strings.Join(names[:min(len(names), namesShown)], ", ")
 	if more := len(names) - namesShown; more > 0 {
 		shown += fmt.Sprintf(" and %d more", more)
 	}
-	return fmt.Sprintf("each of %s (%s)", counted(len(names), kind), shown)
+	return shown
 }
 
 // effectTally is empty without effects.

@@ -37,7 +37,7 @@ func junitCases(r *outcome.Report, source outcome.Source) []junit.Testcase {
 	// CI servers merge test cases of one name, so an object's further findings are numbered.
 	seen := map[string]int{}
 	for _, finding := range r.FindingsOf(source) {
-		testcase := junitFinding(finding, source.Rule(finding.Rule))
+		testcase := junitFinding(finding, wayOutOf(r, finding))
 		key := testcase.Classname + " " + testcase.Name
 		if seen[key]++; seen[key] > 1 {
 			testcase.Name += " (" + strconv.Itoa(seen[key]) + ")"
@@ -54,7 +54,7 @@ func junitCases(r *outcome.Report, source outcome.Source) []junit.Testcase {
 	return cases
 }
 
-func junitFinding(f outcome.Finding, rule outcome.Rule) junit.Testcase {
+func junitFinding(f outcome.Finding, wayOut string) junit.Testcase {
 	testcase := junit.Testcase{Classname: f.Rule, Name: f.Object()}
 	if f.Status == outcome.Known {
 		testcase.Skipped = &junit.Result{Message: "known from the baseline: " + Printable(f.Message)}
@@ -63,7 +63,7 @@ func junitFinding(f outcome.Finding, rule outcome.Rule) junit.Testcase {
 	testcase.Failure = &junit.Result{
 		Type:    Printable(string(f.Action)),
 		Message: Printable(f.Message),
-		Data:    joinPresent("\n", Printable(f.Place()), Printable(f.Message), labelled("Way out:", Printable(rule.WayOut))),
+		Data:    joinPresent("\n", Printable(f.Place()), Printable(f.Message), labelled("Way out:", Printable(wayOut)), labelled("Command:", Printable(f.Command))),
 	}
 	return testcase
 }

@@ -30,7 +30,7 @@ func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
 		head += "\n" + line + "\n"
 	}
 	head += markdownNotes("Unread", "Source", "Cause", o.Unread)
-	tail := markdownRules(o.Groups) +
+	tail := markdownRules(o.Groups) + markdownCommands(r.Findings) +
 		markdownNotes("Disruptive effects", "Where", "Effect", o.EffectNotes(true)) +
 		markdownNotes("Effects", "Where", "Effect", o.EffectNotes(false)) +
 		markdownNotes("Fixed since the baseline", "Rule", "Object", o.FixedNotes()) +
@@ -57,9 +57,44 @@ func markdownFindings(findings []outcome.Finding, budget int) string {
 func markdownRules(groups []group) string {
 	var rows [][]string
 	for _, g := range groups {
-		rows = append(rows, []string{g.Name, fmt.Sprintf("%d %s", len(g.Findings), g.Action), g.WayOut})
+		var waysOut []string
+		objects := map[string][]string{}
+		for _, f := range g.Findings {
+			if objects[f.WayOut] == nil {
+				waysOut = append(waysOut, f.WayOut)
+			}
+			objects[f.WayOut] = append(objects[f.WayOut], f.Object())
+		}
+		for _, wayOut := range waysOut {
+			findings := fmt.Sprintf("%d %s", len(objects[wayOut]), g.Action)
+			if len(waysOut) > 1 {
+				findings += ": " + firstOf(objects[wayOut])
+			}
+			rows = append(rows, []string{g.Name, findings, wayOut})
+		}
 	}
 	return markdownSection("Ways out", []string{"Rule", "Findings", "Way out"}, rows, 2*sideSectionBytes)
+}
+
+// markdownCommands is an indented code block, which nothing in a line can end, and which is copied as it stands.
+func markdownCommands(findings []outcome.Finding) string {
+	var block strings.Builder
+	left := 0
+	for _, f := range findings {
+		line := "    " + Printable(f.Command) + "\n"
+		if f.Command != "" && block.Len()+len(line) > sideSectionBytes {
+			left++
+		} else if f.Command != "" {
+			block.WriteString(line)
+		}
+	}
+	if left > 0 {
+		fmt.Fprintf(&block, "\n_%d more are left out to fit a comment._\n", left)
+	}
+	if block.Len() == 0 {
+		return ""
+	}
+	return "\n### Commands\n\n" + block.String()
 }
 
 func markdownNotes(title, subject, text string, notes []note) string {

@@ -128,7 +128,9 @@ func describeFinding(result *openreports.ReportResult, f outcome.Finding) {
 		APIVersion: openText(f.APIVersion), Kind: openText(f.Kind), Namespace: openText(f.Namespace), Name: openText(f.Name),
 	}}
 	result.Properties = map[string]string{}
-	for key, value := range map[string]string{"action": string(f.Action), "pool": f.Pool, "place": f.Place(), "status": string(f.Status)} {
+	for key, value := range map[string]string{
+		"action": string(f.Action), "pool": f.Pool, "place": f.Place(), "status": string(f.Status), "wayOut": f.WayOut, "command": f.Command,
+	} {
 		if value != "" {
 			result.Properties[key] = openText(value)
 		}

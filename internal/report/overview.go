@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
@@ -20,6 +21,7 @@ type overview struct {
 }
 
 // group is the findings of one rule under one action; clusters may enforce a rule differently.
+// Its WayOut is the one that they all have, and empty where they differ.
 type group struct {
 	outcome.Rule
 	Findings []outcome.Finding
@@ -46,7 +48,14 @@ func newOverview(r *outcome.Report) overview {
 			groupAt[key], o.Groups = len(o.Groups), append(o.Groups, group{Rule: rule})
 		}
 		group := &o.Groups[groupAt[key]]
+		finding.WayOut = wayOutOf(r, finding)
 		group.Findings = append(group.Findings, finding)
+	}
+	for i, group := range o.Groups {
+		first := group.Findings[0].WayOut
+		if o.Groups[i].WayOut = first; slices.ContainsFunc(group.Findings, func(f outcome.Finding) bool { return f.WayOut != first }) {
+			o.Groups[i].WayOut = ""
+		}
 	}
 
 	ruleNames := map[string]bool{}
@@ -139,6 +148,11 @@ func (o overview) FixedNotes() []note {
 		notes[i] = note{finding.Rule, joinPresent(" in ", finding.Object(), finding.Cluster, labelled("root", finding.Root))}
 	}
 	return notes
+}
+
+// wayOutOf falls back on the rule's, for a finding of an earlier release's baseline.
+func wayOutOf(r *outcome.Report, f outcome.Finding) string {
+	return cmp.Or(f.WayOut, r.Source(f.Cluster).Rule(f.Rule).WayOut)
 }
 
 func gapSubject(g outcome.Gap) string {

@@ -68,7 +68,7 @@ func sarifInvocation(r *outcome.Report) *sarif.Invocation {
 
 func sarifResult(f outcome.Finding) *sarif.Result {
 	result := sarif.NewResult().WithRuleID(f.Rule).WithLevel(sarifLevels[outcome.Rank(f.Action)]).
-		WithMessage(sarifMessage(joinPresent(" ", f.Message, labelled("Root:", f.Root))))
+		WithMessage(sarifMessage(joinPresent(" ", f.Message, labelled("Way out:", f.WayOut), labelled("Command:", f.Command), labelled("Root:", f.Root))))
 	result.PartialFingerprints = map[string]string{"yurtgate/v1": f.Fingerprint()}
 	if state, ok := sarifStates[f.Status]; ok {
 		result.BaselineState = &state

@@ -67,6 +67,12 @@ func (t table) group(g group) {
 			t.paint(map[outcome.Status]string{outcome.New: red, outcome.Known: faint}[f.Status], string(f.Status)),
 		))
 		fmt.Fprintln(t.out, "    "+t.paint("", f.Message))
+		if g.WayOut == "" && f.WayOut != "" {
+			fmt.Fprintln(t.out, "    "+t.paint(green, "Way out:"), t.paint("", f.WayOut))
+		}
+		if f.Command != "" {
+			fmt.Fprintln(t.out, "    "+t.paint(green, "Command:"), t.paint("", f.Command))
+		}
 	}
 	if g.WayOut != "" {
 		fmt.Fprintln(t.out, "  "+t.paint(green, "Way out:"), t.paint("", g.WayOut))

@@ -8,6 +8,11 @@
 # custom:
 #   severity: high
 #   wayOut: Keep the stored value, or create a new object with the new one.
+#   causes:
+#     - ids: [field-changed]
+#       wayOut: Keep the stored value, or create a new object with the new one.
+#     - ids: [no-fields]
+#       wayOut: List at least one field in the constraint's `spec.parameters.fields`.
 #   required: [fields]
 #   parameters:
 #     fields:

@@ -37,3 +37,10 @@ is_control_plane if {
 	some role in ["control-plane", "master"]
 	concat("/", ["node-role.kubernetes.io", role]) in object.keys(request.new.metadata.labels)
 }
+
+# A reset destroys a control-plane node's etcd member, so no message may advise one.
+reset_advice(_) := "It is a control-plane node: never reset it. Leave it as it is, and exempt it." if {
+	is_control_plane
+}
+
+reset_advice(usual) := usual if not is_control_plane

@@ -14,8 +14,25 @@
 # custom:
 #   severity: high
 #   wayOut: >-
-#     Make sure that yurtgate-sync runs with its own-attributes job (`yurtgate doctor`); it records values and
-#     cleans up released nodes. Rewrite an unreadable annotation as valid JSON.
+#     Leave the bookkeeping annotations to OpenYurt and yurtgate-sync, and make sure that the latter runs (`yurtgate
+#     doctor`).
+#   causes:
+#     - ids: [not-recorded]
+#       wayOut: Wait, since OpenYurt tries again once the value is on record. If this lasts, run `yurtgate doctor`.
+#     - ids: [written-by-kubelet, record-changed, claims-removed, claims-garbled, claim-dropped]
+#       wayOut: Leave the annotation as it is. OpenYurt and yurtgate-sync keep it.
+#     - ids: [no-room]
+#       wayOut: >-
+#         Save a copy of the large annotation that the message names and then shorten it, or drop the key from the
+#         pool.
+#     - ids: [left-behind]
+#       wayOut: >-
+#         Check that no workload relies on the keys in `details.attributes`. Then remove them from the node, and after
+#         them the annotation `nodepool.openyurt.io/previous-attributes`.
+#     - ids: [unreadable]
+#       wayOut: >-
+#         Save the annotation's text, since it may hold the only copy of the node's own values. Then rewrite it as a
+#         JSON object of labels, annotations and taints.
 package rules.node_own_attributes
 
 import data.lib.attributes

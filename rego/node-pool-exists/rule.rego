@@ -8,6 +8,12 @@
 # custom:
 #   severity: high
 #   wayOut: Recreate the pool first. Then keep the node there, or release or move it.
+#   causes:
+#     - ids: [joins-unknown-pool]
+#       wayOut: Check the pool's name. If the pool is new, there is nothing to do.
+#     - ids: [orphan]
+#       wayOut: >-
+#         Create the pool again from its manifest, with the type that it had. Then keep the node there, or release it.
 package rules.node_pool_exists
 
 import data.lib.exemption

@@ -12,8 +12,31 @@
 # custom:
 #   severity: critical
 #   wayOut: >-
-#     To move a node, drain it, delete the Node, reset the host and join again (`yurtgate node move`).
-#     To take it out of its pool, release it (`yurtgate node release`).
+#     Keep a node's pool labels as they were. `yurtgate node release` and `yurtgate node move` are the ways to leave a
+#     pool.
+#   causes:
+#     - ids: [moved, seen-elsewhere, mark-disagrees]
+#       wayOut: >-
+#         Only a new Node object can be in another pool. `yurtgate node move` drains and deletes this one, and prints
+#         the commands that reset the host and join again. It refuses a control-plane node, which must never be reset.
+#     - ids: [rejoined-elsewhere]
+#       wayOut: >-
+#         Let the node rejoin the pool that it left. For another pool it needs a new Node object, which `yurtgate node
+#         move` arranges.
+#     - ids: [release-by-kubelet, release-not-cordoned, release-not-marked, mark-by-kubelet]
+#       wayOut: >-
+#         Take it out with `yurtgate node release`, as an administrator. That drains the node and marks it first.
+#     - ids: [release-converting]
+#       wayOut: Wait for the conversion to end. Then take the node out with `yurtgate node release`.
+#     - ids: [mark-changed]
+#       wayOut: Leave the annotation as it is until the node has rejoined its pool.
+#     - ids: [mark-false]
+#       wayOut: Leave the annotation out. `yurtgate node release` sets it when the node leaves.
+#     - ids: [host-network-changed]
+#       wayOut: Keep the label. It is fixed for the life of the Node object.
+#     - ids: [desired-disagrees]
+#       wayOut: Remove the legacy label. The node stays in its pool.
+#       command: kubectl label node/<name> apps.openyurt.io/desired-nodepool-
 package rules.node_pool_fixed
 
 import data.lib.exemption
@@ -37,7 +60,10 @@ violation contains found if {
 }
 
 _refusals contains finding.new(
-	"Node %s cannot move from pool %s to %s. Drain it, delete the Node, reset the host and join again.",
+	concat(" ", [
+		"Node %s cannot move from pool %s to %s.",
+		node.reset_advice("Drain it, delete the Node, reset the host and join again."),
+	]),
 	[request.name, node.old_pool, node.pool],
 	{"cause": "moved", "from": node.old_pool, "to": node.pool},
 ) if {
@@ -109,7 +135,7 @@ _refusals contains _disagreement if {
 _faults contains _disagreement
 
 _faults contains finding.new(
-	"Node %s is in pool %s but was seen in %s before. Drain it, delete the Node, reset the host and register it again.",
+	concat(" ", ["Node %s is in pool %s but was seen in %s before.", _register_again]),
 	[request.name, node.pool, earlier],
 	{"cause": "seen-elsewhere", "from": earlier},
 ) if {
@@ -118,7 +144,7 @@ _faults contains finding.new(
 }
 
 _faults contains finding.new(
-	"Node %s is in pool %s but was released from %s. Drain it, delete the Node, reset the host and register it again.",
+	concat(" ", ["Node %s is in pool %s but was released from %s.", _register_again]),
 	[request.name, node.pool, _mark],
 	{"cause": "mark-disagrees", "from": _mark},
 ) if {
@@ -134,6 +160,8 @@ _disagreement := finding.new(
 	desired := node.desired_label(request.new)
 	not desired in {"", node.pool}
 }
+
+_register_again := node.reset_advice("Drain it, delete the Node, reset the host and register it again.")
 
 _mark := node.release_mark(request.new)
 

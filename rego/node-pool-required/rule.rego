@@ -9,7 +9,14 @@
 #   before Kubernetes 1.32 that kubelet then posts no status. A kubelet never registers with the control-plane label.
 # custom:
 #   severity: low
-#   wayOut: Label the node with its pool, or exempt it.
+#   wayOut: Give the node a pool, or exempt it.
+#   causes:
+#     - ids: [registers-without-pool]
+#       wayOut: Join with `yurtadm join --nodepool-name`, or exempt the node.
+#     - ids: [no-pool]
+#       wayOut: >-
+#         Put it in a pool with `yurtgate node convert --pool`, or exempt it. That drains it first, because a
+#         conversion restarts its containers. A released node can rejoin only the pool that it left.
 package rules.node_pool_required
 
 import data.lib.exemption
@@ -30,7 +37,7 @@ violation contains finding.new(
 }
 
 violation contains finding.new(
-	"Node %s is in no pool. Label it %s=%s, or delete the Node.",
+	"Node %s is in no pool. Label it %s=%s once it is drained, or exempt it.",
 	[request.name, keys.pool, _open_pool],
 	{"cause": "no-pool"},
 ) if {

@@ -9,6 +9,9 @@
 # custom:
 #   severity: high
 #   wayOut: Join another pool, or wait until this one is gone and create it again.
+#   causes:
+#     - ids: [joins-terminating-pool]
+#       wayOut: Join another pool, or wait until this one is gone and create it again.
 package rules.node_pool_terminating
 
 import data.lib.exemption

@@ -9,8 +9,27 @@
 # custom:
 #   severity: medium
 #   wayOut: >-
-#     Set the label to `false` on a cloud node and `true` on an edge node. An edge node in a Cloud pool
-#     has to move to an Edge pool. Release a control-plane node from an Edge pool, and never reset it.
+#     A node's edge worker label is `true` in an Edge pool only, and a control-plane node stays out of Edge pools.
+#   causes:
+#     - ids: [bad-value]
+#       wayOut: >-
+#         Set the label to `false`, which is what it counts as now. OpenYurt 1.7 takes that write only from the node
+#         itself, so act as the node. If it should be an edge worker, convert it afterwards.
+#       command: >-
+#         kubectl label node/<name> <details.label>=false --overwrite --as system:node:<name> --as-group system:nodes
+#     - ids: [edge-worker-in-cloud-pool]
+#       wayOut: >-
+#         If it is an edge node, move it to an Edge pool with `yurtgate node move`. If only the label is wrong, set it
+#         to `false` as the node itself (`kubectl label --as system:node:NAME --as-group system:nodes`); its pods are
+#         then no longer kept while it is offline.
+#     - ids: [control-plane-joins-edge-pool]
+#       wayOut: Leave the node in no pool, or put it in a Cloud pool.
+#     - ids: [control-plane-in-edge-pool]
+#       wayOut: >-
+#         Take it out with `yurtgate node release --allow-control-plane`, one such node at a time. Never delete or
+#         reset it.
+#     - ids: [not-a-writer]
+#       wayOut: Leave the label to the node and to the constraint's `writers`.
 #   parameters:
 #     writers:
 #       type: array

@@ -8,9 +8,18 @@
 #   a systemd unit, and the label `openyurt.io/is-edge-worker` is the only sign of it. The rule refuses no request.
 # custom:
 #   severity: medium
-#   wayOut: >-
-#     Convert the node (`yurtgate node convert`). After a failure, read the log of its conversion Job, mend the
-#     cause, and delete the Job to start another round.
+#   wayOut: Give each member of a pool a yurthub in the pool's mode.
+#   causes:
+#     - ids: [conversion-failed]
+#       wayOut: >-
+#         Read the log of the node's conversion Job, mend the cause, and delete the Job to start another round.
+#     - ids: [not-converted, no-yurthub]
+#       wayOut: >-
+#         `yurtgate node convert` installs yurthub. It drains the node first, so choose the moment.
+#     - ids: [wrong-mode]
+#       wayOut: >-
+#         The mode is set when a host joins. Drain the node, reset the host and join again with the right
+#         `--node-type`. Exempt a control-plane node instead, since a reset destroys its etcd member.
 #   parameters:
 #     requirePod:
 #       type: boolean
@@ -59,7 +68,10 @@ _findings contains finding.new(
 }
 
 _findings contains finding.new(
-	"Node %s runs yurthub with --working-mode=%s, but pool %s needs %s. Drain it, reset the host and join again with that node type.",
+	concat(" ", [
+		"Node %s runs yurthub with --working-mode=%s, but pool %s needs %s.",
+		node.reset_advice("Drain it, reset the host and join again with that node type."),
+	]),
 	[request.name, _mode, node.pool, _side],
 	{"cause": "wrong-mode", "mode": _mode, "expected": _side},
 ) if {

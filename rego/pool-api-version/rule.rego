@@ -8,6 +8,9 @@
 # custom:
 #   severity: high
 #   wayOut: Write the pool through its stored API version. Update `apiVersion` in the manifest, or the client.
+#   causes:
+#     - ids: [fields-lost]
+#       wayOut: Write the pool through its stored API version. Update `apiVersion` in the manifest, or the client.
 package rules.pool_api_version
 
 import data.lib.exemption

@@ -7,6 +7,9 @@
 # custom:
 #   severity: high
 #   wayOut: Keep the value. To change it, create a new pool and move the nodes there.
+#   causes:
+#     - ids: [field-changed]
+#       wayOut: Keep the value. To change it, create a new pool and move the nodes there.
 package rules.pool_fields_fixed
 
 import data.lib.comparison

@@ -8,9 +8,24 @@
 #   which asks the API server, can know that it may go. A pool that has just changed is deletable a few seconds later.
 # custom:
 #   severity: critical
-#   wayOut: >-
-#     Release or delete the pool's nodes first. If the record is missing, run `yurtgate doctor`:
-#     the controller is down or the SyncSet is gone.
+#   wayOut: Keep a pool until its nodes have left, and keep yurtgate-sync running.
+#   causes:
+#     - ids: [occupied]
+#       wayOut: Keep the pool, or first take its nodes out with `yurtgate node release` or `yurtgate node move`.
+#     - ids: [held]
+#       wayOut: >-
+#         A deletion cannot be undone. The pool goes once its nodes are out, by `yurtgate node release` or `yurtgate
+#         node move`.
+#     - ids: [no-record, stale-record]
+#       wayOut: >-
+#         If the pool is new, wait a moment. Otherwise run `yurtgate doctor`: the controller is down, or the SyncSet is
+#         gone.
+#     - ids: [not-guarded]
+#       wayOut: Try again in a few seconds. If this lasts, run `yurtgate doctor`.
+#     - ids: [finalizer-dropped]
+#       wayOut: >-
+#         Leave the finalizer to yurtgate-sync, which lifts it once the pool is empty. If the controller is gone for
+#         good, check that no node is in the pool, and exempt the pool from this rule.
 package rules.pool_occupied
 
 import data.lib.exemption

@@ -8,6 +8,15 @@
 # custom:
 #   severity: medium
 #   wayOut: Set the label to the pool's type in lower case, or remove it for the controller to add.
+#   causes:
+#     - ids: [missing-label]
+#       wayOut: Add the label. YurtAppSets that select pools by it will then deploy here too.
+#       command: >-
+#         kubectl label nodepools.apps.openyurt.io/<name> nodepool.openyurt.io/type=<details.expected> --overwrite
+#     - ids: [wrong-label]
+#       wayOut: Correct the label. YurtAppSets that select pools by it will then move their workloads to match.
+#       command: >-
+#         kubectl label nodepools.apps.openyurt.io/<name> nodepool.openyurt.io/type=<details.expected> --overwrite
 package rules.pool_type_label
 
 import data.lib.exemption

@@ -309,6 +309,13 @@ cases:
 
   - name: a settled node
 
+  - name: a control-plane node seen in another pool
+    records: {edge-a: {members: {n1: {seenIn: edge-b}}}}
+    given: {metadata: {labels: {node-role.kubernetes.io/control-plane: ""}}}
+    violations:
+      - message: "Node n1 is in pool edge-a but was seen in edge-b before. It is a control-plane node: never reset it. Leave it as it is, and exempt it."
+        details: {cause: seen-elsewhere, from: edge-b}
+
   - name: a node seen in another pool
     records: {edge-a: {members: {n1: {seenIn: edge-b}}}}
     violations:

@@ -40,13 +40,13 @@ cases:
   - name: a node with no labels
     given: {metadata: {labels: null}}
     violations:
-      - message: Node n1 is in no pool. Label it apps.openyurt.io/nodepool=<pool>, or delete the Node.
+      - message: Node n1 is in no pool. Label it apps.openyurt.io/nodepool=<pool> once it is drained, or exempt it.
         details: {cause: no-pool}
 
   - name: a released node
     given: {metadata: {labels: {apps.openyurt.io/nodepool: null}, annotations: {yurtgate.io/released-from: edge-a}}}
     violations:
-      - message: Node n1 is in no pool. Label it apps.openyurt.io/nodepool=edge-a, or delete the Node.
+      - message: Node n1 is in no pool. Label it apps.openyurt.io/nodepool=edge-a once it is drained, or exempt it.
         details: {cause: no-pool}
 
   - name: a member

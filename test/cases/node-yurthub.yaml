@@ -78,6 +78,13 @@ cases:
       - message: Node n1 runs yurthub with --working-mode=edge, but pool cloud-a needs cloud. Drain it, reset the host and join again with that node type.
         details: {cause: wrong-mode, expected: cloud, mode: edge}
 
+  - name: edge mode on a control-plane node
+    records: {cloud-a: {members: {n1: {yurthub: edge}}}}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "false", node-role.kubernetes.io/control-plane: ""}}}
+    violations:
+      - message: "Node n1 runs yurthub with --working-mode=edge, but pool cloud-a needs cloud. It is a control-plane node: never reset it. Leave it as it is, and exempt it."
+        details: {cause: wrong-mode, expected: cloud, mode: edge}
+
   - name: cloud mode in an Edge pool
     records: {edge-a: {members: {n1: {yurthub: cloud}}}}
     given: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}

@@ -17,7 +17,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
-	"github.com/yurtgate/yurtgate/test/poolcontroller"
 	"github.com/yurtgate/yurtgate/test/yurtwebhook"
 )
 
@@ -81,7 +80,7 @@ func (m *Manager) propagate(ctx context.Context, node *corev1.Node) (poolType st
 		return "", err
 	}
 	return facts.Type, m.edit(ctx, node, func() error {
-		_, err := poolcontroller.Propagate(node, claims)
+		_, err := attributes.Propagate(node, claims)
 		return err
 	})
 }

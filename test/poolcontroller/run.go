@@ -1,3 +1,5 @@
+// Package poolcontroller stands in for the part of OpenYurt's pool controller (1.4 and
+// later) that copies a pool's labels, annotations and taints onto its nodes, faults included.
 package poolcontroller
 
 import (
@@ -70,7 +72,7 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 		return reconcile.Result{}, err
 	}
 	for _, node := range nodes.Items {
-		changed, err := Propagate(&node, claims)
+		changed, err := attributes.Propagate(&node, claims)
 		if changed {
 			err = r.Update(ctx, &node)
 		}

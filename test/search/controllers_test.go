@@ -11,7 +11,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/test/poolcontroller"
 )
 
 var protection = records.Protection{Finalizer: true, GuardDelay: time.Second, SettleTime: time.Minute}
@@ -197,7 +196,7 @@ func (m *model) propagate(w *world, i int) bool {
 	return m.inPool(in.node) && m.writeNode(w, i, openYurt, m.propagations.get(in, func() nodeID {
 		return m.edit(in.node, func(node *corev1.Node) {
 			if node.Labels[names.PoolLabel] == poolName {
-				_, _ = poolcontroller.Propagate(node, in.claims.set()) // and so does this
+				_, _ = attributes.Propagate(node, in.claims.set()) // and so does this
 			}
 		})
 	}))

@@ -92,7 +92,7 @@ type Rule struct {
 	Action   policy.Action `json:"action"`
 	Severity string        `json:"severity"`
 	Title    string        `json:"title,omitempty"`
-	// WayOut says in plain words how to clear the rule's findings.
+	// WayOut is what holds for all of the rule's findings. Each has its own too.
 	WayOut     string             `json:"wayOut,omitempty"`
 	Exemptions []policy.Exemption `json:"exemptions,omitempty"`
 }
@@ -123,6 +123,9 @@ type Finding struct {
 	Details json.RawMessage `json:"details"`
 	File    string          `json:"file"`
 	Line    int             `json:"line"`
+	// WayOut says how to clear this finding. Command does so, where one is safe and the object is a stored one.
+	WayOut  string `json:"wayOut,omitempty"`
+	Command string `json:"command,omitempty"`
 	// Root is the kustomization or chart that the object was built by.
 	Root   string `json:"root,omitempty"`
 	Status Status `json:"status,omitempty"`

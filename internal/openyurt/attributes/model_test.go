@@ -12,7 +12,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/test/attributesmodel"
-	"github.com/yurtgate/yurtgate/test/poolcontroller"
 )
 
 func TestANodeEndsWithExactlyItsOwn(t *testing.T) {
@@ -80,7 +79,7 @@ func (w *memoryWorld) propagate(t *rapid.T, pool attributes.Set) {
 		return
 	}
 	updated := w.node.DeepCopy()
-	_, err := poolcontroller.Propagate(updated, pool)
+	_, err := attributes.Propagate(updated, pool)
 	require.NoError(t, err)
 	if interlockAdmits(w.node, pool) {
 		w.node = updated

@@ -1,6 +1,8 @@
 package pack
 
 import (
+	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/gator/reader"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -19,6 +22,8 @@ type Template struct {
 	Origin input.Object
 	// Shipped is true if its code is the embedded template's, to the letter.
 	Shipped bool
+
+	causes []policy.Cause
 }
 
 // Kind is the kind of the template's constraints.
@@ -62,6 +67,14 @@ func loadTemplates(embedded, others []input.Object) (map[string]*Template, error
 		template := &Template{Origin: object}
 		if template.ConstraintTemplate, err = reader.ToTemplate(scheme, u); err != nil {
 			return nil, object.Fault(err)
+		}
+		if text := template.Annotations[policy.CausesAnnotation]; text != "" {
+			if err := json.Unmarshal([]byte(text), &template.causes); err != nil {
+				return nil, object.Fault(fmt.Errorf("annotation %s: %w", policy.CausesAnnotation, err))
+			}
+		} else if earlier := byKind[template.Kind()]; earlier != nil && template.IsOurs() {
+			// An earlier release's template has the same causes, and only one way out for them all.
+			template.causes = earlier.causes
 		}
 		if i < len(embedded) {
 			shipped[template.Kind()] = template.Spec.Targets

@@ -3,7 +3,6 @@ package packgen
 import (
 	"bytes"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -62,19 +61,4 @@ func parameterRows(prefix string, properties map[string]apiextensionsv1.JSONSche
 		}
 	}
 	return rows
-}
-
-// Causes lists the values of details.cause that the rule's cases expect.
-func (r *rule) Causes() ([]string, error) {
-	causes := map[string]bool{}
-	for _, c := range r.Cases {
-		for _, violation := range c.Violations {
-			var details struct{ Cause string }
-			if err := json.Unmarshal(violation.Details, &details); err != nil {
-				return nil, fmt.Errorf("%s: details: %w", c.Name, err)
-			}
-			causes[details.Cause] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(causes)), nil
 }

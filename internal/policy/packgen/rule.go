@@ -15,6 +15,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
 )
 
@@ -45,6 +46,7 @@ type module struct {
 type custom struct {
 	Severity   string                                     `json:"severity"`
 	WayOut     string                                     `json:"wayOut"`
+	Causes     []policy.Cause                             `json:"causes"`
 	Required   []string                                   `json:"required"`
 	Parameters map[string]apiextensionsv1.JSONSchemaProps `json:"parameters"`
 }
@@ -79,8 +81,10 @@ func loadRule(root fs.FS, id string) (r *rule, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	r.Cases, err = fixture.Load(root, id)
-	return r, err
+	if r.Cases, err = fixture.Load(root, id); err != nil {
+		return nil, err
+	}
+	return r, r.checkCauses()
 }
 
 func (r *rule) loadImports(root fs.FS, importer *module) error {

@@ -73,6 +73,7 @@ func (r *rule) annotations() map[string]string {
 		"metadata.gatekeeper.sh/version": version.Pack,
 		policy.TitleAnnotation:           r.Title,
 		policy.SeverityAnnotation:        r.Custom.Severity,
+		policy.CausesAnnotation:          r.causesText(),
 		policy.WayOutAnnotation:          r.Custom.WayOut,
 	}
 	if r.ReadsRecords() {

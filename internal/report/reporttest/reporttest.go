@@ -74,7 +74,9 @@ func WithHostileText(r *outcome.Report) *outcome.Report {
 	r.Findings = append(r.Findings, outcome.Finding{
 		Rule: text, Action: policy.Deny, Severity: text, Cluster: text, APIVersion: text, Kind: text,
 		Namespace: text, Name: text, Pool: text, Message: text, Details: []byte("null"), File: text, Line: 1,
+		Root: text, WayOut: text,
 	})
+	r.Effects = append(r.Effects, outcome.Effect{Kind: text, Name: text, Pool: text, Root: text, Message: text, Summary: text})
 	r.Sort()
 	return r
 }

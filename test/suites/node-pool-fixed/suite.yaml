@@ -308,17 +308,26 @@ tests:
     object: objects/a-settled-node.yaml
   - assertions:
     - violations: 1
+    - message: '^Node n1 is in pool edge-a but was seen in edge-b before\. It is a
+        control-plane node: never reset it\. Leave it as it is, and exempt it\.$'
+      violations: 1
+    inventory:
+    - records/a-control-plane-node-seen-in-another-pool.yaml
+    name: a-control-plane-node-seen-in-another-pool
+    object: objects/a-control-plane-node-seen-in-another-pool.yaml
+  - assertions:
+    - violations: 1
     - message: ^Node n1 is in pool edge-a but was seen in edge-b before\. Drain it,
         delete the Node, reset the host and register it again\.$
       violations: 1
     inventory:
-    - records/a-node-seen-in-another-pool.yaml
+    - records/a-control-plane-node-seen-in-another-pool.yaml
     name: a-node-seen-in-another-pool
     object: objects/a-settled-node.yaml
   - assertions:
     - violations: 0
     inventory:
-    - records/a-node-seen-in-another-pool.yaml
+    - records/a-control-plane-node-seen-in-another-pool.yaml
     name: a-moved-node-that-registered-again
     object: objects/a-moved-node-that-registered-again.yaml
   - assertions:

@@ -31,15 +31,15 @@ tests:
     object: objects/cordoning-a-node-in-no-pool.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 is in no pool\. Label it apps\.openyurt\.io/nodepool=<pool>,
-        or delete the Node\.$
+    - message: ^Node n1 is in no pool\. Label it apps\.openyurt\.io/nodepool=<pool>
+        once it is drained, or exempt it\.$
       violations: 1
     name: a-node-with-no-labels
     object: objects/a-node-with-no-labels.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 is in no pool\. Label it apps\.openyurt\.io/nodepool=edge-a,
-        or delete the Node\.$
+    - message: ^Node n1 is in no pool\. Label it apps\.openyurt\.io/nodepool=edge-a
+        once it is drained, or exempt it\.$
       violations: 1
     name: a-released-node
     object: objects/a-released-node.yaml

@@ -85,6 +85,16 @@ tests:
     object: objects/a-cloud-node-joined-by-yurtadm.yaml
   - assertions:
     - violations: 1
+    - message: '^Node n1 runs yurthub with --working-mode=edge, but pool cloud-a needs
+        cloud\. It is a control-plane node: never reset it\. Leave it as it is, and
+        exempt it\.$'
+      violations: 1
+    inventory:
+    - records/edge-mode-in-a-cloud-pool.yaml
+    name: edge-mode-on-a-control-plane-node
+    object: objects/edge-mode-on-a-control-plane-node.yaml
+  - assertions:
+    - violations: 1
     - message: ^Node n1 runs yurthub with --working-mode=cloud, but pool edge-a needs
         edge\. Drain it, reset the host and join again with that node type\.$
       violations: 1

@@ -6,7 +6,8 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a: spec\.labels has the reserved key "apps\.openyurt\.io/nodepool",
-        which would overwrite that of its nodes\. Remove it\.$'
+        which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
+        theirs, so set those again\.$'
       violations: 1
     name: a-pool-that-would-relabel-its-nodes
     object: objects/a-pool-that-would-relabel-its-nodes.yaml
@@ -85,7 +86,8 @@ tests:
         "-_\."\.$'
       violations: 1
     - message: '^NodePool edge-a: spec\.annotations has the reserved key "yurtgate\.io/own-attributes",
-        which would overwrite that of its nodes\. Remove it\.$'
+        which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
+        theirs, so set those again\.$'
       violations: 1
     name: bad-annotations
     object: objects/bad-annotations.yaml
@@ -98,7 +100,8 @@ tests:
         Use NoSchedule, PreferNoSchedule or NoExecute\.$'
       violations: 1
     - message: '^NodePool edge-a: spec\.taints has the reserved key "kubernetes\.io/hostname",
-        which would overwrite that of its nodes\. Remove it\.$'
+        which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
+        theirs, so set those again\.$'
       violations: 1
     name: bad-taints
     object: objects/bad-taints.yaml
@@ -140,7 +143,8 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a: spec\.labels has the reserved key "openyurt\.io/is-edge-worker",
-        which would overwrite that of its nodes\. Remove it\.$'
+        which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
+        theirs, so set those again\.$'
       violations: 1
     name: changing-a-reserved-key-s-value
     object: objects/changing-a-reserved-key-s-value.yaml
@@ -170,7 +174,8 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a: spec\.labels has the reserved key "example\.com/site",
-        which would overwrite that of its nodes\. Remove it\.$'
+        which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
+        theirs, so set those again\.$'
       violations: 1
     name: a-custom-pool-label
     object: objects/a-custom-pool-label.yaml
