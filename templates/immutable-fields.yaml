@@ -11,6 +11,7 @@ metadata:
       immutable generate`](../immutable.md).'
     metadata.gatekeeper.sh/title: Chosen fields of any kind never change
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["field-changed"],"wayOut":"Keep the stored value,
       or create a new object with the new one."},{"ids":["no-fields"],"wayOut":"List
       at least one field in the constraint''s `spec.parameters.fields`."}]'

@@ -9,6 +9,7 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: No node joins a pool that is being deleted
     metadata.gatekeeper.sh/version: 0.1.0
+    yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["joins-terminating-pool"],"wayOut":"Join another
       pool, or wait until this one is gone and create it again."}]'
     yurtgate.io/severity: high

@@ -10,13 +10,11 @@ import (
 	"github.com/yurtgate/yurtgate/internal/report"
 )
 
-func legacyNode(name string) string {
-	return nodeWith(name, `openyurt.io/is-edge-worker: "true", apps.openyurt.io/nodepool: a, apps.openyurt.io/desired-nodepool: b`)
-}
+var legacyNode = nodeWith("n1", `openyurt.io/is-edge-worker: "true", apps.openyurt.io/nodepool: a, apps.openyurt.io/desired-nodepool: b`)
 
 func TestEveryFormatGivesEachCauseItsWayOut(t *testing.T) {
 	moved := strings.Replace(node("n2", "a"), "labels:", "annotations: {yurtgate.io/released-from: b}, labels:", 1)
-	folder{"one.yaml": pool("a") + legacyNode("n1"), "both.yaml": pool("a") + legacyNode("n1") + moved}.enter(t)
+	folder{"one.yaml": pool("a") + legacyNode, "both.yaml": pool("a") + legacyNode + moved}.enter(t)
 	for _, format := range report.Formats() {
 		// YAML folds long lines.
 		printed := func(file string) string {
@@ -35,8 +33,8 @@ func TestEveryFormatGivesEachCauseItsWayOut(t *testing.T) {
 func TestACommandIsGivenOnlyWhereItIsSafe(t *testing.T) {
 	own := strings.Replace(constraint("YurtgateNodePoolFixed", "node-pool-fixed", onNodes), "metadata: {", "metadata: {annotations: {yurtgate.io/way-out: Ask us.}, ", 1)
 	folder{
-		"a.yaml": pool("a"), "n.yaml": legacyNode("n1"), "own.yaml": own, "was.yaml": node("n1", "a"),
-		"odd.yaml": strings.Replace(legacyNode("n1"), "name: n1", `name: "n1; reboot"`, 1), "root/kustomization.yaml": lists("../n.yaml"),
+		"a.yaml": pool("a"), "n.yaml": legacyNode, "own.yaml": own, "was.yaml": node("n1", "a"),
+		"odd.yaml": strings.Replace(legacyNode, "name: n1", `name: "n1; reboot"`, 1), "root/kustomization.yaml": lists("../n.yaml"),
 	}.enter(t)
 	for line, wayOut := range map[string]string{
 		"audit -f odd.yaml -f a.yaml":                 "Remove the legacy label.",

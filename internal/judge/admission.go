@@ -49,7 +49,7 @@ func openWebhook(ctx context.Context, p *pack.Pack, state *State, guess []input.
 	if w.reviewer, err = open(ctx, p, admissionPoint, w.state, inventory); err != nil {
 		return nil, err
 	}
-	w.Source.NotEvaluated = append(unchecked, state.lookupGaps(p, judged, w.state)...)
+	w.Source.NotEvaluated = slices.Concat(unchecked, state.lookupGaps(p, judged, w.state))
 	return w, nil
 }
 
@@ -59,8 +59,10 @@ func (w *webhook) admit(ctx context.Context, request *admissionv1.AdmissionReque
 		return false, subject.Fault(err)
 	}
 	findings, err := w.review(ctx, request, subject)
+	if err == nil {
+		err = w.count(request, subject)
+	}
 	w.Findings = append(w.Findings, findings...)
-	w.Source.Objects[subject.Kind]++
 	return !slices.ContainsFunc(findings, func(f outcome.Finding) bool { return f.Action == policy.Deny }), err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
@@ -18,6 +19,7 @@ import (
 
 // AuditCluster judges the nodes and pools of a cluster. judged is called once for each, concurrently.
 func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judged func(total int)) (Result, error) {
+	whole := p
 	p, unchecked := forPoolsAndNodes(p)
 	state, err := readState(ctx, cluster, p, snapshot.Scope{Pods: true, OmitNodeImages: p.AllShipped()}, nil, fleetKinds)
 	if err != nil {
@@ -32,8 +34,13 @@ func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judg
 		return Result{}, errNothingToJudge
 	}
 	result, err := audit(ctx, p, subjects, known, state, func() { judged(len(subjects)) })
+	if err != nil {
+		return result, err
+	}
 	result.Source.NotEvaluated = append(result.Source.NotEvaluated, unchecked...)
-	return result, err
+	result.knowOf(state.Objects)
+	result.describeRules(ctx, whole, auditPoint)
+	return result, result.findExempted(ctx, p, subjects, known, state)
 }
 
 var errNothingToJudge = errors.New("nothing to judge: no object is of a kind that a rule matches, such as Node or NodePool")
@@ -55,9 +62,7 @@ func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *sn
 	for first := range workers {
 		group.Go(func() (err error) {
 			for i := first; i < len(subjects) && err == nil; i += workers {
-				request := requestFor(subjects[i])
-				request.Object.Raw = subjects[i].JSON
-				findings[i], err = r.review(ctx, request, subjects[i])
+				findings[i], err = r.review(ctx, auditOf(subjects[i]), subjects[i])
 				judged()
 			}
 			return err
@@ -68,11 +73,19 @@ func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *sn
 	}
 
 	for _, subject := range subjects {
-		r.Source.Objects[subject.Kind]++
+		if err := r.count(auditOf(subject), subject); err != nil {
+			return Result{}, err
+		}
 	}
 	r.Findings = slices.Concat(findings...)
 	r.Source.NotEvaluated = append(auditGaps(p, known), state.lookupGaps(p, kindsOf(subjects), known)...)
 	return r.Result, nil
+}
+
+func auditOf(subject input.Object) *admissionv1.AdmissionRequest {
+	request := requestFor(subject)
+	request.Object.Raw = subject.JSON
+	return request
 }
 
 // requirePools tells an export that left out the pools from a fleet of orphans.

@@ -44,6 +44,9 @@ func (in *Intake) AuditTree(ctx context.Context, p *pack.Pack, t *tree.Tree, oth
 		if err != nil {
 			return result, err
 		}
+		if err := part.findExempted(ctx, p, subjects, known, state); err != nil {
+			return result, err
+		}
 		for i, f := range part.Findings {
 			place := root.Blame(tree.Place{File: f.File, Line: f.Line}, f.Message)
 			part.Findings[i].File, part.Findings[i].Line = place.File, place.Line
@@ -53,6 +56,11 @@ func (in *Intake) AuditTree(ctx context.Context, p *pack.Pack, t *tree.Tree, oth
 	if result.Source.Objects == nil {
 		return result, in.whyNothing()
 	}
+	result.knowOf(others.Objects)
+	for _, root := range roots {
+		result.knowOf(root.Objects)
+	}
+	result.describeRules(ctx, p, auditPoint)
 	return result, nil
 }
 

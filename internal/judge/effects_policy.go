@@ -9,6 +9,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/tree"
@@ -41,7 +42,7 @@ func (w *webhook) foreseePolicy(ctx context.Context, plan *Plan, root *rootPlan,
 
 	earlier := map[string]policy.Action{}
 	for _, finding := range before.Findings {
-		earlier[finding.Fingerprint()] = strongestAction(old, finding)
+		earlier[finding.RuleKind+finding.Fingerprint()] = strongestAction(old, finding)
 	}
 	for _, f := range after.Findings {
 		action := strongestAction(updated, f)
@@ -50,7 +51,7 @@ func (w *webhook) foreseePolicy(ctx context.Context, plan *Plan, root *rootPlan,
 			Summary: fmt.Sprintf("newly violates %s, at %s", f.Rule, action),
 			Details: outcome.EffectDetails{Change: "violate", Rule: f.Rule, To: new(string(action))},
 		}
-		if was, ok := earlier[f.Fingerprint()]; ok {
+		if was, ok := earlier[f.RuleKind+f.Fingerprint()]; ok {
 			if outcome.Rank(action) >= outcome.Rank(was) {
 				continue
 			}
@@ -92,7 +93,7 @@ func (w *webhook) auditStored(ctx context.Context, p *pack.Pack, state *State) (
 		if i := slices.IndexFunc(c.Matches(), func(kind schema.GroupKind) bool { return !isKnown(kind) }); i >= 0 {
 			result.Source.NotEvaluated = append(result.Source.NotEvaluated,
 				outcome.Gap{Rule: c.GetName(), Check: "objects of the kind " + c.Matches()[i].Kind, Needs: "an export of them, with --state"})
-		} else if c.ActionAt(auditPoint) == "" {
+		} else if c.ActionAt(auditPoint) == "" && !engine.NeedsARequest(ctx, c) {
 			result.Source.NotEvaluated = append(result.Source.NotEvaluated,
 				outcome.Gap{Rule: c.GetName(), Check: "stored objects", Needs: "an action at Gatekeeper's audit"})
 		}
@@ -103,7 +104,7 @@ func (w *webhook) auditStored(ctx context.Context, p *pack.Pack, state *State) (
 // strongestAction is what a finding's constraint does, at admission or in the audit.
 func strongestAction(p *pack.Pack, f outcome.Finding) policy.Action {
 	for _, c := range p.Constraints {
-		if action := c.ActionAt(admissionPoint); c.GetName() == f.Rule && action != "" && outcome.Rank(action) < outcome.Rank(f.Action) {
+		if action := c.ActionAt(admissionPoint); keyOf(c) == f.RuleKey() && action != "" && outcome.Rank(action) < outcome.Rank(f.Action) {
 			return action
 		}
 	}

@@ -55,7 +55,9 @@ func memberGaps(p *pack.Pack, state *snapshot.Snapshot) []outcome.Gap {
 
 // withoutState drops the rules that would take an unknown state for an empty one, and names what goes unchecked.
 func withoutState(p *pack.Pack) (*pack.Pack, []outcome.Gap) {
-	return p.Without(func(c *pack.Constraint) bool { return c.GetKind() == pack.KindNodePoolExists }),
+	return p.Without(func(c *pack.Constraint) bool {
+			return c.GetKind() == pack.KindNodePoolExists || c.GetKind() == pack.KindNodePoolTerminating
+		}),
 		gaps(p, checksOfState, "--state or --live")
 }
 

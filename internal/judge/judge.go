@@ -26,6 +26,9 @@ type Result struct {
 	Findings []outcome.Finding
 	// Effects is nil unless a change was judged.
 	Effects []outcome.Effect
+
+	// matched counts what each rule looked at. It lacks those that were not run.
+	matched map[outcome.RuleKey]int
 }
 
 const auditPoint, admissionPoint = engine.Audit, engine.Admission
@@ -33,7 +36,19 @@ const auditPoint, admissionPoint = engine.Audit, engine.Admission
 // add takes in the result of one root.
 func (r *Result) add(root string, part Result) {
 	if r.Source.Objects == nil {
-		r.Source.Time, r.Source.Rules, r.Source.Objects = part.Source.Time, part.Source.Rules, map[string]int{}
+		r.Source.Time, r.Source.Objects, r.matched = part.Source.Time, map[string]int{}, map[outcome.RuleKey]int{}
+	}
+	for rule, count := range part.matched {
+		r.matched[rule] += count
+	}
+	for subject, sightings := range part.Source.Evidence.Sightings {
+		for _, sighting := range sightings {
+			r.sight(subject, outcome.Sighting{Root: root, Rules: sighting.Rules})
+		}
+	}
+	for _, finding := range part.Source.Evidence.Exempted {
+		finding.Root = root
+		r.Source.Evidence.Exempted = append(r.Source.Evidence.Exempted, finding)
 	}
 	for kind, count := range part.Source.Objects {
 		r.Source.Objects[kind] += count
@@ -69,6 +84,8 @@ type reviewer struct {
 	engine *engine.Engine
 	// unsubstituted holds the manifests that still have a variable.
 	unsubstituted map[input.ID]bool
+	// lastRules are those that looked at the last object. Most objects share them.
+	lastRules []outcome.RuleKey
 }
 
 func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot, inventory []input.Object) (*reviewer, error) {
@@ -82,20 +99,12 @@ func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snaps
 		}
 	}
 	r := &reviewer{pack: p, engine: e}
-	r.Source = outcome.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}, Pools: state.Pools(), Rules: []outcome.Rule{}}
+	r.Source = outcome.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}, Pools: state.Pools()}
+	r.matched = map[outcome.RuleKey]int{}
 	for _, constraint := range p.Constraints {
-		if constraint.ActionAt(point) != "" {
-			r.Source.Rules = append(r.Source.Rules, describe(constraint, point, r.Source.Time))
-		}
+		r.matched[keyOf(constraint)] = 0
 	}
 	return r, e.PutRecords(ctx, state.Records())
-}
-
-func describe(c *pack.Constraint, point string, now time.Time) outcome.Rule {
-	return outcome.Rule{
-		Name: c.GetName(), Kind: c.GetKind(), Action: c.ActionAt(point), Severity: c.Severity(),
-		Title: c.Title(), WayOut: c.WayOut(), Exemptions: c.Exemptions(now),
-	}
 }
 
 func withVariables(manifests []input.Object) map[input.ID]bool {
@@ -122,6 +131,7 @@ func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionReq
 	for i, violation := range violations {
 		findings[i] = outcome.Finding{
 			Rule:       violation.Constraint.GetName(),
+			RuleKind:   violation.Constraint.GetKind(),
 			Action:     violation.Action,
 			Severity:   violation.Constraint.Severity(),
 			APIVersion: subject.APIVersion,

@@ -175,6 +175,7 @@ func (plan *Plan) Judge(ctx context.Context, state *State, deployer authenticati
 		}
 		result.add(root.Name(), part)
 	}
+	result.describeRules(ctx, plan.pack, admissionPoint)
 	return result, ctx.Err()
 }
 

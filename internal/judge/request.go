@@ -52,6 +52,7 @@ func (r Requests) Judge(ctx context.Context, p *pack.Pack, state *State) (Result
 			return Result{}, err
 		}
 	}
+	w.describeRules(ctx, p, admissionPoint)
 	return w.Result, nil
 }
 

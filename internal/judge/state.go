@@ -98,17 +98,20 @@ func (s *State) snapshotOf(kinds input.Kinds, withYurthub bool, poolLabel string
 	return snapshot.New(poolLabel, slices.Concat(objects, more), s.Listed...)
 }
 
+// lookups begins the check of a gap in what a template looks up.
+const lookups = "look-ups"
+
 // lookupGaps names the constraints on some kinds whose templates would find data.inventory short of what the cluster has.
 func (s *State) lookupGaps(p *pack.Pack, judged input.Kinds, known *snapshot.Snapshot) (found []outcome.Gap) {
 	for _, c := range lookingUp(p, judged) {
 		requirements, undeclared := c.Template.Requires()
 		if undeclared && (s == nil || s.isLive) {
 			needs := "the annotation " + policy.SyncDataAnnotation + " on its template, or an export of what it reads"
-			found = append(found, outcome.Gap{Rule: c.GetName(), Check: "look-ups in data.inventory", Needs: needs})
+			found = append(found, outcome.Gap{Rule: c.GetName(), Check: lookups + " in data.inventory", Needs: needs})
 		}
 		for _, requirement := range requirements {
 			if needs := s.lacks(requirement, known); needs != "" {
-				found = append(found, outcome.Gap{Rule: c.GetName(), Check: "look-ups of " + requirement[0].Kind + " in data.inventory", Needs: needs})
+				found = append(found, outcome.Gap{Rule: c.GetName(), Check: lookups + " of " + requirement[0].Kind + " in data.inventory", Needs: needs})
 			}
 		}
 	}

@@ -42,6 +42,8 @@ const (
 	TitleAnnotation    = "metadata.gatekeeper.sh/title"
 	SyncDataAnnotation = "metadata.gatekeeper.sh/requires-sync-data"
 	SeverityAnnotation = "yurtgate.io/severity"
+	// AdmissionOnlyAnnotation is "true" on a template that can find nothing in a stored object.
+	AdmissionOnlyAnnotation = "yurtgate.io/admission-only"
 	// CausesAnnotation holds a JSON list of Cause.
 	CausesAnnotation = "yurtgate.io/causes"
 	WayOutAnnotation = "yurtgate.io/way-out"

@@ -13,6 +13,7 @@ import (
 
 var csvColumns = []string{
 	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind", "namespace", "name", "pool", "message", "file", "line", "wayOut", "root", "command",
+	"ruleKind", "reason",
 }
 
 func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
@@ -23,8 +24,17 @@ func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
 			rows = append(rows, csvRow(unread, ""))
 		}
 	}
-	for _, finding := range slices.Concat(r.Findings, r.Fixed) {
+	for _, finding := range slices.Concat(r.Findings, r.Fixed, r.Unchecked) {
 		rows = append(rows, csvRow(finding, wayOutOf(r, finding)))
+	}
+	for _, source := range r.Summary.Sources {
+		for _, rule := range source.UncheckedRules() {
+			unchecked := outcome.Finding{Status: outcome.Status(rule.Status), Rule: rule.Name, RuleKind: rule.Kind, Cluster: source.Cluster, Reason: rule.Reason}
+			rows = append(rows, csvRow(unchecked, ""))
+		}
+		for _, gap := range source.NotEvaluated {
+			rows = append(rows, csvRow(outcome.Finding{Status: outcome.Status(outcome.NotEvaluated), Rule: gap.Rule, Cluster: source.Cluster, Reason: gapText(gap)}, ""))
+		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -37,6 +47,7 @@ func csvRow(f outcome.Finding, wayOut string) []string {
 	row := []string{
 		cmp.Or(string(f.Status), "open"), f.Rule, string(f.Action), f.Severity, f.Cluster,
 		f.APIVersion, f.Kind, f.Namespace, f.Name, f.Pool, f.Message, f.File, line, wayOut, f.Root, f.Command,
+		f.RuleKind, f.Reason,
 	}
 	for i, cell := range row {
 		row[i] = csvText(cell)

@@ -82,7 +82,7 @@ warn  pool-type-label  The type label is true  (low, 1 finding)
   Way out: Set the label to the pool's type, in lower case.
 
 Fixed since the baseline
-  node-role: Node/node-00001 in east
+  node-role: Node/node-00001 in east: the object is gone
 
 Exemptions
   node-pool-fixed in east: node node-7: site merger (active until 2027-01-01T00:00:00Z)
@@ -134,6 +134,19 @@ func TestSARIF(t *testing.T) {
 	}
 	assert.Equal(t, []string{"node-pool-fixed error unchanged clusters/east/Node/node-00000\n", "pool-type-label warning new my%20pools/a%231.yaml\n"}, got)
 	assert.Equal(t, 12, *run.Results[1].Locations[0].PhysicalLocation.Region.StartLine)
+}
+
+func TestSARIFKeepsWithinGitHubsLimit(t *testing.T) {
+	r := reporttest.Fleet(5003)
+	r.Compare(reporttest.Fleet(5002))
+	text := render(t, r, "sarif")
+	log, err := sarif.FromString(text)
+	require.NoError(t, err)
+	results := log.Runs[0].Results
+	require.Len(t, results, 5000)
+	assert.Equal(t, "new", *results[0].BaselineState)
+	assert.Regexp(t, `^[0-9a-f]{16}:1$`, results[0].PartialFingerprints["primaryLocationLineHash"])
+	assert.Contains(t, text, "left out: 3 of 5003 findings")
 }
 
 func TestJUnit(t *testing.T) {

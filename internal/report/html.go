@@ -94,7 +94,7 @@ func (p page) Verdict() string {
 		return fmt.Sprintf("%d findings need attention", len(p.Findings))
 	case len(p.EffectNotes(true)) > 0:
 		return "No findings, but the change is disruptive"
-	case len(p.Gaps) > 0:
+	case len(p.Gaps)+len(p.Lifted)+len(p.Unchecked) > 0:
 		return "No findings in what could be checked"
 	default:
 		return "No findings"

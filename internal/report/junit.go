@@ -38,6 +38,7 @@ func junitCases(r *outcome.Report, source outcome.Source) []junit.Testcase {
 	seen := map[string]int{}
 	for _, finding := range r.FindingsOf(source) {
 		testcase := junitFinding(finding, wayOutOf(r, finding))
+		testcase.Classname = r.RuleID(finding.RuleKey())
 		key := testcase.Classname + " " + testcase.Name
 		if seen[key]++; seen[key] > 1 {
 			testcase.Name += " (" + strconv.Itoa(seen[key]) + ")"
@@ -48,14 +49,28 @@ func junitCases(r *outcome.Report, source outcome.Source) []junit.Testcase {
 		skipped := &junit.Result{Message: "not evaluated: needs " + Printable(gap.Needs)}
 		cases = append(cases, junit.Testcase{Classname: gapSubject(gap), Name: gap.Check, Skipped: skipped})
 	}
+	for _, old := range r.Unchecked {
+		if old.Cluster == source.Cluster {
+			skipped := &junit.Result{Message: "in the baseline, and not checked: " + Printable(old.Reason)}
+			cases = append(cases, junit.Testcase{Classname: r.RuleID(old.RuleKey()), Name: old.Object() + " (baseline)", Skipped: skipped})
+		}
+	}
+	for _, rule := range source.UncheckedRules() {
+		skipped := &junit.Result{Message: Printable(uncheckedText(rule))}
+		cases = append(cases, junit.Testcase{Classname: r.RuleID(rule.Key()), Name: "every object", Skipped: skipped})
+	}
 	for _, rule := range r.PassedRules(source) {
-		cases = append(cases, junit.Testcase{Classname: rule.Name, Name: "every object"})
+		passed := junit.Testcase{Classname: r.RuleID(rule.Key()), Name: "every object"}
+		if rule.Match != nil {
+			passed.Name = narrowedText(rule)
+		}
+		cases = append(cases, passed)
 	}
 	return cases
 }
 
 func junitFinding(f outcome.Finding, wayOut string) junit.Testcase {
-	testcase := junit.Testcase{Classname: f.Rule, Name: f.Object()}
+	testcase := junit.Testcase{Name: f.Object()}
 	if f.Status == outcome.Known {
 		testcase.Skipped = &junit.Result{Message: "known from the baseline: " + Printable(f.Message)}
 		return testcase

@@ -12,7 +12,7 @@ const (
 	// markdownBytes leaves room under GitHub's 65,536 characters for a CI job's own lines.
 	markdownBytes = 60_000
 	// sideSectionBytes is the most that each section other than the findings takes.
-	sideSectionBytes  = 5_000
+	sideSectionBytes  = 3_500
 	markdownCellBytes = 500
 )
 
@@ -29,22 +29,25 @@ func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
 	if line := o.BaselineLine(); line != "" {
 		head += "\n" + line + "\n"
 	}
-	head += markdownNotes("Unread", "Source", "Cause", o.Unread)
+	head += markdownNotes("Unread", "Source", "Cause", o.Unread) + markdownNotes("Lifted rules", "Rule", "State", o.Lifted)
 	tail := markdownRules(o.Groups) + markdownCommands(r.Findings) +
 		markdownNotes("Disruptive effects", "Where", "Effect", o.EffectNotes(true)) +
 		markdownNotes("Effects", "Where", "Effect", o.EffectNotes(false)) +
 		markdownNotes("Fixed since the baseline", "Rule", "Object", o.FixedNotes()) +
+		markdownNotes("In the baseline, and not checked now", "Rule", "Object", o.UncheckedNotes()) +
+		markdownNotes("Narrowed rules", "Rule", "Match", o.Narrowed) +
+		markdownNotes("Rules not checked", "Rules", "Why", o.NotChecked) +
 		markdownNotes("Not evaluated", "Rule", "Check", o.Gaps) +
 		markdownNotes("Exemptions", "Rule", "Entry", o.Exemptions)
-	_, err := io.WriteString(w, head+markdownFindings(r.Findings, markdownBytes-len(head)-len(tail))+tail)
+	_, err := io.WriteString(w, head+markdownFindings(r, markdownBytes-len(head)-len(tail))+tail)
 	return err
 }
 
 // markdownFindings puts known findings last, so that they are the first to be left out.
-func markdownFindings(findings []outcome.Finding, budget int) string {
+func markdownFindings(r *outcome.Report, budget int) string {
 	var fresh, known [][]string
-	for _, f := range findings {
-		row := []string{joinPresent(", ", string(f.Action), string(f.Status)), f.Rule, f.Object(), f.Message, f.Place()}
+	for _, f := range r.Findings {
+		row := []string{joinPresent(", ", string(f.Action), string(f.Status)), r.RuleID(f.RuleKey()), f.Object(), f.Message, f.Place()}
 		if f.Status == outcome.Known {
 			known = append(known, row)
 		} else {

@@ -105,13 +105,24 @@ func openResults(r *outcome.Report, source outcome.Source) []openreports.ReportR
 		add("error", "unread", source.Name()+": "+source.Unread)
 	}
 	for _, finding := range r.FindingsOf(source) {
-		describeFinding(add("warn", finding.Rule, finding.Message), finding)
+		describeFinding(add("warn", r.RuleID(finding.RuleKey()), finding.Message), finding)
 	}
 	for _, gap := range source.NotEvaluated {
 		add("skip", gapSubject(gap), "not evaluated: "+gapText(gap))
 	}
+	for _, old := range r.Unchecked {
+		if old.Cluster == source.Cluster {
+			add("skip", r.RuleID(old.RuleKey()), old.Object()+" is in the baseline, and was not checked: "+old.Reason)
+		}
+	}
+	for _, rule := range source.UncheckedRules() {
+		add("skip", r.RuleID(rule.Key()), uncheckedText(rule))
+	}
 	for _, rule := range r.PassedRules(source) {
-		add("pass", rule.Name, rule.Title)
+		if rule.Match != nil {
+			rule.Title = joinPresent(": ", rule.Title, narrowedText(rule))
+		}
+		add("pass", r.RuleID(rule.Key()), rule.Title)
 	}
 	return results
 }

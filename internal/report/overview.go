@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +16,9 @@ type overview struct {
 	ByAction                map[policy.Action]int
 	Objects, Rules, Skipped int
 	Unread, Gaps            []note
-	Exemptions              []note
+	// Lifted and NotChecked are the rules whose silence means nothing, and Narrowed those that match less than their kinds.
+	Lifted, NotChecked, Narrowed []note
+	Exemptions                   []note
 }
 
 // group is the findings of one rule under one action; clusters may enforce a rule differently.
@@ -35,16 +36,16 @@ type note struct {
 func newOverview(r *outcome.Report) overview {
 	o := overview{Report: r, ByAction: map[policy.Action]int{}}
 	type groupKey struct {
-		rule   string
+		rule   outcome.RuleKey
 		action policy.Action
 	}
 	groupAt := map[groupKey]int{}
 	for _, finding := range r.Findings {
 		o.ByAction[finding.Action]++
-		key := groupKey{finding.Rule, finding.Action}
+		key := groupKey{finding.RuleKey(), finding.Action}
 		if _, seen := groupAt[key]; !seen {
-			rule := r.Source(finding.Cluster).Rule(finding.Rule)
-			rule.Name, rule.Action, rule.Severity = finding.Rule, finding.Action, finding.Severity
+			rule := r.Source(finding.Cluster).Rule(finding.RuleKey())
+			rule.Name, rule.Action, rule.Severity = r.RuleID(finding.RuleKey()), finding.Action, finding.Severity
 			groupAt[key], o.Groups = len(o.Groups), append(o.Groups, group{Rule: rule})
 		}
 		group := &o.Groups[groupAt[key]]
@@ -58,7 +59,7 @@ func newOverview(r *outcome.Report) overview {
 		}
 	}
 
-	ruleNames := map[string]bool{}
+	checked := map[outcome.RuleKey]bool{}
 	for _, source := range r.Summary.Sources {
 		if source.Unread != "" {
 			o.Unread = append(o.Unread, note{source.Name(), source.Unread})
@@ -66,10 +67,12 @@ func newOverview(r *outcome.Report) overview {
 		}
 		o.addEvidence(source)
 		for _, rule := range source.Rules {
-			ruleNames[rule.Name] = true
+			if rule.Status == outcome.Checked {
+				checked[rule.Key()] = true
+			}
 		}
 	}
-	o.Rules = len(ruleNames)
+	o.Rules = len(checked)
 	return o
 }
 
@@ -87,10 +90,28 @@ func (o *overview) addEvidence(source outcome.Source) {
 	for _, gap := range source.NotEvaluated {
 		o.Gaps = append(o.Gaps, note{subject(gapSubject(gap)), gapText(gap)})
 	}
+	var reasons []string
+	alike := map[string][]string{}
 	for _, rule := range source.Rules {
-		for _, exemption := range rule.Exemptions {
-			o.Exemptions = append(o.Exemptions, note{subject(rule.Name), exemptionText(exemption)})
+		id := o.RuleID(rule.Key())
+		switch reason := uncheckedText(rule); {
+		case rule.Status == outcome.Lifted:
+			o.Lifted = append(o.Lifted, note{subject(id), rule.Reason + ", so it refuses and finds nothing"})
+		case rule.Status != outcome.Checked:
+			if alike[reason] == nil {
+				reasons = append(reasons, reason)
+			}
+			alike[reason] = append(alike[reason], id)
 		}
+		if rule.Match != nil && rule.Status != outcome.Lifted {
+			o.Narrowed = append(o.Narrowed, note{subject(id), narrowedText(rule)})
+		}
+		for _, exemption := range rule.Exemptions {
+			o.Exemptions = append(o.Exemptions, note{subject(id), exemptionText(exemption)})
+		}
+	}
+	for _, reason := range reasons {
+		o.NotChecked = append(o.NotChecked, note{subject(strings.Join(alike[reason], ", ")), reason})
 	}
 }
 
@@ -103,6 +124,9 @@ func (o overview) Headline() string {
 	line := fmt.Sprintf("%s in %s, judged by %s.", o.tally(), counted(o.Objects, "object"), counted(o.Rules, "rule"))
 	if len(o.Unread) > 0 {
 		line = fmt.Sprintf("Incomplete: %d of %s unread. In the rest: %s", len(o.Unread), counted(total, "source"), line)
+	}
+	if len(o.Lifted) > 0 {
+		line += fmt.Sprintf(" %s lifted.", counted(len(o.Lifted), "rule"))
 	}
 	line += o.effectTally()
 	if o.Skipped > 0 {
@@ -143,31 +167,18 @@ func (o overview) BaselineLine() string {
 
 // FixedNotes describes each fixed finding.
 func (o overview) FixedNotes() []note {
-	notes := make([]note, len(o.Fixed))
-	for i, finding := range o.Fixed {
-		notes[i] = note{finding.Rule, joinPresent(" in ", finding.Object(), finding.Cluster, labelled("root", finding.Root))}
+	return o.fateNotes(o.Fixed)
+}
+
+// UncheckedNotes describes each finding of the baseline that this run could not look for.
+func (o overview) UncheckedNotes() []note {
+	return o.fateNotes(o.Unchecked)
+}
+
+func (o overview) fateNotes(findings []outcome.Finding) []note {
+	notes := make([]note, len(findings))
+	for i, f := range findings {
+		notes[i] = note{o.RuleID(f.RuleKey()), joinPresent(": ", joinPresent(" in ", f.Object(), f.Cluster, labelled("root", f.Root)), f.Reason)}
 	}
 	return notes
-}
-
-// wayOutOf falls back on the rule's, for a finding of an earlier release's baseline.
-func wayOutOf(r *outcome.Report, f outcome.Finding) string {
-	return cmp.Or(f.WayOut, r.Source(f.Cluster).Rule(f.Rule).WayOut)
-}
-
-func gapSubject(g outcome.Gap) string {
-	return cmp.Or(g.Rule, "input")
-}
-
-func gapText(g outcome.Gap) string {
-	return fmt.Sprintf("%s (needs %s)", g.Check, g.Needs)
-}
-
-func exemptionText(e policy.Exemption) string {
-	state := cmp.Or(labelled("active until", e.Expires), "active")
-	if e.Expired {
-		state = "expired " + e.Expires
-	}
-	selectors := joinPresent(", ", labelled("pool", e.Pool), labelled("node", e.Node), labelled("user", e.User), labelled("group", e.Group))
-	return fmt.Sprintf("%s: %s (%s)", selectors, e.Reason, state)
 }

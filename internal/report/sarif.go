@@ -23,6 +23,7 @@ var (
 func writeSARIF(w io.Writer, r *outcome.Report, _ Options) error {
 	driver := sarif.NewToolComponent().WithName("yurtgate").WithVersion(r.Summary.PackVersion)
 	ruleIndex := func(rule outcome.Rule) int {
+		rule.Name = r.RuleID(rule.Key())
 		i := slices.IndexFunc(driver.Rules, func(known *sarif.ReportingDescriptor) bool { return *known.ID == rule.Name })
 		if i < 0 {
 			i, driver.Rules = len(driver.Rules), append(driver.Rules, sarifRule(rule))
@@ -34,13 +35,35 @@ func writeSARIF(w io.Writer, r *outcome.Report, _ Options) error {
 			ruleIndex(rule)
 		}
 	}
-	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).AddInvocation(sarifInvocation(r))
-	for _, finding := range r.Findings {
-		run.Results = append(run.Results, sarifResult(finding).WithRuleIndex(ruleIndex(outcome.Rule{Name: finding.Rule, Action: finding.Action})))
+	findings := forCodeScanning(r.Findings)
+	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).AddInvocation(sarifInvocation(r, len(r.Findings)-len(findings)))
+	repeats := map[string]int{}
+	for _, finding := range findings {
+		id, fingerprint := r.RuleID(finding.RuleKey()), finding.Fingerprint()
+		result := sarifResult(finding).WithRuleID(id).WithRuleIndex(ruleIndex(outcome.Rule{Name: finding.Rule, Kind: finding.RuleKind, Action: finding.Action}))
+		// GitHub reads only this key, in the form of a hash and its count.
+		repeats[id+fingerprint]++
+		result.PartialFingerprints = map[string]string{
+			"yurtgate/v1": fingerprint, "primaryLocationLineHash": fmt.Sprintf("%s:%d", fingerprint[:16], repeats[id+fingerprint]),
+		}
+		run.Results = append(run.Results, result)
 	}
 	log := sarif.NewReport()
 	log.Runs = append(log.Runs, run)
 	return encodeJSON(w, log)
+}
+
+// sarifResults is how many results of a run GitHub shows. It refuses a run of five times as many.
+const sarifResults = 5000
+
+// forCodeScanning keeps the gravest findings that fit, those that a baseline knows last.
+func forCodeScanning(findings []outcome.Finding) []outcome.Finding {
+	if len(findings) <= sarifResults {
+		return findings
+	}
+	isKnown := func(f outcome.Finding) bool { return f.Status == outcome.Known }
+	fresh := slices.DeleteFunc(slices.Clone(findings), isKnown)
+	return append(fresh, slices.DeleteFunc(slices.Clone(findings), func(f outcome.Finding) bool { return !isKnown(f) })...)[:sarifResults]
 }
 
 func sarifRule(rule outcome.Rule) *sarif.ReportingDescriptor {
@@ -52,7 +75,7 @@ func sarifRule(rule outcome.Rule) *sarif.ReportingDescriptor {
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(sarifLevels[outcome.Rank(rule.Action)]))
 }
 
-func sarifInvocation(r *outcome.Report) *sarif.Invocation {
+func sarifInvocation(r *outcome.Report, leftOut int) *sarif.Invocation {
 	o := newOverview(r)
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(len(o.Unread) == 0)
 	notify := func(level, what string, notes []note) {
@@ -62,14 +85,23 @@ func sarifInvocation(r *outcome.Report) *sarif.Invocation {
 		}
 	}
 	notify(sarif.LevelError, "unread", o.Unread)
+	if leftOut > 0 {
+		text := fmt.Sprintf("GitHub shows %d results of a run; -o json holds them all", sarifResults)
+		notify(sarif.LevelWarning, "left out", []note{{fmt.Sprintf("%d of %d findings", leftOut, len(r.Findings)), text}})
+	}
+	notify(sarif.LevelWarning, "lifted", o.Lifted)
+	notify(sarif.LevelNote, "not checked", o.NotChecked)
+	notify(sarif.LevelNote, "narrowed", o.Narrowed)
 	notify(sarif.LevelNote, "not evaluated", o.Gaps)
+	if n := len(o.Unchecked); n > 0 {
+		notify(sarif.LevelWarning, "not checked", []note{{counted(n, "finding") + " of the baseline", "code scanning will close their alerts, though they may not be fixed"}})
+	}
 	return invocation
 }
 
 func sarifResult(f outcome.Finding) *sarif.Result {
-	result := sarif.NewResult().WithRuleID(f.Rule).WithLevel(sarifLevels[outcome.Rank(f.Action)]).
+	result := sarif.NewResult().WithLevel(sarifLevels[outcome.Rank(f.Action)]).
 		WithMessage(sarifMessage(joinPresent(" ", f.Message, labelled("Way out:", f.WayOut), labelled("Command:", f.Command), labelled("Root:", f.Root))))
-	result.PartialFingerprints = map[string]string{"yurtgate/v1": f.Fingerprint()}
 	if state, ok := sarifStates[f.Status]; ok {
 		result.BaselineState = &state
 	}

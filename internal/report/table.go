@@ -28,13 +28,17 @@ type table struct {
 
 func writeTable(w io.Writer, r *outcome.Report, options Options) error {
 	t, o := table{out: bufio.NewWriter(w), color: options.Color}, newOverview(r)
+	t.notes("LIFTED RULES", red, o.Lifted)
 	for _, group := range o.Groups {
 		t.group(group)
 	}
 	t.notes("Disruptive effects", red, o.EffectNotes(true))
 	t.notes("Effects", bold, o.EffectNotes(false))
 	t.notes("Fixed since the baseline", green, o.FixedNotes())
+	t.notes("In the baseline, and not checked now", yellow, o.UncheckedNotes())
 	t.notes("Exemptions", bold, o.Exemptions)
+	t.notes("Narrowed rules", bold, o.Narrowed)
+	t.notes("Rules not checked", bold, o.NotChecked)
 	t.notes("Not evaluated", bold, o.Gaps)
 	t.notes("Unread", red, o.Unread)
 	if line := o.BaselineLine(); line != "" {

@@ -7,6 +7,7 @@
 #   or generate it from markers with [`yurtgate immutable generate`](../immutable.md).
 # custom:
 #   severity: high
+#   admissionOnly: true
 #   wayOut: Keep the stored value, or create a new object with the new one.
 #   causes:
 #     - ids: [field-changed]

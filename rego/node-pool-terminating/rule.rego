@@ -8,6 +8,7 @@
 #   kubelet that restarts can register the Node that it already has.
 # custom:
 #   severity: high
+#   admissionOnly: true
 #   wayOut: Join another pool, or wait until this one is gone and create it again.
 #   causes:
 #     - ids: [joins-terminating-pool]

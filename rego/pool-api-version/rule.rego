@@ -7,6 +7,7 @@
 #   the request shows this, so the rule reads the stored fields from the pool's record. Without a record it admits.
 # custom:
 #   severity: high
+#   admissionOnly: true
 #   wayOut: Write the pool through its stored API version. Update `apiVersion` in the manifest, or the client.
 #   causes:
 #     - ids: [fields-lost]

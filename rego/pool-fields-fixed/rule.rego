@@ -6,6 +6,7 @@
 #   `nodepool.openyurt.io/hostnetwork`, so applying an unchanged manifest again passes in any version.
 # custom:
 #   severity: high
+#   admissionOnly: true
 #   wayOut: Keep the value. To change it, create a new pool and move the nodes there.
 #   causes:
 #     - ids: [field-changed]

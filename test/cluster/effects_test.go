@@ -19,7 +19,8 @@ import (
 )
 
 // checkLive judges a change between two texts against the cluster.
-func checkLive(t require.TestingT, folder, before, after string, args ...string) outcome.Report {
+func checkLive(t require.TestingT, folder, before, after string) outcome.Report {
+	var args []string
 	for name, text := range map[string]string{"before": before, "after": after} {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
 		args = append(args, "--"+name, filepath.Join(folder, name))
@@ -81,7 +82,7 @@ func TestPredictedEffectsComeTrue(t *testing.T) {
 			}
 			changes[effect.Details.Change] = true
 		}
-		require.NotEqual(t, was, want, "no effect was predicted for %s", spec)
+		require.NotEqual(t, want, was, "no effect was predicted for %s", spec)
 
 		current = manifest(spec)
 		kubectl(t, current, "apply", "-f", "-")

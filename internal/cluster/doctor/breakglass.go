@@ -5,14 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
-
-// liftedRule is the name that docs/webhooks.md has a constraint match, so that it matches nothing.
-const liftedRule = "break-glass"
 
 func checkBreakGlass(_ context.Context, in *installation) Result {
 	lifted := install.LiftedWebhooks(&in.webhooks)
@@ -24,7 +19,7 @@ func checkBreakGlass(_ context.Context, in *installation) Result {
 		undo = append(undo, fmt.Sprintf(`kubectl patch validatingwebhookconfiguration %s -p '{"webhooks":[%s]}'`, names.Webhooks, strings.Join(selectors, ",")))
 	}
 	for _, c := range in.pack.Constraints {
-		if name, _, _ := unstructured.NestedString(c.Object, "spec", "match", "name"); name == liftedRule {
+		if c.IsLifted() {
 			lifted = append(lifted, "the rule "+c.GetName())
 			undo = append(undo, fmt.Sprintf(`kubectl patch %s %s --type=merge -p '{"spec":{"match":{"name":null}}}'`, c.Template.Name, c.GetName()))
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -78,59 +77,4 @@ func (f Finding) Cause() string {
 // Fingerprint is the same for a finding from one run to the next.
 func (f Finding) Fingerprint() string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q%s", f.identity(), f.Root)))
-}
-
-// Compare marks each finding new or known, and lists the baseline's fixed findings. It sorts the report.
-func (r *Report) Compare(baseline *Report) {
-	r.Sort()
-	unmatched := map[identity][]Finding{}
-	for _, old := range baseline.Findings {
-		id := old.identity()
-		unmatched[id] = append(unmatched[id], old)
-	}
-
-	var counts Comparison
-	for i := range r.Findings {
-		finding := &r.Findings[i]
-		// A baseline from before its files were built has no roots.
-		sameRoot := func(old Finding) bool { return old.Root == finding.Root || old.Root == "" }
-		id := finding.identity()
-		if at := slices.IndexFunc(unmatched[id], sameRoot); at >= 0 {
-			finding.Status, unmatched[id] = Known, slices.Delete(unmatched[id], at, at+1)
-			counts.Known++
-		} else {
-			finding.Status = New
-			counts.New++
-		}
-	}
-
-	r.Fixed = nil
-	for _, gone := range unmatched {
-		for _, old := range gone {
-			if old.Status = Fixed; r.lookedFor(old, baseline) {
-				r.Fixed = append(r.Fixed, old)
-			} else {
-				counts.Unchecked++
-			}
-		}
-	}
-	slices.SortFunc(r.Fixed, compareFindings)
-	counts.Fixed = len(r.Fixed)
-	r.Summary.Baseline = &counts
-}
-
-// lookedFor reports whether this run would have found the baseline's finding, were it still there.
-func (r *Report) lookedFor(old Finding, baseline *Report) bool {
-	now := r.Source(old.Cluster)
-	if now.Unread != "" || r.Summary.Command != baseline.Summary.Command || now.Objects[old.Kind] == 0 {
-		return false
-	}
-	if old.Root != "" && !slices.Contains(now.Roots, old.Root) {
-		return false
-	}
-	// A check that the baseline skipped too cannot be the one that made its finding.
-	isNewGap := func(gap Gap) bool {
-		return gap.Rule == old.Rule && !slices.Contains(baseline.Source(old.Cluster).NotEvaluated, gap)
-	}
-	return now.Rule(old.Rule).Name != "" && !slices.ContainsFunc(now.NotEvaluated, isNewGap)
 }

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -87,26 +88,35 @@ func TestOneKnownFindingDoesNotCoverTwo(t *testing.T) {
 }
 
 func TestOnlyWhatWasLookedForCountsAsFixed(t *testing.T) {
-	gap := []outcome.Gap{{Rule: "node-pool-fixed", Check: "earlier pool"}}
+	gap := []outcome.Gap{{Rule: "node-pool-fixed", Check: "earlier pool", Needs: "records"}}
+	status := func(status outcome.RuleStatus) func(now, _ *outcome.Source) {
+		return func(now, _ *outcome.Source) { now.Rules[0].Status = status }
+	}
+	old := reporttest.Fleet(1).Findings[0]
 	for name, tc := range map[string]struct {
 		change func(now, before *outcome.Source)
-		fixed  int
+		want   string
 	}{
-		"a full run":             {func(_, _ *outcome.Source) {}, 1},
-		"the same gap as before": {func(now, before *outcome.Source) { now.NotEvaluated, before.NotEvaluated = gap, gap }, 1},
-		"a new gap":              {func(now, _ *outcome.Source) { now.NotEvaluated = gap }, 0},
-		"an unread cluster":      {func(now, _ *outcome.Source) { now.Unread = "timeout" }, 0},
-		"another cluster":        {func(now, _ *outcome.Source) { now.Cluster = "west" }, 0},
-		"without the rule":       {func(now, _ *outcome.Source) { now.Rules = nil }, 0},
-		"without any Node":       {func(now, _ *outcome.Source) { delete(now.Objects, "Node") }, 0},
+		"a full run":             {func(_, _ *outcome.Source) {}, "fixed: " + outcome.Repaired},
+		"the same gap as before": {func(now, before *outcome.Source) { now.NotEvaluated, before.NotEvaluated = gap, gap }, "fixed: " + outcome.Repaired},
+		"a deleted object":       {func(now, _ *outcome.Source) { now.Evidence.Sightings = nil }, "fixed: " + outcome.Gone},
+		"a new gap":              {func(now, _ *outcome.Source) { now.NotEvaluated = gap }, "unchecked: its rule needs records"},
+		"an unread cluster":      {func(now, _ *outcome.Source) { now.Unread = "timeout" }, "unchecked: east was not read"},
+		"another cluster":        {func(now, _ *outcome.Source) { now.Cluster = "west" }, "unchecked: east was not read"},
+		"without the rule":       {func(now, _ *outcome.Source) { now.Rules = nil }, "unchecked: its rule is not loaded"},
+		"a lifted rule":          {status(outcome.Lifted), "unchecked: its rule is lifted"},
+		"a rule for requests":    {status(outcome.AdmissionOnly), "unchecked: its rule is admission-only"},
+		"without any Node":       {func(now, _ *outcome.Source) { now.Objects, now.Evidence.Sightings = nil, nil }, "unchecked: no Node was judged"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			baseline, r := reporttest.Fleet(1), reporttest.Fleet(0)
+			r.Summary.Sources[0].Evidence.Sightings = map[outcome.Subject][]outcome.Sighting{old.Subject(): {{Rules: []outcome.RuleKey{old.RuleKey()}}}}
 			tc.change(&r.Summary.Sources[0], &baseline.Summary.Sources[0])
 			r.Compare(baseline)
-			assert.Equal(t, &outcome.Comparison{Fixed: tc.fixed, Unchecked: 1 - tc.fixed}, r.Summary.Baseline)
-			assert.Len(t, r.Fixed, tc.fixed)
-			assert.Empty(t, r.Findings)
+			fates := slices.Concat(r.Fixed, r.Unchecked)
+			require.Len(t, fates, 1)
+			assert.Equal(t, tc.want, string(fates[0].Status)+": "+fates[0].Reason)
+			assert.Equal(t, &outcome.Comparison{Fixed: len(r.Fixed), Unchecked: len(r.Unchecked)}, r.Summary.Baseline)
 		})
 	}
 }

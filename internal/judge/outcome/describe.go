@@ -39,16 +39,6 @@ func (s Source) Contents() string {
 	return strings.Join(parts, ", ")
 }
 
-// Rule is empty for a rule that was not in force.
-func (s Source) Rule(name string) Rule {
-	for _, rule := range s.Rules {
-		if rule.Name == name {
-			return rule
-		}
-	}
-	return Rule{}
-}
-
 // Source is empty for a cluster that this run did not include.
 func (r *Report) Source(cluster string) Source {
 	for _, source := range r.Summary.Sources {
@@ -62,21 +52,6 @@ func (r *Report) Source(cluster string) Source {
 // FindingsOf gives the findings of one source.
 func (r *Report) FindingsOf(source Source) []Finding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Cluster != source.Cluster })
-}
-
-// PassedRules gives the rules of a source that were evaluated in full and found nothing.
-func (r *Report) PassedRules(source Source) []Rule {
-	if source.Unread != "" {
-		return nil
-	}
-	open := map[string]bool{}
-	for _, finding := range r.FindingsOf(source) {
-		open[finding.Rule] = true
-	}
-	for _, gap := range source.NotEvaluated {
-		open[gap.Rule] = true
-	}
-	return slices.DeleteFunc(slices.Clone(source.Rules), func(rule Rule) bool { return open[rule.Name] })
 }
 
 func joinPresent(separator string, parts ...string) string {

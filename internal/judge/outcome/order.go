@@ -66,6 +66,7 @@ func compareFindings(a, b Finding) int {
 		cmp.Compare(a.Action, b.Action),
 		cmp.Compare(a.Severity, b.Severity),
 		cmp.Compare(a.Rule, b.Rule),
+		cmp.Compare(a.RuleKind, b.RuleKind),
 		cmp.Compare(a.Cluster, b.Cluster),
 		cmp.Compare(a.Kind, b.Kind),
 		cmp.Compare(a.Namespace, b.Namespace),

@@ -17,6 +17,8 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	// Fixed holds the baseline's findings that this run looked for and did not find.
 	Fixed []Finding `json:"fixed,omitempty"`
+	// Unchecked holds those that it could not look for.
+	Unchecked []Finding `json:"unchecked,omitempty"`
 	// Effects is nil unless a change was judged.
 	Effects []Effect `json:"effects,omitzero"`
 }
@@ -46,9 +48,10 @@ type Status string
 
 // The statuses. Without a baseline a finding has none.
 const (
-	New   Status = "new"
-	Known Status = "known"
-	Fixed Status = "fixed"
+	New       Status = "new"
+	Known     Status = "known"
+	Fixed     Status = "fixed"
+	Unchecked Status = "unchecked"
 )
 
 // Source is one cluster, or one set of input files.
@@ -71,6 +74,8 @@ type Source struct {
 	// Roots names the kustomizations and charts that were built.
 	Roots   []string  `json:"roots,omitempty"`
 	Skipped []Skipped `json:"skipped,omitempty"`
+	// Evidence is for Compare, and too large to store.
+	Evidence Evidence `json:"-"`
 }
 
 // Skipped is an object, a file or a folder of the input that no rule has seen.
@@ -85,18 +90,6 @@ type Skipped struct {
 	Reason     string `json:"reason"`
 }
 
-// Rule is a constraint that was in force.
-type Rule struct {
-	Name     string        `json:"name"`
-	Kind     string        `json:"kind"`
-	Action   policy.Action `json:"action"`
-	Severity string        `json:"severity"`
-	Title    string        `json:"title,omitempty"`
-	// WayOut is what holds for all of the rule's findings. Each has its own too.
-	WayOut     string             `json:"wayOut,omitempty"`
-	Exemptions []policy.Exemption `json:"exemptions,omitempty"`
-}
-
 // Gap is a check that could not be made.
 type Gap struct {
 	// Rule is empty where no rule has seen the thing that Check names.
@@ -108,8 +101,9 @@ type Gap struct {
 
 // Finding is one violation of one rule by one object.
 type Finding struct {
-	Rule   string        `json:"rule"`
-	Action policy.Action `json:"action"`
+	Rule     string        `json:"rule"`
+	RuleKind string        `json:"ruleKind,omitempty"`
+	Action   policy.Action `json:"action"`
 	// Severity is critical, high, medium, low or info.
 	Severity   string `json:"severity"`
 	Cluster    string `json:"cluster"`
@@ -129,6 +123,8 @@ type Finding struct {
 	// Root is the kustomization or chart that the object was built by.
 	Root   string `json:"root,omitempty"`
 	Status Status `json:"status,omitempty"`
+	// Reason says why a finding of the baseline is fixed or unchecked.
+	Reason string `json:"reason,omitempty"`
 }
 
 // Effect is something that an admitted change would do to one stored object. It is no verdict.

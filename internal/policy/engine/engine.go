@@ -33,6 +33,7 @@ type Engine struct {
 	client      *client.Client
 	point       string
 	constraints map[drivers.ConstraintKey]*pack.Constraint
+	target      kindTarget
 	data
 }
 
@@ -55,8 +56,9 @@ func New(ctx context.Context, p *pack.Pack, point string) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{point: point, constraints: map[drivers.ConstraintKey]*pack.Constraint{}, data: newData(p)}
+	e.target = newKindTarget(e.constraints)
 	// As in Gatekeeper, the order gives CEL priority over Rego.
-	e.client, err = client.NewClient(client.Targets(newKindTarget(e.constraints)),
+	e.client, err = client.NewClient(client.Targets(e.target),
 		client.Driver(cel), client.Driver(rego), client.EnforcementPoints(point))
 	if err != nil {
 		return nil, err
@@ -92,12 +94,7 @@ func (e *Engine) Review(ctx context.Context, request *admissionv1.AdmissionReque
 		}
 		options = append(options, reviews.Namespace(fields))
 	}
-	responses, err := e.client.Review(ctx, &target.AugmentedReview{
-		AdmissionRequest: request,
-		Namespace:        namespace,
-		Source:           mutationtypes.SourceTypeOriginal,
-		IsAdmission:      e.point == Admission,
-	}, options...)
+	responses, err := e.client.Review(ctx, e.reviewOf(request), options...)
 	if err != nil {
 		return nil, err
 	}
@@ -118,4 +115,28 @@ func (e *Engine) Review(ctx context.Context, request *admissionv1.AdmissionReque
 		violations = append(violations, violation)
 	}
 	return violations, nil
+}
+
+func (e *Engine) reviewOf(request *admissionv1.AdmissionRequest) *target.AugmentedReview {
+	return &target.AugmentedReview{
+		AdmissionRequest: request,
+		Namespace:        e.namespaces[request.Namespace],
+		Source:           mutationtypes.SourceTypeOriginal,
+		IsAdmission:      e.point == Admission,
+	}
+}
+
+// Matching returns the constraints that look at a request, in the pack's order.
+func (e *Engine) Matching(request *admissionv1.AdmissionRequest) (matching []*pack.Constraint, err error) {
+	_, review, err := e.target.HandleReview(e.reviewOf(request))
+	if err != nil {
+		return nil, err
+	}
+	for _, matcher := range *e.target.matchers {
+		// Review has turned a failure to match into a violation.
+		if matches, _ := matcher.Match(review); matches && matcher.constraint.ActionAt(e.point) != "" {
+			matching = append(matching, matcher.constraint)
+		}
+	}
+	return matching, nil
 }

@@ -16,10 +16,12 @@ import (
 type kindTarget struct {
 	*target.K8sValidationTarget
 	constraints map[drivers.ConstraintKey]*pack.Constraint
+	// matchers holds those that the framework has asked for.
+	matchers *[]kindMatcher
 }
 
 func newKindTarget(known map[drivers.ConstraintKey]*pack.Constraint) kindTarget {
-	return kindTarget{K8sValidationTarget: &target.K8sValidationTarget{}, constraints: known}
+	return kindTarget{K8sValidationTarget: &target.K8sValidationTarget{}, constraints: known, matchers: &[]kindMatcher{}}
 }
 
 func (t kindTarget) ToMatcher(u *unstructured.Unstructured) (constraints.Matcher, error) {
@@ -29,7 +31,9 @@ func (t kindTarget) ToMatcher(u *unstructured.Unstructured) (constraints.Matcher
 	}
 	criteria, _, _ := unstructured.NestedMap(u.Object, "spec", "match")
 	delete(criteria, "kinds")
-	return kindMatcher{constraint: t.constraints[drivers.ConstraintKeyFrom(u)], full: full, kindsOnly: len(criteria) == 0}, nil
+	matcher := kindMatcher{constraint: t.constraints[drivers.ConstraintKeyFrom(u)], full: full, kindsOnly: len(criteria) == 0}
+	*t.matchers = append(*t.matchers, matcher)
+	return matcher, nil
 }
 
 type kindMatcher struct {

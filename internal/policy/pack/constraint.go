@@ -96,6 +96,24 @@ func (c *Constraint) ActionAt(point string) policy.Action {
 	return ""
 }
 
+// liftedName is what docs/webhooks.md has a constraint match, so that it matches nothing.
+const liftedName = "break-glass"
+
+// IsLifted reports whether break-glass has switched the constraint off.
+func (c *Constraint) IsLifted() bool {
+	return c.spec.Match.Name == liftedName
+}
+
+// Narrowing returns spec.match if that asks for more than kinds, else nil.
+func (c *Constraint) Narrowing() json.RawMessage {
+	criteria, _, _ := unstructured.NestedMap(c.Object, "spec", "match")
+	if _, hasKinds := criteria["kinds"]; len(criteria) == 0 || hasKinds && len(criteria) == 1 {
+		return nil
+	}
+	text, _ := json.Marshal(criteria) // It was decoded from JSON.
+	return text
+}
+
 // Severity is the annotated severity, or medium.
 func (c *Constraint) Severity() string {
 	severity := strings.ToLower(c.annotation(policy.SeverityAnnotation))

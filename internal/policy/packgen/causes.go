@@ -2,16 +2,19 @@ package packgen
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// checkCauses demands one way out for each cause that the rule's cases expect.
+// checkCauses demands one way out for each cause that the rule's cases expect, and that METADATA is right about audits.
 func (r *rule) checkCauses() error {
 	expected, described := sets.New[string](), sets.New[string]()
+	findsInAudit := false
 	for _, c := range r.Cases {
+		findsInAudit = findsInAudit || c.Request == nil && len(c.Violations) > 0
 		for _, violation := range c.Violations {
 			var details struct{ Cause string }
 			if err := json.Unmarshal(violation.Details, &details); err != nil {
@@ -19,6 +22,9 @@ func (r *rule) checkCauses() error {
 			}
 			expected.Insert(details.Cause)
 		}
+	}
+	if findsInAudit == r.Custom.AdmissionOnly {
+		return errors.New("METADATA: set custom.admissionOnly exactly if no case has a finding in an audit")
 	}
 	for _, cause := range r.Custom.Causes {
 		if cause.WayOut == "" || described.HasAny(cause.IDs...) {

@@ -44,11 +44,12 @@ type module struct {
 }
 
 type custom struct {
-	Severity   string                                     `json:"severity"`
-	WayOut     string                                     `json:"wayOut"`
-	Causes     []policy.Cause                             `json:"causes"`
-	Required   []string                                   `json:"required"`
-	Parameters map[string]apiextensionsv1.JSONSchemaProps `json:"parameters"`
+	Severity      string                                     `json:"severity"`
+	WayOut        string                                     `json:"wayOut"`
+	AdmissionOnly bool                                       `json:"admissionOnly"`
+	Causes        []policy.Cause                             `json:"causes"`
+	Required      []string                                   `json:"required"`
+	Parameters    map[string]apiextensionsv1.JSONSchemaProps `json:"parameters"`
 }
 
 // RuleIDs lists the rules of a checkout: the folders of rego/ but for lib.

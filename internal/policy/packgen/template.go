@@ -76,6 +76,9 @@ func (r *rule) annotations() map[string]string {
 		policy.CausesAnnotation:          r.causesText(),
 		policy.WayOutAnnotation:          r.Custom.WayOut,
 	}
+	if r.Custom.AdmissionOnly {
+		annotations[policy.AdmissionOnlyAnnotation] = "true"
+	}
 	if r.ReadsRecords() {
 		annotations[policy.SyncDataAnnotation] = fmt.Sprintf(`[[{"groups":[%q],"versions":[%q],"kinds":[%q]}]]`,
 			v1alpha1.GroupVersion.Group, v1alpha1.GroupVersion.Version, v1alpha1.Kind)

@@ -33,6 +33,9 @@ func Fleet(findings int) *outcome.Report {
 		Objects: map[string]int{"Node": findings + 10, "NodePool": 500},
 		Rules:   append([]outcome.Rule{{Name: "pool-spec", Action: policy.Deny, Severity: "high"}}, rules...),
 	}
+	for i := range source.Rules {
+		source.Rules[i].Status, source.Rules[i].Matched = outcome.Checked, findings+10
+	}
 	for i := range 500 {
 		source.Pools = append(source.Pools, fmt.Sprintf("site-%03d", i))
 	}
@@ -66,7 +69,7 @@ func WithCaveats(r *outcome.Report) *outcome.Report {
 // WithHostileText adds two sources and a finding with Hostile wherever a user's text can be.
 func WithHostileText(r *outcome.Report) *outcome.Report {
 	const text = Hostile
-	rule := outcome.Rule{Name: text, Action: policy.Deny, Title: text, WayOut: text, Exemptions: []policy.Exemption{{Node: text, Reason: text}}}
+	rule := outcome.Rule{Name: text, Status: outcome.Checked, Action: policy.Deny, Title: text, WayOut: text, Exemptions: []policy.Exemption{{Node: text, Reason: text}}}
 	r.Summary.Sources = append(r.Summary.Sources,
 		outcome.Source{Inputs: []string{text}, Unread: text},
 		outcome.Source{Cluster: text, Objects: map[string]int{text: 1}, Rules: []outcome.Rule{rule}, NotEvaluated: []outcome.Gap{{Rule: text, Check: text, Needs: text}}},

@@ -1,0 +1,113 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admission/v1"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/engine"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+func keyOf(c *pack.Constraint) outcome.RuleKey {
+	return outcome.RuleKey{Kind: c.GetKind(), Name: c.GetName()}
+}
+
+func subjectOf(object input.Object) outcome.Subject {
+	return outcome.Subject{Group: object.GVK().Group, Kind: object.Kind, Namespace: object.Namespace, Name: object.Name}
+}
+
+// count notes that a request was judged, and by which rules.
+func (r *reviewer) count(request *admissionv1.AdmissionRequest, subject input.Object) error {
+	matching, err := r.engine.Matching(request)
+	if err != nil {
+		return subject.Fault(err)
+	}
+	rules := make([]outcome.RuleKey, len(matching))
+	for i, c := range matching {
+		rules[i] = keyOf(c)
+		r.matched[rules[i]]++
+	}
+	if !slices.Equal(rules, r.lastRules) {
+		r.lastRules = rules
+	}
+	r.Source.Objects[subject.Kind]++
+	r.sight(subjectOf(subject), outcome.Sighting{Rules: r.lastRules})
+	return nil
+}
+
+func (r *Result) sight(subject outcome.Subject, sighting outcome.Sighting) {
+	evidence := &r.Source.Evidence
+	if evidence.Sightings == nil {
+		evidence.Sightings = map[outcome.Subject][]outcome.Sighting{}
+	}
+	evidence.Sightings[subject] = append(evidence.Sightings[subject], sighting)
+}
+
+// knowOf notes objects that are there, whether or not they were judged.
+func (r *Result) knowOf(objects []input.Object) {
+	for _, object := range objects {
+		if subject := subjectOf(object); r.Source.Evidence.Sightings[subject] == nil {
+			r.sight(subject, outcome.Sighting{})
+		}
+	}
+}
+
+// findExempted audits again without the exemptions, so that the Rego and not a copy of it says what they cover.
+func (r *Result) findExempted(ctx context.Context, p *pack.Pack, subjects []input.Object, known *snapshot.Snapshot, state *State) error {
+	strict := p.WithoutExemptions()
+	if len(strict.Constraints) == 0 {
+		return nil
+	}
+	all, err := audit(ctx, strict, covered(strict, subjects), known, state, func() {})
+	found := map[string]bool{}
+	for _, f := range r.Findings {
+		found[f.RuleKind+f.Fingerprint()] = true
+	}
+	r.Source.Evidence.Exempted = slices.DeleteFunc(all.Findings, func(f outcome.Finding) bool { return found[f.RuleKind+f.Fingerprint()] })
+	return err
+}
+
+// describeRules lists every constraint of a pack, with how far it got.
+func (r *Result) describeRules(ctx context.Context, p *pack.Pack, point string) {
+	for _, c := range p.Constraints {
+		rule := outcome.Rule{
+			Name: c.GetName(), Kind: c.GetKind(), Severity: c.Severity(), Title: c.Title(), WayOut: c.WayOut(),
+			Action:     cmp.Or(c.ActionAt(point), c.ActionAt(admissionPoint), c.ActionAt(auditPoint), c.ActionAt(engine.Gator), policy.Dryrun),
+			Exemptions: c.Exemptions(r.Source.Time), Matched: r.matched[keyOf(c)], Match: c.Narrowing(),
+		}
+		rule.Status, rule.Reason = r.statusOf(ctx, c, point)
+		r.Source.Rules = append(r.Source.Rules, rule)
+	}
+}
+
+func (r *Result) statusOf(ctx context.Context, c *pack.Constraint, point string) (outcome.RuleStatus, string) {
+	matched, wasRun := r.matched[keyOf(c)]
+	hasFindings := slices.ContainsFunc(r.Findings, func(f outcome.Finding) bool { return f.RuleKey() == keyOf(c) })
+	gap := slices.IndexFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool { return gap.Rule == c.GetName() })
+	lacksLookups := slices.ContainsFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool {
+		return gap.Rule == c.GetName() && strings.HasPrefix(gap.Check, lookups)
+	})
+	switch {
+	case c.IsLifted():
+		return outcome.Lifted, "break-glass has switched it off"
+	case c.ActionAt(point) == "" && c.ActionAt(admissionPoint) != "":
+		return outcome.AdmissionOnly, "it is scoped to admission"
+	case c.ActionAt(point) == "":
+		return outcome.NotEvaluated, "it is scoped to other enforcement points than " + point
+	case point == auditPoint && !hasFindings && engine.NeedsARequest(ctx, c):
+		return outcome.AdmissionOnly, "it judges requests, which an audit does not have"
+	case gap >= 0 && (!wasRun || lacksLookups):
+		return outcome.NotEvaluated, "it needs " + r.Source.NotEvaluated[gap].Needs
+	case matched == 0 && !hasFindings:
+		return outcome.NothingMatched, "no object fits its match"
+	}
+	return outcome.Checked, ""
+}

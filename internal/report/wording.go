@@ -1,0 +1,39 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
+)
+
+// wayOutOf falls back on the rule's, for a finding of an earlier release's baseline.
+func wayOutOf(r *outcome.Report, f outcome.Finding) string {
+	return cmp.Or(f.WayOut, r.Source(f.Cluster).Rule(f.RuleKey()).WayOut)
+}
+
+func gapSubject(g outcome.Gap) string {
+	return cmp.Or(g.Rule, "input")
+}
+
+func gapText(g outcome.Gap) string {
+	return fmt.Sprintf("%s (needs %s)", g.Check, g.Needs)
+}
+
+func exemptionText(e policy.Exemption) string {
+	state := cmp.Or(labelled("active until", e.Expires), "active")
+	if e.Expired {
+		state = "expired " + e.Expires
+	}
+	selectors := joinPresent(", ", labelled("pool", e.Pool), labelled("node", e.Node), labelled("user", e.User), labelled("group", e.Group))
+	return fmt.Sprintf("%s: %s (%s)", selectors, e.Reason, state)
+}
+
+func uncheckedText(rule outcome.Rule) string {
+	return fmt.Sprintf("%s (%s)", rule.Status, rule.Reason)
+}
+
+func narrowedText(rule outcome.Rule) string {
+	return fmt.Sprintf("matched %s by %s", counted(rule.Matched, "object"), rule.Match)
+}
