@@ -161,6 +161,9 @@ func (c *checkCommand) checkChange(ctx context.Context, s setting, paths []strin
 		}
 		defer checkout.Close()
 		before, after = checkout.Before, checkout.After
+		// Flux prunes a path that it newly ignores. One that it never deployed was named for another reason.
+		before.IgnoresNamed = after.IsIgnored() && !before.IsIgnored() && before.Paths[0].Disk != ""
+		after.IgnoresNamed = before.IgnoresNamed
 	}
 	plan, err := c.plan(ctx, s.pack, before, after)
 	if err != nil {

@@ -166,7 +166,7 @@ func TestCheckAgainstAGitRevision(t *testing.T) {
 }
 
 func TestGitLinksHideNoChange(t *testing.T) {
-	folder{"v1/a.yaml": pool("a"), "v2/a.yaml": poolIn("v1beta2", "a", "hostNetwork: true")}.enter(t)
+	folder{"north/kustomization.yaml": lists("../vendor/pools"), "v1/a.yaml": pool("a"), "v2/a.yaml": poolIn("v1beta2", "a", "hostNetwork: true")}.enter(t)
 	require.NoError(t, os.Symlink("v1", "current"))
 	git(t, "init", "-q")
 	git(t, "add", ".")
@@ -176,5 +176,6 @@ func TestGitLinksHideNoChange(t *testing.T) {
 	require.NoError(t, os.Symlink("v2", "current"))
 
 	assert.Equal(t, []string{"deny pool-fields-fixed a"}, findingsOf(reportOf(t, "check --base HEAD current")))
+	assert.Contains(t, execute(t, "check --base HEAD north").stderr, "vendor/pools is a submodule")
 	assert.Contains(t, execute(t, "check --base HEAD vendor").stderr, "vendor/pools is a submodule")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yurtgate/yurtgate/internal/judge"
+	"github.com/yurtgate/yurtgate/internal/openyurt/poolversion"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
@@ -41,6 +42,7 @@ func (r *fileReader) addValidate(cmd *cobra.Command) {
 // start checks the flags before any work is done.
 func (r *fileReader) start(cmd *cobra.Command) error {
 	r.Stdin, r.intake.AnyFields = cmd.InOrStdin(), !r.validate
+	r.APIVersions = append(poolversion.APIVersions(), "templates.gatekeeper.sh/v1", "constraints.gatekeeper.sh/v1beta1")
 	for _, pattern := range r.Exclude {
 		if _, err := path.Match(pattern, ""); err != nil || strings.Trim(pattern, "./") == "" || strings.HasPrefix(pattern, "!") {
 			return fmt.Errorf("--exclude %q is not a pattern of paths to leave out", pattern)

@@ -162,7 +162,49 @@ func TestCheckBuildsKustomizations(t *testing.T) {
 		{name: "a file that nothing lists", base: aside, edit: folder{"top/pools/a.yaml": removed}, args: ".", gap: "the changed file top/pools/a.yaml"},
 		{
 			name: "a folder that Flux is pointed at", base: aside.with(folder{"flux.yaml": fluxKustomization("./top/pools")}), edit: folder{"top/pools/a.yaml": removed}, args: ".",
-			findings: []string{"pool-occupied a top/pools/a.yaml:2"},
+			findings: []string{"pool-occupied a top/pools/a.yaml:2 in root top/pools"},
+		},
+		{
+			name: "Flux's plain folders hide nothing from each other", edit: folder{"north/a.yaml": removed}, args: ".",
+			base:     folder{"north/a.yaml": pool("a"), "south/a.yaml": pool("a"), "north/sync.yaml": fluxKustomization("./north"), "south/sync.yaml": fluxKustomization("south")},
+			findings: []string{"pool-occupied a north/a.yaml:2 in root north"},
+		},
+		{
+			name: "an ApplicationSet deploys an overlay that is also a base", edit: folder{"base/a.yaml": cloudA}, args: ".",
+			base: folder{
+				"base/a.yaml": pool("a"), "c/prod/kustomization.yaml": lists("../../base/a.yaml"),
+				"c/test/kustomization.yaml": lists("../prod") + "patches: [{path: pin.yaml}]", "c/test/pin.yaml": pool("a"),
+				"set.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: s}, spec: {generators: [{git: {directories: [{path: c/*}]}}]}}",
+			},
+			findings: []string{"pool-fields-fixed a base/a.yaml:2 in root c/prod"},
+		},
+		{
+			name: "a component that only Flux may include", args: ".", gap: "part/kustomization.yaml, whose component no kustomization includes",
+			base: folder{"part/a.yaml": pool("a"), "part/kustomization.yaml": component + lists("a.yaml"), "b.yaml": pool("b")},
+			edit: folder{"part/kustomization.yaml": component + "resources: []"},
+		},
+		{
+			name: "a patch outside its folder is no manifest", args: ".", edit: folder{"north/kustomization.yaml": lists("../base"), "n.yaml": removed},
+			base: overlays.with(folder{
+				"north/kustomization.yaml": lists("../base") + "patches: [{path: ../n.yaml}]", "n.yaml": poolIn("v1beta2", "a", "leaderReplicas: 2"),
+				"south/kustomization.yaml": lists("../base") + "patches: [{path: ../s.yaml}]", "s.yaml": poolIn("v1beta2", "a", "leaderReplicas: 3"),
+			}),
+		},
+		{name: "loose files become a base", base: loose, edit: folder{"pools/kustomization.yaml": lists("a.yaml", "b.yaml"), "north/kustomization.yaml": lists("../pools")}, args: "."},
+		{
+			name: "another base's pool does not stand in", args: ".",
+			base:     folder{"north/kustomization.yaml": lists("a.yaml"), "north/a.yaml": pool("a"), "south/kustomization.yaml": lists("a.yaml"), "south/a.yaml": pool("a")},
+			edit:     folder{"prod/kustomization.yaml": lists("../north") + "namePrefix: prod-"},
+			findings: []string{"pool-occupied a north/a.yaml:2 in root north"},
+		},
+		{
+			name: "a comment takes no blame", base: overlays.with(folder{"north/kustomization.yaml": patched, "north/patch.yaml": pool("a")}), args: "north",
+			edit:     folder{"base/a.yaml": "# edge\n" + pool("a"), "north/patch.yaml": poolIn("v1beta2", "a", "type: Cloud")},
+			findings: []string{"pool-fields-fixed a north/patch.yaml:2 in root north", "pool-type-label a north/patch.yaml:2 in root north"},
+		},
+		{
+			name: "a patch's misspelt field", base: overlays, args: "north", refusal: "north/patch.yaml:2: NodePool a: .*write taints",
+			edit: folder{"north/kustomization.yaml": patched, "north/patch.yaml": poolIn("v1beta2", "a", "taint: []")},
 		},
 		{
 			name: "a changed Flux Kustomization", base: loose.with(folder{"flux/kustomization.yaml": fluxKustomization("./pools")}),
@@ -197,6 +239,21 @@ func TestCheckRendersCharts(t *testing.T) {
 			findings: []string{"pool-occupied a prod.yaml:1 in root sites"},
 		},
 		{name: "values that were not passed", base: chart, edit: folder{"sites/values-prod.yaml": "sites: []"}, args: ".", gap: "sites/values-prod.yaml / --values"},
+		{name: "values by any name", base: chart.with(folder{"north.yaml": "sites: [a]"}), edit: folder{"north.yaml": "sites: []", "tool.yaml": "a: b"}, args: ".", gap: "north.yaml / --values"},
+		{
+			name: "a pool behind the cluster's capabilities", args: ".", edit: folder{"sites/values.yaml": "sites:\n- b\n"},
+			base:     chart.with(folder{"sites/templates/pools.yaml": `{{- if .Capabilities.APIVersions.Has "apps.openyurt.io/v1beta2" }}` + template + "{{ end }}"}),
+			findings: []string{"pool-occupied a sites/values.yaml:2 in root sites"},
+		},
+		{name: "a template that is off", base: chart, edit: folder{"sites/templates/x.yaml": "{{ if .Values.x }}\n" + cloudA + "{{ end }}"}, args: ".", gap: "x.yaml, which no build uses"},
+		{
+			name: "a dependency's new version", args: "all", refusal: "the dependencies of all have changed",
+			base: folder{
+				".gitignore": "charts/", "all/Chart.yaml": header + "name: all\ndependencies: [{name: sites, version: 0.9.0}]",
+				"all/charts/sites/Chart.yaml": header + "name: sites", "all/charts/sites/templates/pools.yaml": pool("b"),
+			},
+			edit: folder{"all/Chart.yaml": header + "name: all\ndependencies: [{name: sites, version: 1.0.0}]"},
+		},
 		{name: "values without a chart", base: loose.with(folder{"v.yaml": "a: b"}), args: "pools --values v.yaml", refusal: "no path holds a Helm chart"},
 		{
 			name: "a local dependency", base: umbrella, edit: folder{"sites/values.yaml": "sites:\n- b\n"}, args: ".",
@@ -266,6 +323,8 @@ func TestCheckReadsAManifestAsItIsDeployed(t *testing.T) {
 
 		{name: "ignored by Git", base: loose.with(folder{".gitignore": "out/"}), edit: folder{"pools/new/out/a.yaml": cloudA, "pools/new/c.yaml": pool("c")}, args: "."},
 		{name: "ignored by Flux", base: loose.with(folder{".sourceignore": "/*\n!/pools/\n", "docs/a.yaml": cloudA}), args: "."},
+		{name: "ignored by Flux, and changed", base: loose.with(folder{".sourceignore": "a.yaml"}), edit: gone, args: "pools", gap: "which .sourceignore leaves out"},
+		{name: "ignored by Flux, and named", base: loose.with(folder{".sourceignore": "pools/"}), edit: gone, args: "pools", findings: denied},
 		{name: "newly ignored by Flux", base: loose, edit: folder{".sourceignore": "pools/"}, args: "pools", findings: denied},
 		{name: "excluded from either end", base: loose, edit: folder{"pools/x/a.yaml": cloudA, "pools/y/a.yaml": cloudA}, args: "pools --exclude pools/x --exclude ./y/*.yaml"},
 	})
@@ -287,7 +346,11 @@ func TestAFaultOfTheBaseDoesNotBlockItsRepair(t *testing.T) {
 		},
 		{
 			name: "a repair of a build that drops a pool", base: unbuildable, edit: folder{"base/kustomization.yaml": lists("b.yaml")}, args: "north", gap: named,
-			findings: []string{"pool-occupied a base/kustomization.yaml:3 in root north"},
+			findings: []string{"pool-occupied a base/kustomization.yaml:2 in root north"},
+		},
+		{
+			name: "a repair that drops a base", args: "north", gap: named, findings: []string{"pool-occupied a north/kustomization.yaml:2 in root north"},
+			base: overlays.with(folder{"north/kustomization.yaml": lists("gone.yaml", "../base")}), edit: folder{"north/kustomization.yaml": lists("../base/b.yaml")},
 		},
 		{name: "a fault that stays", base: both, args: "pools", refusal: "pools/all.yaml:4: invalid YAML"},
 	})
@@ -309,7 +372,7 @@ func TestAuditOfATree(t *testing.T) {
 		skipped = append(skipped, skip.File+" "+skip.Name)
 	}
 	assert.ElementsMatch(t, []string{"tool.json ", "south/cm.yaml s-c", "south/old.yaml "}, skipped)
-	assert.Contains(t, inputGaps(r)[0], "south/old.yaml, which no kustomization or chart uses")
+	assert.Contains(t, inputGaps(r)[0], "south/old.yaml, which no build uses")
 	assert.Contains(t, execute(t, "audit -f .").stdout, "3 other items skipped")
 
 	folder{"baseline.json": execute(t, "audit -f . -o json").stdout}.write(t)
@@ -337,6 +400,9 @@ func TestExportsAsPeopleHaveThem(t *testing.T) {
 		{name: "manifests in several versions", files: folder{"b.yaml": poolIn("v1beta1", "a", "") + pool("a")}, line: "audit -f b.yaml", refusal: "defined twice"},
 		{name: "a later release's field", files: folder{"a.yaml": stored("v1beta2", "quorum: 3")}, line: "audit -f a.yaml"},
 		{name: "pods other than yurthub's", files: folder{"a.yaml": pool("a"), "1.yaml": fmt.Sprintf(pod, "x"), "2.yaml": fmt.Sprintf(pod, "z")}, line: "audit -f ."},
+		{name: "a broken pod", files: folder{"a.yaml": pool("a"), "1.yaml": fmt.Sprintf(pod, "[")}, line: "audit -f ."},
+		{name: "a broken yurthub", files: folder{"a.yaml": pool("a"), "1.yaml": strings.Replace(fmt.Sprintf(pod, "["), "test", "yurt-hub-n1", 1)}, line: "audit -f .", refusal: "1.yaml:1"},
+		{name: "copies in another order", files: overlays, line: "check --before north --before base --after ./base --after ./north"},
 		{name: "a side that is no manifest", files: folder{"b.txt": "NAME TYPE\na Edge", "a.yaml": pool("b")}, line: "check --before b.txt --after a.yaml", refusal: "b.txt:1: expected"},
 		{name: "a built state and policy", line: "audit -f n.yaml --state north --policy p", findings: []string{"warn mine n2"}, files: overlays.with(folder{
 			"n.yaml": node("n1", "a") + nodeWith("n2", ""), "p/c.yaml": constraint("YurtgateNodePoolRequired", "mine", onNodes),
@@ -360,7 +426,7 @@ func TestFoldersThatLinkToEachOtherAreWalkedOnce(t *testing.T) {
 	assert.Equal(t, []string{"pool-spec b d64/a.yaml:2"}, placesOf(reportOf(t, "audit -f .")))
 
 	require.NoError(t, os.Symlink("gone", "dangling.yaml"))
-	assert.Contains(t, execute(t, "audit -f .").stderr, "dangling.yaml: no such file or directory")
+	assert.Equal(t, []outcome.Skipped{{File: "dangling.yaml", Reason: "a link that leads nowhere"}}, reportOf(t, "audit -f .").Summary.Sources[0].Skipped)
 }
 
 func TestAnInterruptEndsASilentRead(t *testing.T) {

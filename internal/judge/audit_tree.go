@@ -25,7 +25,7 @@ func (in *Intake) AuditTree(ctx context.Context, p *pack.Pack, t *tree.Tree, oth
 		deployers = append(deployers, only(gitops.Deployers, root.Objects)...)
 	}
 	in.leaveAside(t)
-	in.noteUnused(t.Unused(), kindsRead(p), "")
+	in.noteUnused(t, kindsRead(p))
 	if len(deployers) > 0 {
 		in.gap(fmt.Sprintf("what Flux or Argo CD deploys for %s and its like (%d in all)", describeObject(deployers[0]), len(deployers)), needsRender)
 	}
@@ -47,10 +47,7 @@ func (in *Intake) AuditTree(ctx context.Context, p *pack.Pack, t *tree.Tree, oth
 		if err := part.findExempted(ctx, p, subjects, known, state); err != nil {
 			return result, err
 		}
-		for i, f := range part.Findings {
-			place := root.Blame(tree.Place{File: f.File, Line: f.Line}, f.Message)
-			part.Findings[i].File, part.Findings[i].Line = place.File, place.Line
-		}
+		blame(part.Findings, root.Blamer)
 		result.add(root.Name, part)
 	}
 	if result.Source.Objects == nil {

@@ -65,7 +65,7 @@ func (w *webhook) forecast(step change.Step) {
 			unknown(fmt.Sprintf("a repair of Node %s: %v", member.Name, err))
 		}
 		for _, shift := range shifts {
-			if effect := effectOf(shift, member.Name, pool); !w.unsubstituted[step.Manifest.ID()] || !gitops.MentionsVariable(effect.Message) {
+			if effect := effectOf(shift, member.Name, pool); !w.unsubstituted[step.Manifest.ID()] || !gitops.MentionsVariable(effect.Message) || shift.Evicts && shift.From == nil {
 				w.Effects = append(w.Effects, effect)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
@@ -46,7 +47,7 @@ func (in *Intake) Whole(t *tree.Tree, kinds input.Kinds) ([]input.Object, error)
 		return nil, err
 	}
 	objects, _, err := whole.Select(kinds)
-	in.noteUnused(t.Unused(), kinds, "")
+	in.noteUnused(t, kinds)
 	return objects, err
 }
 
@@ -72,7 +73,7 @@ func (in *Intake) take(root *tree.Root, kinds input.Kinds, withYurthub bool) ([]
 		return nil, err
 	}
 	for _, object := range objects {
-		if err := in.checkFields(object); err != nil {
+		if err := in.checkFields(object, root); err != nil {
 			return nil, err
 		}
 	}
@@ -84,7 +85,18 @@ func selectKinds(contents input.Contents, kinds input.Kinds, withYurthub bool) (
 	if !withYurthub || kinds.Has(names.PodGroupKind) {
 		return contents.Select(kinds)
 	}
+	// A broken pod matters only if it may be yurthub's.
+	others := input.Contents{}
+	contents.Flaws = slices.DeleteFunc(slices.Clone(contents.Flaws), func(flaw input.Flaw) bool {
+		isOther := !flaw.Mentions("yurt-hub")
+		if isOther {
+			others.Flaws = append(others.Flaws, flaw)
+		}
+		return isOther
+	})
+	_, skippedOthers, errOthers := others.Select(kinds)
 	objects, skipped, err = contents.Select(append(kinds, names.PodGroupKind))
+	skipped, err = append(skipped, skippedOthers...), cmp.Or(err, errOthers)
 	return slices.DeleteFunc(objects, func(object input.Object) bool {
 		isOther := object.ID().GroupKind == names.PodGroupKind && !snapshot.IsYurthub(object)
 		if isOther {
@@ -109,7 +121,7 @@ func (in *Intake) isUnnamed(object input.Object) bool {
 
 // checkFields refuses a field that the API server would refuse or drop. A stored pool
 // may have one that only a later OpenYurt knows, but not one that is misspelt.
-func (in *Intake) checkFields(object input.Object) error {
+func (in *Intake) checkFields(object input.Object, root *tree.Root) error {
 	if object.ID().GroupKind != names.PoolGroupKind {
 		return nil
 	}
@@ -120,7 +132,9 @@ func (in *Intake) checkFields(object input.Object) error {
 	case in.AnyFields, unknown.Meant == "" && object.IsStored():
 		in.gap(unknown.What+" of NodePools", "a release of yurtgate that knows it")
 		return nil
-	case unknown.Meant != "":
+	}
+	place := root.Blamer().Blame(object.Name, tree.Place{File: object.File, Line: object.Line}, strconv.Quote(unknown.Name))
+	if object.File, object.Line = place.File, place.Line; unknown.Meant != "" {
 		return object.Fault(fmt.Errorf("OpenYurt does not have %s: write %s", unknown.What, unknown.Meant))
 	}
 	return object.Fault(fmt.Errorf("OpenYurt 1.4 to 1.7 do not have %s: correct it, or pass --validate=false if your release has it", unknown.What))
@@ -142,19 +156,39 @@ func (in *Intake) leaveAside(t *tree.Tree) {
 		in.skip(skip, "")
 	}
 	for _, file := range t.Unused() {
-		in.skip(input.Skip{Object: input.Object{File: file.Name}, Reason: "no kustomization or chart uses this file"}, "")
+		in.skip(input.Skip{Object: input.Object{File: file.Name}, Reason: "no build uses this file"}, "")
 	}
 }
 
 // noteUnused names the files that would have mattered, had a root used them.
-func (in *Intake) noteUnused(files []*tree.File, kinds input.Kinds, adjective string) {
-	for _, file := range files {
-		if objects, _, err := file.Select(kinds); len(objects) > 0 || err != nil {
-			in.gap("the "+adjective+"file "+file.Name+", which no kustomization or chart uses", "to be listed in one, or passed by its own name")
-		} else if file.MayBeValues && adjective != "" {
-			in.gap("the "+adjective+"file "+file.Name, "--values, if a chart is deployed with it")
+func (in *Intake) noteUnused(t *tree.Tree, kinds input.Kinds) {
+	for _, file := range t.Unused() {
+		if matters(file, kinds) {
+			in.gap("the file "+file.Name+", which no build uses", needsUse)
 		}
 	}
+}
+
+const needsUse = "a kustomization that lists it, values that render it, or to be passed by its own name"
+
+func (in *Intake) noteChangedAside(changed []tree.Aside, kinds input.Kinds) {
+	for _, file := range changed {
+		switch subject := "the changed file " + file.Name; {
+		case file.IsIgnored && matters(file.File, kinds):
+			in.gap(subject+", which .sourceignore leaves out", "to be passed alone, if it is deployed after all")
+		case file.IsPart:
+			in.gap(subject+", whose component no kustomization includes", "a run on a render that has the component")
+		case file.MayBeValues:
+			in.gap(subject, "--values, if a chart is deployed with it")
+		case !file.IsIgnored && matters(file.File, kinds):
+			in.gap(subject+", which no build uses", needsUse)
+		}
+	}
+}
+
+func matters(file *tree.File, kinds input.Kinds) bool {
+	objects, _, err := file.Select(kinds)
+	return len(objects) > 0 || err != nil
 }
 
 func (in *Intake) skip(skip input.Skip, root string) {

@@ -18,6 +18,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/gitops"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
 // Result is the outcome for one source.
@@ -170,4 +171,16 @@ func (r *reviewer) poolOf(request *admissionv1.AdmissionRequest, subject input.O
 // requestFor is a request about an object, still without an operation or a body.
 func requestFor(object input.Object) *admissionv1.AdmissionRequest {
 	return &admissionv1.AdmissionRequest{Kind: metav1.GroupVersionKind(object.GVK()), Name: object.Name, Namespace: object.Namespace}
+}
+
+// blame moves each finding to the line that a person would edit.
+func blame(findings []outcome.Finding, newBlamer func() *tree.Blamer) {
+	if len(findings) == 0 {
+		return
+	}
+	blamer := newBlamer()
+	for i, f := range findings {
+		place := blamer.Blame(f.Name, tree.Place{File: f.File, Line: f.Line}, f.Message)
+		findings[i].File, findings[i].Line = place.File, place.Line
+	}
 }

@@ -53,7 +53,7 @@ func (in *Intake) Plan(ctx context.Context, p *pack.Pack, before, after *tree.Tr
 		plan.roots = append(plan.roots, root)
 	}
 	in.leaveAside(after)
-	in.noteUnused(tree.ChangedAside(before, after), slices.Concat(kindsRead(p), pack.Kinds, gitops.Deployers), "changed ")
+	in.noteChangedAside(tree.ChangedAside(ctx, before, after), slices.Concat(kindsRead(p), pack.Kinds, gitops.Deployers))
 	return plan, nil
 }
 
@@ -87,6 +87,13 @@ func (in *Intake) planRoot(p *pack.Pack, pair tree.Change) (root *rootPlan, err 
 	}
 	root.stages = change.Diff(root.before, root.after)
 
+	if pair.BorrowsDependencies() {
+		const wayOut = "both revisions checked out with their own dependencies, as --before and --after"
+		if len(root.before)+len(root.after) > 0 {
+			return nil, fmt.Errorf("the dependencies of %s have changed, and Git keeps only one revision of them: this needs %s", pair.Name(), wayOut)
+		}
+		in.gap("the changed dependencies of "+pair.Name(), wayOut)
+	}
 	for _, deployer := range differing(gitops.Deployers, pair) {
 		in.gap("what the changed "+describeObject(deployer)+" deploys", needsRender)
 	}
@@ -95,7 +102,7 @@ func (in *Intake) planRoot(p *pack.Pack, pair tree.Change) (root *rootPlan, err 
 	}
 	if root.baseFault != nil {
 		cause, _, _ := strings.Cut(root.baseFault.Error(), "\n")
-		in.gap("the comparison with a broken part of the earlier revision: "+cause, "nothing, if this change only repairs it")
+		in.gap("the comparison with a broken part of the earlier revision: "+cause, "a look at what else the repair removes")
 	}
 	return root, nil
 }
@@ -192,11 +199,16 @@ func (plan *Plan) judgeRoot(ctx context.Context, root *rootPlan, state *State, d
 	if err := w.deployAll(ctx, stages, deployer); err != nil {
 		return Result{}, err
 	}
-	for i, f := range w.Findings {
-		object := input.Object{APIVersion: f.APIVersion, Kind: f.Kind, Namespace: f.Namespace, Name: f.Name}
-		place := root.Blame(object.ID(), tree.Place{File: f.File, Line: f.Line}, f.Message)
-		w.Findings[i].File, w.Findings[i].Line = place.File, place.Line
+	// A new object's fault lies in its manifest, wherever that was listed.
+	isNew := map[string]bool{}
+	for _, edit := range slices.Concat(stages...) {
+		isNew[edit.Manifest().Kind+edit.Manifest().Name] = edit.Before == nil
 	}
+	created := slices.DeleteFunc(slices.Clone(w.Findings), func(f outcome.Finding) bool { return !isNew[f.Kind+f.Name] })
+	edited := slices.DeleteFunc(w.Findings, func(f outcome.Finding) bool { return isNew[f.Kind+f.Name] })
+	blame(created, root.After.Blamer)
+	blame(edited, root.Blamer)
+	w.Findings = slices.Concat(created, edited)
 	if len(root.policyEdits) > 0 {
 		w.foreseePolicy(ctx, plan, root, state)
 	}

@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -32,18 +33,20 @@ var (
 	}
 )
 
-func fieldsOf[T any]() (names []string) {
+func fieldsOf[T any]() (fields []string) {
 	for field := range reflect.TypeFor[T]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		names = append(names, name)
+		fields = append(fields, name)
 	}
-	return names
+	return fields
 }
 
 // Unknown is a part of a NodePool that no supported OpenYurt release has.
 type Unknown struct {
 	// What is "the field spec.x" or "the API version x".
 	What string
+	// Name is the field's own name, or the version.
+	Name string
 	// Meant is the known name that it resembles, if any.
 	Meant string
 }
@@ -52,7 +55,7 @@ type Unknown struct {
 func FirstUnknown(pool input.Object) (_ Unknown, found bool) {
 	version := pool.GVK().Version
 	if specFields[version] == nil {
-		return Unknown{What: "the API version " + version}, true
+		return Unknown{What: "the API version " + version, Name: version}, true
 	}
 	known := maps.Clone(otherFields)
 	known["spec."] = specFields[version]
@@ -70,7 +73,7 @@ func firstUnknown(value json.RawMessage, path string, known map[string][]string,
 	for _, mapping := range mappings {
 		for _, name := range slices.Sorted(maps.Keys(mapping)) {
 			if !slices.Contains(known[path], name) {
-				return Unknown{What: fmt.Sprintf("the field %s%s in %s", path, name, version), Meant: nearest(name, known[path])}, true
+				return Unknown{What: fmt.Sprintf("the field %s%s in %s", path, name, version), Name: name, Meant: nearest(name, known[path])}, true
 			}
 			if unknown, found := firstUnknown(mapping[name], path+name+".", known, version); found {
 				return unknown, true
@@ -87,4 +90,12 @@ func nearest(name string, known []string) string {
 		}
 	}
 	return ""
+}
+
+// APIVersions lists the NodePool API as Helm's .Capabilities does.
+func APIVersions() (versions []string) {
+	for _, version := range slices.Sorted(maps.Keys(specFields)) {
+		versions = append(versions, names.PoolGroup+"/"+version, names.PoolGroup+"/"+version+"/"+names.PoolKind)
+	}
+	return versions
 }

@@ -22,7 +22,8 @@ const analysisTime = 5 * time.Second
 
 // auditReview is what a template gets in an audit, with all that the object decides left unknown.
 const auditReview = `{
-	"operation": "", "oldObject": null, "userInfo": {}, "object": input.review.object, "kind": input.review.kind,
+	"operation": input.audit.operation, "oldObject": input.audit.oldObject, "userInfo": input.audit.userInfo,
+	"object": input.review.object, "kind": input.review.kind,
 	"name": input.review.name, "namespace": input.review.namespace, "namespaceObject": input.review.namespaceObject,
 }`
 
@@ -64,7 +65,8 @@ func cannotFire(ctx context.Context, c *pack.Constraint, review string) bool {
 	}
 	parameters, _, _ := unstructured.NestedMap(c.Object, "spec", "parameters")
 	options := []func(*rego.Rego){
-		rego.SetRegoVersion(syntax), rego.Unknowns([]string{"input.review", "data.inventory"}), rego.Input(map[string]any{"parameters": parameters}),
+		rego.SetRegoVersion(syntax), rego.Unknowns([]string{"input.review", "data.inventory"}),
+		rego.Input(map[string]any{"parameters": parameters, "audit": map[string]any{"operation": "", "oldObject": nil, "userInfo": struct{}{}}}),
 	}
 	for i, text := range append([]string{source.Rego}, source.Libs...) {
 		module, err := ast.ParseModuleWithOpts(fmt.Sprintf("%d.rego", i), text, ast.ParserOptions{RegoVersion: syntax})
@@ -89,8 +91,8 @@ func substitute(module *ast.Module, review *ast.Term) {
 		}
 		if rest := ref[len(reviewRef):]; len(rest) == 0 {
 			term.Value = review.Copy().Value
-		} else if field := review.Get(rest[0]); field != nil && ast.IsConstant(field.Value) {
-			term.Value = append(ast.Ref{ast.ObjectTerm(ast.Item(rest[0], field))}, rest...)
+		} else if field := review.Get(rest[0]); field != nil {
+			term.Value = field.Value.(ast.Ref).Concat(rest[1:])
 		}
 		return true
 	})

@@ -31,14 +31,38 @@ const (
 // variable does not match $${NAME}, which is how Flux is told to leave one alone.
 var variable = regexp.MustCompile(`(?:^|[^$])(\$\{[_a-zA-Z][^}"]*\})`)
 
-// Folders returns the paths that a deployer points at, within whatever repository it names.
+// generator is one of an ApplicationSet's.
+type generator struct {
+	Git struct {
+		Directories []struct {
+			Path    string
+			Exclude bool
+		}
+	}
+	Matrix, Merge struct{ Generators []generator }
+}
+
+func generated(generators []generator) (patterns []string) {
+	for _, g := range generators {
+		for _, directory := range g.Git.Directories {
+			if !directory.Exclude {
+				patterns = append(patterns, directory.Path)
+			}
+		}
+		patterns = slices.Concat(patterns, generated(g.Matrix.Generators), generated(g.Merge.Generators))
+	}
+	return patterns
+}
+
+// Folders returns the paths or patterns that a deployer points at, within whatever repository it names.
 func Folders(deployer input.Object) []string {
 	type source struct{ Path string }
 	var fields struct {
 		Spec struct {
-			Path    string
-			Source  source
-			Sources []source
+			Path       string
+			Source     source
+			Sources    []source
+			Generators []generator
 		}
 	}
 	_ = json.Unmarshal(deployer.JSON, &fields) // A field of another shape names no folder.
@@ -46,6 +70,7 @@ func Folders(deployer input.Object) []string {
 	for _, source := range fields.Spec.Sources {
 		folders = append(folders, source.Path)
 	}
+	folders = append(folders, generated(fields.Spec.Generators)...)
 	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
 }
 

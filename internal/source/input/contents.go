@@ -1,9 +1,9 @@
 package input
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
@@ -23,6 +23,8 @@ type Flaw struct {
 	types []schema.GroupVersionKind
 	// isConfig is true of a document without metadata, which is how tools' own files look.
 	isConfig bool
+	// text is a part of what it was read from.
+	text []byte
 	// ofAnyKind is true where there are objects, but nothing tells their kind.
 	ofAnyKind bool
 }
@@ -30,6 +32,11 @@ type Flaw struct {
 // IsForeign reports whether nothing in the text speaks of a kind or an API version.
 func (f Flaw) IsForeign() bool {
 	return !f.ofAnyKind && !slices.ContainsFunc(f.types, func(t schema.GroupVersionKind) bool { return !t.Empty() })
+}
+
+// Mentions reports whether a word stands near the fault.
+func (f Flaw) Mentions(word string) bool {
+	return bytes.Contains(f.text, []byte(word))
 }
 
 // Skip is something that was read and then left alone. Kind is empty where that was no object.
@@ -72,7 +79,7 @@ func (f Flaw) concerns(kinds Kinds) bool {
 	return f.ofAnyKind || slices.ContainsFunc(f.types, func(t schema.GroupVersionKind) bool {
 		meant, isNear := kinds.nearMiss(t)
 		switch {
-		case isNear && (t.Version != "" || strings.EqualFold(t.Kind, meant.Kind)), kinds.named().Has(t.GroupKind()):
+		case isNear && (t.Version != "" || t.Kind == meant.Kind), kinds.named().Has(t.GroupKind()):
 			return true
 		case t.Kind == "":
 			// Too many tools' files say "apiVersion: v1" for that alone to name a kind.

@@ -2,6 +2,7 @@ package input
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"regexp"
@@ -17,7 +18,7 @@ var typeField = regexp.MustCompile(`(?i)\b(kind|apiVersion)\b[ \t"':=]+([\w./-]+
 
 // invalid notes an object whose type is known, and which puts no other in doubt.
 func (c *collector) invalid(o outline, t schema.GroupVersionKind, err error) {
-	flaw := Flaw{Error: InFile(c.file, err), types: []schema.GroupVersionKind{t}, isConfig: !o.has("metadata")}
+	flaw := Flaw{Error: InFile(c.file, err), types: []schema.GroupVersionKind{t}, isConfig: !o.has("metadata"), text: bytes.Clone(o.members["metadata"])}
 	if o.duplicate != nil {
 		// Two objects without a "---" between them read as the later one.
 		flaw.types = append(flaw.types, typesIn(o.text())...)
@@ -45,16 +46,18 @@ func (c *collector) unparsed(fault error, rest io.Reader) (err error) {
 	for _, item := range c.waiting {
 		names.find(item.json)
 	}
-	var line []byte
+	var line, sample []byte
 	for lines := bufio.NewReader(rest); err == nil; names.find(line) {
-		line, err = readLine(lines, line[:0])
+		if line, err = readLine(lines, line[:0]); len(sample) < sniffBytes {
+			sample = append(sample, line...)
+		}
 	}
 	if !errors.Is(err, io.EOF) {
 		return atLine(InFile(c.file, fault).Line, err)
 	}
 	// A syntax error explains more than whatever came before it.
 	flaw := c.spoil(fault, names.types())
-	flaw.Error, flaw.isConfig = InFile(c.file, fault), false
+	flaw.Error, flaw.isConfig, flaw.text = InFile(c.file, fault), false, sample
 	return nil
 }
 

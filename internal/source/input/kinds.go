@@ -68,8 +68,14 @@ func isNearKind(kind, want string) bool {
 	return distance <= 1 || distance == 2 && slices.Equal(have, wanted)
 }
 
+// isNearGroup allows a slip or swapped letters. Sibling groups, such as ecs and eks of one provider, differ in their first word.
 func isNearGroup(group, want string) bool {
-	return strings.Contains(want, ".") && levenshtein.ComputeDistance(strings.ToLower(group), want) <= 2
+	group = strings.ToLower(group)
+	first, _, _ := strings.Cut(group, ".")
+	wantFirst, _, isDotted := strings.Cut(want, ".")
+	isSibling := !strings.HasPrefix(first, wantFirst) && !strings.HasPrefix(wantFirst, first)
+	isSwapped := slices.Equal(slices.Sorted(slices.Values([]byte(group))), slices.Sorted(slices.Values([]byte(want))))
+	return isDotted && (isSwapped || !isSibling && levenshtein.ComputeDistance(group, want) <= 2)
 }
 
 func errMisspelt(object Object, meant schema.GroupKind) error {
@@ -81,5 +87,5 @@ func errMisspelt(object Object, meant schema.GroupKind) error {
 	default:
 		advice += " with an apiVersion of the group " + meant.Group
 	}
-	return fmt.Errorf("apiVersion %q has no kind %q: write %s", object.APIVersion, object.Kind, advice)
+	return fmt.Errorf("apiVersion %q has no kind %q: write %s, or correct the rule that names that", object.APIVersion, object.Kind, advice)
 }

@@ -3,6 +3,7 @@ package tree
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,22 +34,31 @@ func Pair(ctx context.Context, before, after *Tree) []Change {
 	// The innermost folder has the first claim to a loose file.
 	slices.SortFunc(keys, func(a, b key) int { return cmp.Or(b.path-a.path, cmp.Compare(b.rel, a.rel)) })
 
-	deployed := map[input.ID]bool{}
-	for _, root := range after.Roots() {
-		for _, object := range root.Objects {
-			deployed[object.ID()] = true
-		}
-	}
 	looseBefore, looseAfter := before.loose(), after.loose()
 	var changes []Change
 	for _, k := range keys {
-		c := Change{Before: before.rootAt(ctx, k, &looseBefore), After: after.rootAt(ctx, k, &looseAfter)}
+		c := Change{Before: before.rootAt(ctx, k, &looseBefore)}
 		if f := after.folderAt(k); f != nil && !f.isRoot {
-			c.After = c.stillDeployed(deployed)
+			c.After = &Root{Name: f.Name, Contents: input.Contents{Objects: after.carriedOver(c.Before.Objects, realPath(f.definition()))}}
+		} else {
+			c.After = after.rootAt(ctx, k, &looseAfter)
 		}
 		changes = append(changes, c)
 	}
-	changes = append(changes, Change{Before: looseRoot(looseBefore), After: looseRoot(looseAfter)})
+
+	// A file that a build has let go of, such as an old patch, is not deployed anew.
+	earlier, later := before.filesByKey(), after.filesByKey()
+	looseAfter = slices.DeleteFunc(looseAfter, func(file *File) bool {
+		was := earlier[file.key]
+		return was != nil && was.owner == nil && was.rel != "." && before.used[was.real] && was.text() == file.text()
+	})
+	loose := Change{Before: looseRoot(looseBefore), After: looseRoot(looseAfter)}
+	for _, file := range looseBefore {
+		if now := later[file.key]; now != nil && after.used[now.real] && now.rel != "." {
+			loose.After.Objects = append(loose.After.Objects, after.carriedOver(file.Objects, now.real)...)
+		}
+	}
+	changes = append(changes, loose)
 	slices.Reverse(changes)
 	return changes
 }
@@ -70,45 +80,61 @@ func (t *Tree) rootAt(ctx context.Context, k key, loose *[]*File) *Root {
 	return looseRoot(inside)
 }
 
-// stillDeployed is what remains of a root that has become another's base: the objects that some root still has.
-func (c Change) stillDeployed(deployed map[input.ID]bool) *Root {
-	rest := &Root{Name: c.After.Name, sources: c.After.sources, top: c.After.top}
-	rest.Objects = slices.Clone(c.After.Objects)
-	if c.After.Err != nil {
-		// A base need not build alone.
-		rest.Objects = slices.Clone(c.Before.Objects)
+// carriedOver returns what has become of some objects in the roots that now read their file, or their kustomization.
+func (t *Tree) carriedOver(objects []input.Object, file string) (kept []input.Object) {
+	wanted := sets.New[input.ID]()
+	for _, object := range objects {
+		wanted.Insert(object.ID())
 	}
-	rest.Objects = slices.DeleteFunc(rest.Objects, func(object input.Object) bool { return !deployed[object.ID()] })
-	return rest
+	for _, root := range t.Roots()[1:] {
+		if !slices.ContainsFunc(root.sources, func(source location) bool { return source.real == file }) {
+			continue
+		}
+		for _, object := range root.Objects {
+			if wanted.Has(object.ID()) {
+				wanted.Delete(object.ID())
+				kept = append(kept, object)
+			}
+		}
+	}
+	return kept
 }
 
-// ChangedAside returns the files that differ between two revisions and that no root takes in:
-// those that no kustomization lists, and values that no chart was rendered with.
-func ChangedAside(before, after *Tree) (changed []*File) {
-	seen := map[key]bool{}
-	for _, pair := range [][2]*Tree{{after, before}, {before, after}} {
-		t, others := pair[0], map[key]*File{}
-		for _, file := range pair[1].files {
-			others[file.key] = file
-		}
-		for _, file := range t.files {
-			if t.used[file.real] || file.owner == nil && !file.MayBeValues || seen[file.key] {
-				continue
-			}
-			if other := others[file.key]; other == nil || other.text() != file.text() {
-				seen[file.key], changed = true, append(changed, file)
-			}
-		}
+func (t *Tree) filesByKey() map[key]*File {
+	files := map[key]*File{}
+	for _, file := range slices.Concat(t.files, t.ignored) {
+		files[file.key] = file
 	}
-	return changed
+	return files
+}
+
+// BorrowsDependencies reports whether a chart's dependencies have changed, though both revisions were
+// rendered with the same fetched ones. That happens where Git ignores them.
+func (c Change) BorrowsDependencies() bool {
+	then, differ, shared := c.Before.byKey(), false, false
+	for _, now := range c.After.sources {
+		switch was := then[now.key]; filepath.Base(now.disk) {
+		case chartFile:
+			fetched := func(l location) []dependency {
+				return slices.DeleteFunc(readChart(filepath.Dir(l.disk)).Dependencies, func(d dependency) bool { return d.folder() != "" })
+			}
+			differ = differ || was.disk != "" && !slices.Equal(fetched(was), fetched(now))
+		case lockFile:
+			differ = differ || was.disk != "" && was.text() != now.text()
+		}
+		isShared := func(source location) bool { return source.real == now.real }
+		shared = shared || slices.Contains(split(now.rel), "charts") && slices.ContainsFunc(c.Before.sources, isShared)
+	}
+	return differ && shared
 }
 
 // Dropped returns the names that a file of the earlier revision mentions and no longer does.
 // Where that revision is broken, they are all that tells of a deletion.
 func (c Change) Dropped() map[string]Place {
 	dropped := map[string]Place{}
+	later := c.After.byKey()
 	for _, source := range c.Before.sources {
-		then, now := source.text(), c.After.textAt(source.key)
+		then, now := source.text(), later[source.key].text()
 		if then == now {
 			continue
 		}

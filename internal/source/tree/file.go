@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
@@ -14,9 +13,6 @@ import (
 type File struct {
 	location
 	input.Contents
-	// MayBeValues is true of a file that is no manifest, and that a chart of the tree may be deployed with.
-	MayBeValues bool
-
 	err error
 	// owner is the nearest kustomization or chart above it. Without one the file is loose.
 	owner *folder
@@ -42,7 +38,6 @@ func (t *Tree) scanFile(ctx context.Context, file *File) error {
 	if file.rel == "." && len(file.Flaws) > 0 && file.Flaws[0].IsForeign() {
 		return file.Flaws[0].Error
 	}
-	file.MayBeValues = file.owner != nil && file.owner.chart || t.HasChart() && strings.Contains(strings.ToLower(file.rel), "values")
 	return nil
 }
 

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -15,17 +15,21 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 const (
 	helmProgram = "helm"
 	chartFile   = "Chart.yaml"
+	lockFile    = "Chart.lock"
 	// DefaultReleaseName is what Helm calls a release that was given no name.
 	DefaultReleaseName = "release-name"
 	maxSubchartDepth   = 16
 )
 
 var (
+	errNoHelm    = errors.New("it needs Helm, and helm is not on the PATH")
 	chartFolders = []string{"templates", "crds", "charts"}
 	// sourceComment opens each document of a render. Its path begins with the chart's name.
 	sourceComment = regexp.MustCompile(`(?m)^---\r?\n# Source: [^/\n]+/(.*?)\r?\n`)
@@ -40,6 +44,7 @@ type chart struct {
 type dependency struct {
 	Name       string `json:"name"`
 	Alias      string `json:"alias"`
+	Version    string `json:"version"`
 	Repository string `json:"repository"`
 }
 
@@ -78,6 +83,9 @@ func (t *Tree) helm(ctx context.Context, f *folder) (root Root) {
 		}
 	}
 	args := []string{"template", "--include-crds", "--skip-tests"}
+	for _, version := range t.reader.APIVersions {
+		args = append(args, "--api-versions="+version)
+	}
 	for i, values := range t.revision.Values {
 		if values.Disk != "" {
 			disk := absolute(values.Disk)
@@ -92,11 +100,11 @@ func (t *Tree) helm(ctx context.Context, f *folder) (root Root) {
 	render, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		root.Err = errors.New("it is a Helm chart, and helm is not on the PATH")
+		root.Err = errNoHelm
 	case err != nil:
 		_, cause, _ := strings.Cut(complaint.String(), "Error: ")
-		cause, _, _ = strings.Cut(strings.ReplaceAll(cause, staged, f.Name), "\n\nUse --debug")
-		root.Err = fmt.Errorf("helm: %s", cmp.Or(strings.TrimSpace(cause), err.Error()))
+		cause, _, _ = strings.Cut(strings.ReplaceAll(cause, staged, f.real), "\n\nUse --debug")
+		root.Err = f.withNames("helm: " + cmp.Or(strings.TrimSpace(cause), err.Error()))
 	default:
 		root.Err = t.readRender(&root, f.location, render)
 	}
@@ -153,7 +161,7 @@ func linkEntries(from, into string, leave func(string) bool) error {
 
 // chartSources lists the files of a chart that Helm reads without being told to.
 func chartSources(l location) (sources []location) {
-	for _, name := range append([]string{chartFile, "values.schema.json", "values.yaml"}, chartFolders...) {
+	for _, name := range append([]string{chartFile, lockFile, "values.schema.json", "values.yaml"}, chartFolders...) {
 		_ = filepath.WalkDir(realPath(filepath.Join(l.real, name)), func(file string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				sources = append(sources, l.at(realPath(file)))
@@ -182,14 +190,18 @@ func (t *Tree) readRender(root *Root, l location, render []byte) error {
 		}
 		documents[template] = append(documents[template], render[comment[0]:end]...)
 	}
+	root.silent = slices.DeleteFunc(slices.Clone(root.sources), func(source location) bool {
+		return !slices.Contains(split(source.rel), "templates")
+	})
 	for _, template := range templates {
 		source := templateFile(l, template)
+		root.silent = slices.DeleteFunc(root.silent, func(file location) bool { return file.real == source.real })
 		contents, err := t.reader.Scan(source.Name, bytes.NewReader(documents[template]))
 		if err != nil {
 			return err
 		}
 		text := source.text()
-		setLines(contents, func(kind string) int { return max(1, lineWith(text, "kind: "+kind)) })
+		setLines(contents, func(object input.Object) int { return lineInTemplate(text, object.Kind, object.Name) })
 		root.Add(contents)
 	}
 	return nil
@@ -208,4 +220,26 @@ func templateFile(l location, template string) location {
 		return file
 	}
 	return l.join(chartFile)
+}
+
+// takesValues reports whether a file has a key at its top that one of the tree's charts reads.
+func (t *Tree) takesValues(file *File) bool {
+	var values map[string]json.RawMessage
+	if yaml.Unmarshal([]byte(file.text()), &values) != nil {
+		return false
+	}
+	for _, f := range t.folders {
+		if !f.chart || f.built == nil {
+			continue
+		}
+		for _, source := range f.built.sources {
+			text := "\n" + source.text()
+			for key := range values {
+				if strings.Contains(text, ".Values."+key) || filepath.Base(source.disk) == "values.yaml" && strings.Contains(text, "\n"+key+":") {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }

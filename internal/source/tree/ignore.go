@@ -9,6 +9,8 @@ import (
 	"github.com/fluxcd/pkg/sourceignore/gitignore"
 )
 
+const ignoredByFlux = "ignored by " + sourceignore.IgnoreFile
+
 // ignoreRules are the patterns in force in a folder.
 type ignoreRules struct {
 	exclude []string
@@ -16,9 +18,8 @@ type ignoreRules struct {
 	flux []gitignore.Pattern
 }
 
-// newIgnoreRules reads the .sourceignore files between a path and the top of its repository. A path
-// that they leave out was still asked for, unless it is a change's: then Flux would prune what it holds.
-func newIgnoreRules(exclude []string, start location, isChange bool) (ignoreRules, error) {
+// newIgnoreRules reads the .sourceignore files between a path and the top of its repository.
+func newIgnoreRules(exclude []string, start location, ignoresNamed bool) (ignoreRules, error) {
 	rules := ignoreRules{exclude: exclude}
 	var above []string
 	top, inRepository := repositoryOf(start.disk)
@@ -32,7 +33,7 @@ func newIgnoreRules(exclude []string, start location, isChange bool) (ignoreRule
 			return rules, err
 		}
 	}
-	if !isChange && gitignore.NewMatcher(rules.flux).Match(split(start.disk), !isFile(start.disk)) {
+	if !ignoresNamed && gitignore.NewMatcher(rules.flux).Match(split(start.disk), !isFile(start.disk)) {
 		rules.flux = nil
 	}
 	return rules, nil
@@ -53,7 +54,7 @@ func (r ignoreRules) reason(l location, isFolder bool) string {
 	}
 	// Flux goes by files alone, so a later pattern can bring one back from an ignored folder.
 	if !isFolder && gitignore.NewMatcher(r.flux).Match(split(l.disk), false) {
-		return "ignored by " + sourceignore.IgnoreFile
+		return ignoredByFlux
 	}
 	return ""
 }
@@ -79,4 +80,12 @@ func excludes(pattern string, l location, isFolder bool) bool {
 
 func split(path string) []string {
 	return strings.FieldsFunc(filepath.ToSlash(path), func(r rune) bool { return r == '/' })
+}
+
+// IsIgnored reports whether .sourceignore leaves out one of the paths themselves.
+func (r Revision) IsIgnored() bool {
+	return slices.ContainsFunc(r.Paths, func(path Path) bool {
+		rules, err := newIgnoreRules(nil, location{disk: absolute(path.Disk)}, true)
+		return path.Disk != "" && err == nil && gitignore.NewMatcher(rules.flux).Match(split(absolute(path.Disk)), !isFile(path.Disk))
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,24 +39,26 @@ func (f *folder) definition() string {
 	return cmp.Or(kustomizationIn(f.disk), filepath.Join(f.disk, chartFile))
 }
 
-// markReferences notes the folders that this one includes, however indirectly.
+// references returns the real paths of the files and folders that this one includes, however indirectly.
 // isPart is true of a component or a library chart, which is never deployed alone.
-func (f *folder) markReferences(referred map[string]bool) (isPart bool) {
-	var mark func(folder string) bool
-	mark = func(folder string) (isPart bool) {
+func (f *folder) references() (found []string, isPart bool) {
+	var follow func(folder string) bool
+	follow = func(folder string) (isPart bool) {
 		var k types.Kustomization
 		_ = k.Unmarshal([]byte(location{disk: kustomizationIn(folder)}.text())) // The build reports a fault.
 		k.FixKustomization()
 		chart := readChart(folder)
 		for _, target := range slices.Concat(k.Resources, k.Components, k.Generators, k.Transformers, k.Validators, chartsOf(&k), chart.localFolders()) {
-			if real := realPath(filepath.Join(folder, target)); !referred[real] && real != folder && exists(real) && !isFile(real) {
-				referred[real] = true
-				mark(real)
+			if path := realPath(filepath.Join(folder, target)); path != folder && exists(path) && !slices.Contains(found, path) {
+				if found = append(found, path); !isFile(path) {
+					follow(path)
+				}
 			}
 		}
 		return k.Kind == types.ComponentKind || chart.Type == "library"
 	}
-	return mark(f.real)
+	isPart = follow(f.real)
+	return found, isPart
 }
 
 // chartsOf returns the folders in which Kustomize looks for a kustomization's charts, before it fetches them.
@@ -74,7 +77,10 @@ func chartsOf(k *types.Kustomization) (folders []string) {
 // build is the file system of one run of Kustomize. It notes what is read, and holds that to the limits of input.
 type build struct {
 	filesys.FileSystem
-	folder  *folder
+	tree   *Tree
+	folder *folder
+	// fatal is a fault of the checkout, and not of the root.
+	fatal   error
 	scratch string
 	sources []location
 	objects map[string][]input.Object
@@ -86,11 +92,12 @@ func (t *Tree) kustomize(ctx context.Context, f *folder) (root Root) {
 		return Root{Err: err}
 	}
 	defer os.RemoveAll(scratch)
-	b := &build{FileSystem: filesys.MakeFsOnDisk(), folder: f, scratch: scratch, objects: map[string][]input.Object{}}
+	b := &build{FileSystem: filesys.MakeFsOnDisk(), tree: t, folder: f, scratch: scratch, objects: map[string][]input.Object{}}
 	resources, err := untilInterrupted(ctx, b.run)
 	if ctx.Err() != nil {
 		return Root{Err: ctx.Err()}
 	}
+	t.fatal = cmp.Or(t.fatal, b.fatal)
 	if root.sources = b.sources; err != nil {
 		root.Err = f.withNames(err.Error())
 		return root
@@ -113,11 +120,17 @@ func (b *build) run() (resources resmap.ResMap, err error) {
 	options := krusty.MakeDefaultOptions()
 	// Flux lets a kustomization read files outside its folder. Plugins that run programs stay off.
 	options.LoadRestrictions = types.LoadRestrictionsNone
-	options.PluginConfig.HelmConfig = types.HelmConfig{Enabled: true, Command: helmProgram}
+	options.PluginConfig.HelmConfig = types.HelmConfig{Enabled: true, Command: helmProgram, ApiVersions: b.tree.reader.APIVersions}
 	return krusty.MakeKustomizer(options).Run(b, b.folder.real)
 }
 
 func (b *build) ReadFile(path string) ([]byte, error) {
+	if versioned := b.tree.revision.Versioned; versioned != nil {
+		if _, err := versioned(path); err != nil {
+			b.fatal = err
+			return nil, err
+		}
+	}
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() && !info.IsDir() || info.Size() > input.MaxFileBytes) {
 		return nil, fmt.Errorf("%s is no regular file of at most %d GiB", path, input.MaxFileBytes>>30)
 	}
@@ -140,11 +153,13 @@ func (b *build) ReadFile(path string) ([]byte, error) {
 // adjust has Kustomize say where each object came from, and keeps the charts that it fetches out of the user's folder.
 func (b *build) adjust(folder string, text []byte) ([]byte, error) {
 	var k types.Kustomization
-	if err := k.Unmarshal(text); err != nil {
-		return text, nil //nolint:nilerr // Kustomize comes to the same fault, and says where.
-	}
-	if k.CheckEmpty() != nil || len(k.HelmCharts) == 0 && folder != b.folder.real {
+	// Kustomize comes to any fault by itself, and says where.
+	if isValid := k.Unmarshal(text) == nil && k.CheckEmpty() == nil; !isValid || len(k.HelmCharts) == 0 && folder != b.folder.real {
 		return text, nil
+	}
+	if _, err := exec.LookPath(helmProgram); err != nil && len(k.HelmCharts) > 0 {
+		b.fatal = b.folder.fault(errNoHelm)
+		return nil, errNoHelm
 	}
 	k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
 	vendored := slices.DeleteFunc(chartsOf(&k), func(chart string) bool { return !exists(filepath.Join(folder, chart)) })
@@ -178,7 +193,9 @@ func (b *build) read(reader input.Reader, built *resource.Resource) (contents in
 		return contents, input.InFile(source.Name, err)
 	}
 	contents, err = reader.Scan(source.Name, bytes.NewReader(text))
-	setLines(contents, func(string) int { return lineOfManifest(b.objects[source.real], built.GetKind(), built.GetName()) })
+	setLines(contents, func(input.Object) int {
+		return lineOfManifest(b.objects[source.real], built.GetKind(), built.GetName())
+	})
 	return contents, err
 }
 

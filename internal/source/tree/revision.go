@@ -1,8 +1,10 @@
 package tree
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +20,8 @@ type Revision struct {
 	Values []Path
 	// State names the snapshots that the command was given. One that lies under a path is no manifest.
 	State []string
+	// IgnoresNamed lets .sourceignore leave out a path that was named. In a change, Flux would prune what that holds.
+	IgnoresNamed bool
 	// Versioned, if set, says whether a file or folder is in Git's keeping, or why it cannot be compared.
 	Versioned func(disk string) (bool, error)
 }
@@ -35,6 +39,13 @@ func OnDisk(paths, values []string) Revision {
 
 // Beside is one of two copies of a repository. A values file that was named in the other copy is taken from this one.
 func Beside(paths, otherPaths, values []string) Revision {
+	// Paths are paired in their order, unless both copies have the same names.
+	byName := func(paths []string) []string {
+		return slices.SortedStableFunc(slices.Values(paths), func(a, b string) int { return cmp.Compare(filepath.Base(a), filepath.Base(b)) })
+	}
+	if slices.EqualFunc(byName(paths), byName(otherPaths), func(a, b string) bool { return filepath.Base(a) == filepath.Base(b) }) {
+		paths, otherPaths = byName(paths), byName(otherPaths)
+	}
 	revision := OnDisk(paths, values)
 	for i, file := range values {
 		if own, ok := counterpart(file, otherPaths, paths); ok {
@@ -88,13 +99,13 @@ func (l location) join(rel string) location {
 }
 
 // at names a file that a build of this folder came to, by its real path.
-func (l location) at(real string) location {
-	rel, err := filepath.Rel(l.real, real)
+func (l location) at(path string) location {
+	rel, err := filepath.Rel(l.real, path)
 	if err != nil {
-		return location{Name: real, disk: real, real: real}
+		return location{Name: path, disk: path, real: path}
 	}
 	found := l.join(rel)
-	found.disk, found.real = real, real
+	found.disk, found.real = path, path
 	return found
 }
 

@@ -8,12 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/yurtgate/yurtgate/internal/source/gitops"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -24,6 +23,8 @@ type Reader struct {
 	Stdin io.Reader
 	// Exclude holds patterns as in .gitignore.
 	Exclude []string
+	// APIVersions are those that charts find in .Capabilities, besides Kubernetes' own.
+	APIVersions []string
 	// ReleaseName is what charts are rendered as. Helm's default is DefaultReleaseName.
 	ReleaseName string
 }
@@ -37,6 +38,9 @@ type Tree struct {
 	revision Revision
 	folders  []*folder
 	files    []*File
+	// ignored holds the files that Flux leaves out.
+	ignored []*File
+	fatal   error
 	// used holds the real path of every file that a build has read.
 	used map[string]bool
 }
@@ -54,14 +58,17 @@ type Root struct {
 	// sources are the files that it was made from, and top the path that it was found under.
 	sources []location
 	top     location
+	isBuilt bool
+	// silent are the templates among the sources that rendered nothing.
+	silent []location
 }
 
-// folder holds a kustomization, a chart, or both.
+// folder holds a kustomization, a chart or both, or else plain manifests that a deployer is pointed at.
 type folder struct {
 	location
 	top                  location
 	kustomization, chart bool
-	isRoot               bool
+	isRoot, isPart       bool
 	built                *Root
 }
 
@@ -81,54 +88,26 @@ func (r Reader) Read(ctx context.Context, revision Revision) (*Tree, error) {
 		}
 	}
 	t.followDeployers(ctx)
-	return t, ctx.Err()
+	return t, cmp.Or(ctx.Err(), t.fatal)
 }
 
 // buildRoots builds the folders that no other refers to, and then any that those builds never came to.
 func (t *Tree) buildRoots(ctx context.Context) {
-	referred, parts := map[string]bool{}, map[*folder]bool{}
+	referred := sets.New[string]()
 	for _, f := range t.folders {
-		parts[f] = f.markReferences(referred)
+		var references []string
+		references, f.isPart = f.references()
+		referred.Insert(references...)
 	}
 	for _, f := range t.folders {
-		if f.isRoot = f.rel == "." || !referred[f.real] && !parts[f]; f.isRoot {
+		if f.isRoot = f.rel == "." || !referred.Has(f.real) && !f.isPart; f.isRoot {
 			t.build(ctx, f)
 		}
 	}
 	for _, f := range t.folders {
-		if !f.isRoot && !parts[f] && !t.used[realPath(f.definition())] {
+		if !f.isRoot && !f.isPart && !t.used[realPath(f.definition())] {
 			f.isRoot = true
 			t.build(ctx, f)
-		}
-	}
-}
-
-// followDeployers takes a folder that Flux or Argo CD is pointed at for deployed, whatever lies above it or refers to it.
-func (t *Tree) followDeployers(ctx context.Context) {
-	var targets []string
-	for _, root := range t.Roots() {
-		for _, object := range root.Objects {
-			if gitops.Deployers.Has(object.ID().GroupKind) {
-				targets = append(targets, gitops.Folders(object)...)
-			}
-		}
-	}
-	isTarget := func(disk string) bool {
-		return slices.ContainsFunc(targets, func(target string) bool {
-			return strings.HasSuffix(filepath.ToSlash(disk), path.Clean("/"+target))
-		})
-	}
-	for _, f := range t.folders {
-		if !f.isRoot && isTarget(f.disk) {
-			f.isRoot = true
-			t.build(ctx, f)
-		}
-	}
-	for _, file := range t.Unused() {
-		for above := filepath.Dir(file.disk); file.owner != nil && len(above) > len(file.owner.disk); above = filepath.Dir(above) {
-			if isTarget(above) {
-				file.owner = nil
-			}
 		}
 	}
 }
@@ -147,10 +126,13 @@ func (t *Tree) build(ctx context.Context, f *folder) *Root {
 		root = t.helm(ctx, f)
 		root.Unbuilt = unbuilt
 	}
-	if root.Name, root.top = f.Name, f.top; root.Err != nil {
-		root.Err = fmt.Errorf("%s does not build: %w\nIf it deploys nothing that the rules judge, leave it out with --exclude %s",
-			f.Name, root.Err, filepath.ToSlash(f.Name))
-		// The build stopped early, so any file there may be one of its own.
+	if root.Name, root.top, root.isBuilt = f.Name, f.top, true; root.Err != nil {
+		root.Err = f.fault(root.Err)
+		// The build stopped early, so anything that it refers to or that lies there may be one of its files.
+		references, _ := f.references()
+		for _, path := range references {
+			root.sources = append(root.sources, f.at(path))
+		}
 		for _, file := range t.files {
 			if file.owner == f {
 				root.sources = append(root.sources, file.location)
@@ -158,10 +140,15 @@ func (t *Tree) build(ctx context.Context, f *folder) *Root {
 		}
 	}
 	for _, source := range root.sources {
-		t.used[source.real] = true
+		t.used[source.real] = t.used[source.real] || !slices.Contains(root.silent, source)
 	}
 	f.built = &root
 	return f.built
+}
+
+func (f *folder) fault(cause error) error {
+	return fmt.Errorf("%s does not build: %w\nIf it deploys nothing that the rules judge, leave it out with --exclude %s",
+		f.Name, cause, filepath.ToSlash(f.Name))
 }
 
 // Roots returns the loose files as one root, and then the others.
@@ -214,16 +201,21 @@ func (t *Tree) Unused() []*File {
 	return slices.DeleteFunc(slices.Clone(t.files), func(file *File) bool { return file.owner == nil || t.used[file.real] })
 }
 
+// loose leaves out what a build reads from outside its folder, such as a patch, unless that was named outright.
 func (t *Tree) loose() []*File {
-	return slices.DeleteFunc(slices.Clone(t.files), func(file *File) bool { return file.owner != nil })
+	return slices.DeleteFunc(slices.Clone(t.files), func(file *File) bool { return file.owner != nil || t.used[file.real] && file.rel != "." })
 }
 
 func looseRoot(files []*File) *Root {
 	root := &Root{}
 	for _, file := range files {
-		root.Add(file.Contents)
-		root.Err = cmp.Or(root.Err, file.err)
-		root.sources = append(root.sources, file.location)
+		root.addFile(file)
 	}
 	return root
+}
+
+func (r *Root) addFile(file *File) {
+	r.Add(file.Contents)
+	r.Err = cmp.Or(r.Err, file.err)
+	r.sources = append(r.sources, file.location)
 }

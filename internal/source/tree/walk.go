@@ -64,7 +64,7 @@ func (w *walker) path(ctx context.Context, index int, path Path) error {
 	if _, err := os.Stat(start.disk); err != nil {
 		return input.InFile(path.Name, err)
 	}
-	ignore, err := newIgnoreRules(w.reader.Exclude, start, w.revision.Versioned != nil)
+	ignore, err := newIgnoreRules(w.reader.Exclude, start, w.revision.IgnoresNamed)
 	if err != nil {
 		return err
 	}
@@ -90,6 +90,10 @@ func (w *walker) entry(ctx context.Context, v visit) error {
 	}
 	if isFolder {
 		return w.folder(ctx, v)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		w.Excluded = append(w.Excluded, input.Skip{Object: input.Object{File: v.Name}, Reason: "a link that leads nowhere"})
+		return nil
 	}
 	if err == nil && !named && !info.Mode().IsRegular() {
 		err = errors.New("not a regular file")
@@ -118,6 +122,9 @@ func (w *walker) leaveOut(v visit, isFolder bool) (bool, error) {
 			reason = "ignored by Git"
 		}
 	}
+	if reason == ignoredByFlux {
+		w.ignored = append(w.ignored, &File{location: v.location})
+	}
 	if reason != "" {
 		w.Excluded = append(w.Excluded, input.Skip{Object: input.Object{File: v.Name}, Reason: reason})
 	}
@@ -141,6 +148,7 @@ func (w *walker) folder(ctx context.Context, v visit) error {
 			return err
 		} else if !leave {
 			w.folders = append(w.folders, f)
+			w.files = append(w.files, &File{location: definition.location, owner: f})
 		}
 		v.owner = f
 	}
