@@ -50,6 +50,7 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 	flags.StringArrayVarP(&a.paths, "filename", "f", nil, "A file, a folder or - to audit in place of a cluster")
 	flags.StringArrayVar(&a.state, "state", nil, "With -f: more of the cluster's objects, known to the rules but not judged")
 	flags.StringArrayVar(&a.contexts, "context", nil, "A kubeconfig context to audit; repeat it for one report of several clusters")
+	flags.StringVar(&a.output.historyPath, "history", "", "A folder of earlier JSON reports: show the trend, and the age of the oldest finding")
 	a.files.addTo(cmd)
 	a.files.addValidate(cmd)
 	a.policy.addTo(cmd)

@@ -19,11 +19,12 @@ import (
 
 // outputFlags say how audit and check print their result, and when they fail.
 type outputFlags struct {
-	format, failOn, baselinePath string
+	format, failOn, baselinePath, historyPath string
 
 	write     report.Writer
 	threshold outcome.Threshold
 	baseline  *outcome.Report
+	history   outcome.History
 }
 
 func (f *outputFlags) addTo(cmd *cobra.Command) {
@@ -44,6 +45,11 @@ func (f *outputFlags) parse() (err error) {
 	}
 	if f.threshold, err = outcome.ParseThreshold(f.failOn); err != nil {
 		return err
+	}
+	if f.historyPath != "" {
+		if f.history, err = outcome.ReadHistory(f.historyPath); err != nil {
+			return err
+		}
 	}
 	if f.baselinePath != "" {
 		f.baseline, err = outcome.ReadBaseline(f.baselinePath)
@@ -72,10 +78,13 @@ func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
 	if f.baseline != nil {
 		r.Compare(f.baseline)
 	}
+	if f.historyPath != "" {
+		r.Trace(f.history)
+	}
 
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	color := isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	if err := errors.Join(f.write(out, r, report.Options{Color: color}), out.Flush()); err != nil {
+	if err := errors.Join(f.write(out, r, report.Options{Color: color, FailOn: f.threshold}), out.Flush()); err != nil {
 		return err
 	}
 	switch {

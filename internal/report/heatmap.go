@@ -14,6 +14,8 @@ const heatLevels = 4
 // heatRow is one pool's findings, with a cell for each group.
 type heatRow struct {
 	Cluster, Pool string
+	// Missing is true of a pool that findings name, but that was not read.
+	Missing       bool
 	Cells         []heatCell
 	Total, denied int
 }

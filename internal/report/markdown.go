@@ -30,7 +30,7 @@ func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
 		head += "\n" + line + "\n"
 	}
 	head += markdownNotes("Unread", "Source", "Cause", o.Unread) + markdownNotes("Lifted rules", "Rule", "State", o.Lifted)
-	tail := markdownRules(o.Groups) + markdownCommands(r.Findings) +
+	tail := markdownRules(o.Groups) + markdownCommands(r.Findings) + markdownTrend(o) +
 		markdownNotes("Disruptive effects", "Where", "Effect", o.EffectNotes(true)) +
 		markdownNotes("Effects", "Where", "Effect", o.EffectNotes(false)) +
 		markdownNotes("Fixed since the baseline", "Rule", "Object", o.FixedNotes()) +

@@ -44,6 +44,9 @@ func writeTable(w io.Writer, r *outcome.Report, options Options) error {
 	if line := o.BaselineLine(); line != "" {
 		fmt.Fprintln(t.out, line)
 	}
+	if line := o.OldestLine(); line != "" {
+		fmt.Fprintln(t.out, t.paint("", line))
+	}
 	fmt.Fprintln(t.out, t.paint(bold, o.Headline()))
 	return t.out.Flush()
 }

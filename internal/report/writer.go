@@ -17,6 +17,8 @@ type Writer func(w io.Writer, r *outcome.Report, o Options) error
 type Options struct {
 	// Color lets the table use ANSI colours.
 	Color bool
+	// FailOn tells the page which findings block. Where none do, it goes by deny.
+	FailOn outcome.Threshold
 }
 
 var writers = []struct {

@@ -82,9 +82,34 @@ func open(t *testing.T, html string) *tab {
 		b.call(domain+".enable", nil, nil)
 	}
 	b.resize(1280, 1700)
-	b.call("Page.navigate", params{"url": (&url.URL{Scheme: "file", Path: path}).String()}, nil)
-	evaluate[bool](b, `document.readyState === "complete" || new Promise((done) => addEventListener("load", () => done(true)))`)
+	b.load("Page.navigate", params{"url": (&url.URL{Scheme: "file", Path: path}).String()})
 	return b
+}
+
+// load runs a command that brings another document, and waits for that to be shown.
+func (b *tab) load(method string, arguments params) {
+	const event = "Page.loadEventFired"
+	before := len(b.events[event])
+	b.call(method, arguments, nil)
+	for len(b.events[event]) == before {
+		time.Sleep(20 * time.Millisecond)
+		b.call("Page.getFrameTree", nil, nil)
+	}
+}
+
+// back goes one step back within the document.
+func (b *tab) back() {
+	evaluate[bool](b, `new Promise((done) => { addEventListener("popstate", () => setTimeout(done, 0, true), {once: true}); history.back(); })`)
+}
+
+func (b *tab) press(key string) {
+	code := map[string]int{"Tab": 9, "Enter": 13, "ArrowRight": 39, "ArrowDown": 40}[key]
+	down := params{"type": "keyDown", "key": key, "windowsVirtualKeyCode": code}
+	if key == "Enter" {
+		down["text"] = "\r"
+	}
+	b.call("Input.dispatchKeyEvent", down, nil)
+	b.call("Input.dispatchKeyEvent", params{"type": "keyUp", "key": key, "windowsVirtualKeyCode": code}, nil)
 }
 
 func (b *tab) call(method string, arguments params, result any) {
@@ -149,8 +174,9 @@ func (b *tab) click(selector string) {
 }
 
 // screenshot saves the view where `go test -artifacts` keeps it.
-func (b *tab) screenshot(name string) {
+func (b *tab) screenshot(name string) []byte {
 	var shot struct{ Data []byte }
 	b.call("Page.captureScreenshot", nil, &shot)
 	require.NoError(b.t, os.WriteFile(filepath.Join(b.t.ArtifactDir(), name+".png"), shot.Data, 0o600))
+	return shot.Data
 }

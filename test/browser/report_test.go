@@ -63,6 +63,7 @@ func TestFiveThousandFindings(t *testing.T) {
 	b.choose("action", "warn")
 	assert.ElementsMatch(t, []string{"Node/node-04990", "Node/node-04994", "Node/node-04998"}, b.visibleFindings())
 
+	b.click("button[type=reset]")
 	b.click("#heat tr[data-pool=site-001] button[data-group='1']")
 	inCell := 0
 	for _, f := range r.Findings {
@@ -70,12 +71,14 @@ func TestFiveThousandFindings(t *testing.T) {
 			inCell++
 		}
 	}
-	assert.Equal(t, fmt.Sprintf("%d of 5000 match", inCell), b.text("output"))
+	assert.Equal(t, fmt.Sprintf("%d of 5000 match (pool: site-001, cluster: east, rule: node-role, action: deny)", inCell), b.text("output"))
 	b.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": "dark"}}}, nil)
 	b.screenshot("filtered-dark")
 
 	b.call("Emulation.setEmulatedMedia", params{"media": "print"}, nil)
 	assert.Len(t, b.visibleFindings(), inCell, "a printout has every match")
+	assert.Contains(t, b.text("output"), "rule: node-role")
+	assert.Contains(t, b.text(".group:not([hidden]) h3"), fmt.Sprintf("%d of 1250 findings", inCell))
 	b.assertQuiet()
 }
 

@@ -32,6 +32,8 @@ type Summary struct {
 	Sources     []Source `json:"sources"`
 	// Baseline is set by Compare.
 	Baseline *Comparison `json:"baseline,omitempty"`
+	// Trend is set by Trace.
+	Trend *Trend `json:"trend,omitempty"`
 }
 
 // Comparison counts the findings by how they stand against a baseline.

@@ -21,9 +21,12 @@ func ParseThreshold(text string) (Threshold, error) {
 	return "", fmt.Errorf("unknown threshold %q: use deny, warn, dryrun or never", text)
 }
 
-// Fails reports whether a finding is at or above the threshold. One that the baseline knows does not count.
+// Blocks reports whether a finding is at or above the threshold. One that the baseline knows does not count.
+func (t Threshold) Blocks(f Finding) bool {
+	return t != Never && f.Status != Known && Rank(f.Action) <= Rank(policy.Action(t))
+}
+
+// Fails reports whether some finding blocks.
 func (r *Report) Fails(threshold Threshold) bool {
-	return threshold != Never && slices.ContainsFunc(r.Findings, func(f Finding) bool {
-		return f.Status != Known && Rank(f.Action) <= Rank(policy.Action(threshold))
-	})
+	return slices.ContainsFunc(r.Findings, threshold.Blocks)
 }

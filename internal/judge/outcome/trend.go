@@ -1,0 +1,141 @@
+package outcome
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yurtgate/yurtgate/internal/policy"
+)
+
+// Trend is how the findings of a run's clusters have gone, over earlier audits and this one.
+type Trend struct {
+	// Points are in the order of time, and end with this run.
+	Points []Point `json:"points"`
+	// Oldest is nil without findings.
+	Oldest *Age `json:"oldest,omitempty"`
+}
+
+// Point is one audit.
+type Point struct {
+	Time time.Time             `json:"time"`
+	Open map[policy.Action]int `json:"open"`
+	// Partial says why the figures may be too low to compare.
+	Partial string `json:"partial,omitempty"`
+}
+
+// Age is since when a finding has been open without a break.
+type Age struct {
+	Rule   string    `json:"rule"`
+	Object string    `json:"object"`
+	Since  time.Time `json:"since"`
+	// AtLeast is true if no earlier report shows that it was absent.
+	AtLeast bool `json:"atLeast"`
+}
+
+// History is earlier audits, the latest first.
+type History []*Report
+
+// ReadHistory reads the JSON reports in a folder.
+func ReadHistory(folder string) (history History, err error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, fmt.Errorf("history: %w", err)
+	}
+	for _, entry := range entries {
+		if entry.IsDir() || !strings.EqualFold(filepath.Ext(entry.Name()), ".json") {
+			continue
+		}
+		path := filepath.Join(folder, entry.Name())
+		raw, err := os.ReadFile(path)
+		if err != nil {
+			return nil, fmt.Errorf("history: %w", err)
+		}
+		// The shell has made this run's own file already, if the report is to join the others.
+		if len(raw) == 0 {
+			continue
+		}
+		earlier, err := parseBaseline(raw)
+		if err == nil && earlier.Summary.Command != "audit" {
+			err = fmt.Errorf("it is a report of %s, and not of an audit", earlier.Summary.Command)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("history %s: %w", path, err)
+		}
+		history = append(history, earlier)
+	}
+	slices.SortStableFunc(history, func(a, b *Report) int { return b.Time().Compare(a.Time()) })
+	return history, nil
+}
+
+// Time is when the last of the sources was read.
+func (r *Report) Time() (latest time.Time) {
+	for _, source := range r.Summary.Sources {
+		if source.Time.After(latest) {
+			latest = source.Time
+		}
+	}
+	return latest
+}
+
+// Trace sets the report's trend. Audits of none of its clusters are left out.
+func (r *Report) Trace(history History) {
+	history = slices.DeleteFunc(slices.Clone(history), func(earlier *Report) bool {
+		return !slices.ContainsFunc(r.Summary.Sources, func(s Source) bool { return earlier.Source(s.Cluster).Objects != nil })
+	})
+	trend := &Trend{}
+	for _, audit := range slices.Backward(append(History{r}, history...)) {
+		trend.Points = append(trend.Points, r.pointOf(audit))
+	}
+
+	ages := make([]Age, len(r.Findings))
+	for i, f := range r.Findings {
+		ages[i] = Age{Rule: r.RuleID(f.RuleKey()), Object: f.Object(), Since: r.Time(), AtLeast: true}
+	}
+	for _, earlier := range history {
+		then := newLedger(earlier.Findings)
+		for i, f := range r.Findings {
+			switch source := earlier.Source(f.Cluster); {
+			case !ages[i].AtLeast:
+			case slices.ContainsFunc(then[f.identity()], f.Is):
+				ages[i].Since = earlier.Time()
+			case source.Unread == "" && source.Rule(f.RuleKey()).sawEverything():
+				ages[i].AtLeast = false
+			}
+		}
+	}
+	if len(ages) > 0 {
+		trend.Oldest = new(slices.MinFunc(ages, func(a, b Age) int { return a.Since.Compare(b.Since) }))
+	}
+	r.Summary.Trend = trend
+}
+
+// sawEverything is true of a rule whose silence about an object means that it was in order, or not there.
+func (r Rule) sawEverything() bool {
+	return r.Name != "" && r.Match == nil && slices.Contains([]RuleStatus{"", Checked, NothingMatched}, r.Status)
+}
+
+// pointOf counts an audit's findings in this report's clusters.
+func (r *Report) pointOf(audit *Report) Point {
+	point := Point{Time: audit.Time(), Open: map[policy.Action]int{}}
+	var reasons []string
+	for _, source := range r.Summary.Sources {
+		then := audit.Source(source.Cluster)
+		if then.Objects == nil || then.Unread != "" {
+			reasons = append(reasons, source.Name()+" was not read")
+		}
+		for _, rule := range then.Rules {
+			if rule.Status == Lifted {
+				reasons = append(reasons, rule.Name+" was lifted")
+			}
+		}
+		for _, f := range audit.FindingsOf(source) {
+			point.Open[f.Action]++
+		}
+	}
+	point.Partial = strings.Join(reasons, ", ")
+	return point
+}
