@@ -14,7 +14,7 @@ import (
 )
 
 // typeField finds a kind or an apiVersion in any syntax, however broken.
-var typeField = regexp.MustCompile(`(?i)\b(kind|apiVersion)\b[ \t"':=]+([\w./-]+)`)
+var typeField = regexp.MustCompile(`(?i)\b(kind|apiVersion)\b[^\w\n{]+([\w./-]+)`)
 
 // invalid notes an object whose type is known, and which puts no other in doubt.
 func (c *collector) invalid(o outline, t schema.GroupVersionKind, err error) {
@@ -30,6 +30,10 @@ func (c *collector) invalid(o outline, t schema.GroupVersionKind, err error) {
 // object it may be the other half of that, cut off by a stray "---".
 func (c *collector) untyped(o outline, err error) {
 	var stated strings.Builder
+	if o.members == nil {
+		// A manifest whose spaces have all become no-break ones reads as plain text.
+		stated.Write(o.json)
+	}
 	for key, member := range o.members {
 		if key == "items" || strings.EqualFold(key, "kind") || strings.EqualFold(key, "apiVersion") {
 			stated.WriteString(key + ":" + strings.Trim(string(member), "[") + "\n")
@@ -111,7 +115,8 @@ func typesIn(text []byte) []schema.GroupVersionKind {
 }
 
 func (n *typeNames) find(text []byte) {
-	for _, match := range typeField.FindAllSubmatch(text, -1) {
+	// UTF-16 without a byte order mark has a zero beside each letter.
+	for _, match := range typeField.FindAllSubmatch(bytes.ReplaceAll(text, []byte{0}, nil), -1) {
 		list, name := &n.apiVersions, string(match[2])
 		if strings.EqualFold(string(match[1]), "kind") {
 			list, name = &n.kinds, strings.TrimSuffix(name, "List")
