@@ -91,7 +91,8 @@ func checkPoolLabel(_ context.Context, in *installation) Result {
 			if condition.Name == "pool-keys" && !strings.Contains(condition.Expression, "'"+label+"'") {
 				others = append(others, "the webhook "+webhook.Name+" watches another")
 			}
-			if condition.Name == "pool-keys" && strings.Contains(condition.Expression, names.DesiredPoolLabel) && !strings.Contains(condition.Expression, "'"+in.edgeLabel()+"'") {
+			// A change of role is sent by this webhook alone, since Gatekeeper's own sees every other write.
+			if condition.Name == "pool-keys" && webhook.Name == "node-status.yurtgate.io" && !strings.Contains(condition.Expression, "'"+in.edgeLabel()+"'") {
 				others = append(others, "the webhook "+webhook.Name+" does not watch "+in.edgeLabel())
 			}
 		}
