@@ -103,11 +103,45 @@ func TestInstallOutlastsARestartOfGatekeeper(t *testing.T) {
 	assert.Equal(t, doctor.Pass, resultOf(checks, "constraints").Status, resultOf(checks, "constraints"))
 }
 
+// forgetEdgeLabel gives one rule the CRD of the previous release, until Gatekeeper starts again.
+func forgetEdgeLabel(t *testing.T) {
+	const crd = "yurtgatenodeownattributes.constraints.gatekeeper.sh"
+	for i := range strings.Fields(kubectl(t, "", "get", "crd", crd, "-o", "jsonpath={.spec.versions[*].name}")) {
+		kubectl(t, "", "patch", "crd", crd, "--type=json", "-p", fmt.Sprintf(
+			`[{"op":"remove","path":"/spec/versions/%d/schema/openAPIV3Schema/properties/spec/properties/parameters/properties/edgeLabel"}]`, i))
+	}
+	eventually(t, func(c *assert.CollectT) {
+		err := patch(admin, constraintOf("node-own-attributes"), `spec: {parameters: {edgeLabel: a}}`, client.DryRunAll, client.FieldValidation("Strict"))
+		assert.ErrorContains(c, err, "unknown field")
+	})
+}
+
+func TestInstallGoesBackToTheDefaultEdgeLabel(t *testing.T) {
+	reinstallAfter(t)
+	labelled := func() string {
+		return kubectl(t, "", "get", "constraints,validatingwebhookconfigurations,deployments", "--all-namespaces", "-o", "json")
+	}
+	require.NoError(t, cluster.Install(background, install.Options{Enforcement: install.Deny, EdgeLabel: "example.com/edge"}))
+	require.Contains(t, labelled(), `"edgeLabel": "example.com/edge"`)
+	require.NoError(t, patch(admin, constraintOf("node-role"), `spec: {parameters: {edgeLabel: example.com/edge-by-hand}}`))
+
+	printed := runInstall(t, install.Deny).stdout
+	assert.Contains(t, printed, "Resetting your spec.parameters.edgeLabel of YurtgateNodeRole node-role\n")
+	assert.Equal(t, 1, strings.Count(printed, "edgeLabel"), printed)
+	assert.NotContains(t, labelled(), "example.com/edge")
+}
+
 func TestGoingBackToATrialWhileGatekeeperIsDown(t *testing.T) {
 	pool := create(t, poolOf("retreat", ""))
 	awaitAdopted(t, pool, "edge")
 	reinstallAfter(t)
 	stopGatekeeper(t)
+	forgetEdgeLabel(t)
+
+	custom := yurtgate(t.Context(), "install", "--enforcement=dryrun", "--edge-label=example.com/edge")
+	assert.Equal(t, cli.ExitError, custom.code)
+	assert.Contains(t, custom.stderr, "which Gatekeeper must upgrade")
+	assert.NotContains(t, kubectl(t, "", "get", "constraints", "-o", "jsonpath={.items[*].spec}"), `"deny"`, "the jobs are off by now")
 
 	assert.Contains(t, runInstall(t, install.DryRun).stdout, "Warning: going on without Gatekeeper's confirmation, as its webhook does not answer")
 	assert.True(t, isGone(t, ourWebhooks()))

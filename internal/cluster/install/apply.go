@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -22,8 +24,12 @@ func (c *cluster) apply(ctx context.Context, objects []object) error {
 				return pendingf("Gatekeeper has not created the CRD for %s", describe(wanted))
 			case isGatekeeperDown(err):
 				return c.doWithout(ctx, wanted, err)
+			case err != nil && isConstraint(wanted) && strings.Contains(err.Error(), "field not declared in schema"):
+				return c.awaitSchema(err)
 			case err == nil && applied.GetDeletionTimestamp() != nil:
 				return pendingf("an earlier %s is still being deleted", describe(wanted))
+			case err == nil && isConstraint(wanted):
+				return c.resetEdgeLabel(ctx, wanted, applied)
 			}
 			return err
 		})
@@ -34,6 +40,63 @@ func (c *cluster) apply(ctx context.Context, objects []object) error {
 	return nil
 }
 
+// lower applies the constraints that exist already, so that none denies once the controller's jobs are off.
+// It adds no parameter, since their templates may still be an earlier release's.
+func (c *cluster) lower(ctx context.Context, constraints []object) error {
+	var existing []object
+	for _, wanted := range constraints {
+		live, lowered := wanted.DeepCopy(), wanted.DeepCopy()
+		if err := c.client.Get(ctx, client.ObjectKeyFromObject(live), live); isAbsent(err) {
+			continue
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", describe(wanted), err)
+		}
+		parameters, _, _ := unstructured.NestedMap(wanted.Object, "spec", "parameters")
+		for name := range parameters {
+			if !hasParameter(live, name) {
+				unstructured.RemoveNestedField(lowered.Object, "spec", "parameters", name)
+			}
+		}
+		existing = append(existing, lowered)
+	}
+	return c.apply(ctx, existing)
+}
+
+func hasParameter(constraint object, name string) bool {
+	_, found, _ := unstructured.NestedFieldNoCopy(constraint.Object, "spec", "parameters", name)
+	return found
+}
+
+// awaitSchema waits for Gatekeeper to give a constraint's CRD a new parameter, unless it is known to be down.
+func (c *cluster) awaitSchema(refusal error) error {
+	err := fmt.Errorf("its CRD is an earlier release's, which Gatekeeper must upgrade; bring Gatekeeper back and run this again: %w", refusal)
+	if c.gaveUp {
+		return err
+	}
+	return pending{err}
+}
+
+// resetEdgeLabel removes one that someone else has set. The default is left out, so no apply conflicts with it.
+func (c *cluster) resetEdgeLabel(ctx context.Context, wanted, live object) error {
+	if hasParameter(wanted, "edgeLabel") || !hasParameter(live, "edgeLabel") {
+		return nil
+	}
+	if err := c.client.Patch(ctx, live, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"parameters":{"edgeLabel":null}}}`))); err != nil {
+		return err
+	}
+	c.announce("Resetting your spec.parameters.edgeLabel of " + describe(live))
+	return nil
+}
+
+func (c *cluster) announce(notices ...string) {
+	for _, notice := range notices {
+		if !slices.Contains(c.announced, notice) {
+			c.announced = append(c.announced, notice)
+			fmt.Fprintln(c.progress, notice)
+		}
+	}
+}
+
 // applyOver keeps the parameters that others have set, such as exemptions, and names every other change that it undoes.
 func (c *cluster) applyOver(ctx context.Context, applied object) error {
 	err := c.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied))
@@ -41,7 +104,7 @@ func (c *cluster) applyOver(ctx context.Context, applied object) error {
 	if !apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict) || !errors.As(err, &refusal) {
 		return err
 	}
-	var notices strings.Builder
+	var notices []string
 	for _, conflict := range refusal.Status().Details.Causes {
 		verb := "Resetting"
 		// The label keys are flags of install, since the controller and the webhooks must read the same.
@@ -50,12 +113,12 @@ func (c *cluster) applyOver(ctx context.Context, applied object) error {
 			parameter, _, _ = strings.Cut(parameter, ".")
 			unstructured.RemoveNestedField(applied.Object, "spec", "parameters", parameter)
 		}
-		fmt.Fprintf(&notices, "%s your %s of %s\n", verb, strings.TrimPrefix(conflict.Field, "."), describe(applied))
+		notices = append(notices, fmt.Sprintf("%s your %s of %s", verb, strings.TrimPrefix(conflict.Field, "."), describe(applied)))
 	}
 	if err := c.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied), client.ForceOwnership); err != nil {
 		return err
 	}
-	fmt.Fprint(c.progress, notices.String())
+	c.announce(notices...)
 	return nil
 }
 

@@ -39,6 +39,8 @@ type cluster struct {
 	// isTrial lets an install finish without Gatekeeper, which gaveUp says that it does.
 	isTrial, gaveUp bool
 	patience        time.Duration
+	// announced holds the notices that were printed, since a trial applies a constraint twice.
+	announced []string
 	// In a dry run, spared stands for what was deleted.
 	dryRun bool
 	spared []object

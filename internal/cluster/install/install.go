@@ -66,6 +66,7 @@ func (c *cluster) trialSteps(stages Stages) []step {
 	return []step{
 		{"Checking the cluster", func(context.Context) error { return c.checkAPIs(stages) }},
 		c.removeWebhooksStep(),
+		{"Lowering any constraints", func(ctx context.Context) error { return c.lower(ctx, stages.Constraints) }},
 		c.baseStep(stages),
 		c.constraintsStep(stages),
 		c.pruneStep(stages),

@@ -106,7 +106,11 @@ data: {poolLabel: %q, edgeLabel: %q}
 func kustomization(options Options) types.Kustomization {
 	k := types.Kustomization{
 		Resources:  []string{"../deploy/overlays/" + options.Enforcement, "settings.yaml"},
-		Components: []string{"../deploy/components/pool-label", "../deploy/components/edge-label"},
+		Components: []string{"../deploy/components/pool-label"},
+	}
+	// An earlier release's CRDs lack the parameter, and only a running Gatekeeper upgrades them.
+	if options.EdgeLabel != names.EdgeWorkerLabel {
+		k.Components = append(k.Components, "../deploy/components/edge-label")
 	}
 	if options.MutatingPolicyVersion == "v1" {
 		k.Components = append(k.Components, "../deploy/components/mutating-policy-v1")

@@ -26,6 +26,9 @@ func (p *Pack) settleLabel(parameter, override string) (label string, err error)
 		if !c.isDefault && (override == "" || !c.Template.IsOurs()) {
 			continue
 		}
+		if !c.Template.takes(parameter) {
+			return "", c.Origin.Fault(fmt.Errorf("its template has no parameter %s: upgrade the templates to this release's, as `yurtgate install` does", parameter))
+		}
 		if parameters, _, _ := unstructured.NestedFieldNoCopy(c.Object, "spec", "parameters"); parameters == nil {
 			unstructured.RemoveNestedField(c.Object, "spec", "parameters")
 		}
@@ -34,6 +37,16 @@ func (p *Pack) settleLabel(parameter, override string) (label string, err error)
 		}
 	}
 	return label, nil
+}
+
+// takes is false for a template whose schema lists parameters, but not this one.
+func (t *Template) takes(parameter string) bool {
+	crd := t.Spec.CRD.Spec.Validation
+	if crd == nil || crd.OpenAPIV3Schema == nil || len(crd.OpenAPIV3Schema.Properties) == 0 {
+		return true
+	}
+	_, listed := crd.OpenAPIV3Schema.Properties[parameter]
+	return listed
 }
 
 func (p *Pack) chosenLabel(parameter string) (string, error) {
