@@ -18,7 +18,7 @@ BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestAnOccupiedPoolCannotBeDeleted
 	TestNodeDrainHeldByABudgetChangesNothing TestNodeMoveRegistersARelabelledNodeAgain \
 	TestNodeRevertKeepsAnOwnZone TestNodeRevertTrustsNoKubeletWithTaints TestNodePlansSayWhatHappensToPods \
 	TestNodeCommandsSpareTheControlPlane TestNodeDryRunsRefuseAnOrphan TestEachCommandClearsItsFindingAndLosesNothing \
-	TestDoctorWhereOpenYurtRefusesFirst
+	TestTheWayOutOfAReservedKeyLeavesEachNodeItsLabel TestDoctorWhereOpenYurtRefusesFirst
 
 .NOTPARALLEL:
 .PHONY: help build generate test test-quick test-cluster test-openyurt test-browser test-dist lint demo bench soak dist

@@ -9,8 +9,10 @@ metadata:
       them back. This rule is the interlock: it holds OpenYurt''s write until the
       value is on record, and OpenYurt retries. Meanwhile that pool''s status and
       the propagation to its other nodes wait, so turn the rule and the controller''s
-      job on and off together. The constraint''s file says `dryrun` for that reason;
-      the deny install, and the command line, make it `deny`.'
+      job on and off together. The constraint''s file says `dryrun` for that reason.
+      The overlay `deny` makes it `deny`, and so does the command line with its embedded
+      copy. A file that you pass with `--policy` counts as it is written, so pass
+      `deploy/overlays/deny` and not `constraints/` to judge as a deny install does.'
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node keeps its own labels, annotations and taints
     metadata.gatekeeper.sh/version: 0.1.0
@@ -18,9 +20,10 @@ metadata:
       again once the value is on record. If this lasts, run `yurtgate doctor`."},{"ids":["written-by-kubelet","record-changed","claims-removed","claims-garbled","claim-dropped"],"wayOut":"Leave
       the annotation as it is. OpenYurt and yurtgate-sync keep it."},{"ids":["no-room"],"wayOut":"Save
       a copy of the large annotation that the message names and then shorten it, or
-      drop the key from the pool."},{"ids":["left-behind"],"wayOut":"Check that no
-      workload relies on the keys in `details.attributes`. Then remove them from the
-      node, and after them the annotation `nodepool.openyurt.io/previous-attributes`."},{"ids":["unreadable"],"wayOut":"Save
+      drop the key from the pool. A pool''s own annotations count twice on a node,
+      so shortening those helps too."},{"ids":["left-behind"],"wayOut":"Check that
+      no workload relies on the keys in `details.attributes`. Then remove them from
+      the node, and after them the annotation `nodepool.openyurt.io/previous-attributes`."},{"ids":["unreadable"],"wayOut":"Save
       the annotation''s text, since it may hold the only copy of the node''s own values.
       Then rewrite it as a JSON object of labels, annotations and taints."}]'
     yurtgate.io/severity: high
@@ -109,11 +112,12 @@ spec:
           if {\n\tis_array(taints)\n\tevery taint in taints {\n\t\t_is_string_map(object.remove(taint,
           {\"timeAdded\"}))\n\t\t_is_time(object.get(taint, \"timeAdded\", null))\n\t}\n}\n\n_is_time(null)\n\n#
           Rego's clock covers fewer years than Go's, which the controller reads with.\n_is_time(text)
-          if is_number(time.parse_rfc3339_ns(regex.replace(text, `^\\d{4}`, \"2000\")))\n\n_flat(list)
+          if is_number(time.parse_rfc3339_ns(regex.replace(text, `^\\d{4}`, \"2000\")))\n\n#
+          Of two taints with one key and effect, OpenYurt applies the first.\n_flat(list)
           := object.union_n(array.concat(\n\t[\n\t\t{[\"label\", key]: value | some
           key, value in list.labels},\n\t\t{[\"annotation\", key]: value | some key,
-          value in list.annotations},\n\t],\n\t[{[\"taint\", _taint_key(taint)]: object.get(taint,
-          \"value\", \"\")} | some taint in list.taints],\n))\n\n_taint_key(taint)
+          value in list.annotations},\n\t],\n\tarray.reverse([{[\"taint\", _taint_key(taint)]:
+          object.get(taint, \"value\", \"\")} | some taint in list.taints]),\n))\n\n_taint_key(taint)
           := concat(\":\", [object.get(taint, \"key\", \"\"), object.get(taint, \"effect\",
           \"\")])\n"
         - "package lib.exemption\n\nimport data.lib.node\nimport data.lib.request\n\n#
@@ -176,10 +180,12 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
-          A reset destroys a control-plane node's etcd member, so no message may advise
-          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
-          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in _marks\n}\n\n_marks
+          contains key if some key, _ in request.new.metadata.labels\n\n_marks contains
+          taint.key if some taint in request.new.spec.taints\n\n# A reset destroys
+          a control-plane node's etcd member, so no message may advise one, nor deleting
+          its Node.\nreset_advice(_) := \"It is a control-plane node: never delete
+          or reset it. Leave it as it is, or exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
           := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
@@ -244,13 +250,12 @@ spec:
           [kind, key])},\n) if {\n\t_is_update_by_others\n\t_changes(keys.previous_attributes)\n\tnot
           _garbles_claims\n\tsome [kind, key], claim in _claimed_before\n\tnot _claimed[[kind,
           key]] == claim\n\tnot _claimed[[kind, key]] == _kept[[kind, key]]\n\t_passes_for_own([kind,
-          key])\n}\n\n_faults contains finding.new(\n\t\"Node %s has no room in its
-          annotations to record its own %s, so pool %s waits for it. Save and shorten
-          its annotation %s, or drop the key from the pool.\",\n\t[request.name, min({concat(\"
-          \", id) | some id, _ in _unrecorded}), node.pool, _largest_annotation],\n\t{\"cause\":
-          \"no-room\", \"attributes\": sort({concat(\" \", id) | some id, _ in _unrecorded})},\n)
-          if {\n\tcount(_unrecorded) > 0\n\tsum([size | some size in _annotation_sizes])
-          + _room_to_record > _annotation_limit\n}\n\n_faults contains finding.new(\n\t\"Node
+          key])\n}\n\n_faults contains finding.new(\n\tconcat(\" \", [\n\t\t\"Node
+          %s has no room in its annotations to record its own %s, so pool %s waits
+          for it.\",\n\t\t_way_to_room.text,\n\t]),\n\tarray.concat([request.name,
+          _largest_own, node.pool], _way_to_room.args),\n\t{\"cause\": \"no-room\",
+          \"attributes\": sort({concat(\" \", id) | some id, _ in _own})},\n) if {\n\tcount(_own)
+          > 0\n\trecord.exists(node.pool)\n\t_excess > 0\n}\n\n_faults contains finding.new(\n\t\"Node
           %s is in no pool but still carries a pool's attributes. yurtgate-sync cleans
           released nodes; else remove what nodepool.openyurt.io/previous-attributes
           lists and then that annotation.\",\n\t[request.name],\n\t{\"cause\": \"left-behind\",
@@ -267,24 +272,47 @@ spec:
           keys.previous_attributes)\n\tnot attributes.is_unreadable(request.old, keys.previous_attributes)\n}\n\n#
           OpenYurt changes a key in the same write as its claim, but for the keys
           that it puts back itself.\n_passes_for_own(id) if {\n\tnode.old_pool !=
-          \"\"\n\tnot _loses_claims\n\tid in object.keys(_kept)\n\tnot id in {[\"label\",
-          keys.pool], [\"label\", keys.host_network], [\"annotation\", keys.previous_attributes]}\n}\n\n#
-          A released node may keep the pool's value, unless that blocks the return
-          of its own.\n_passes_for_own(id) if {\n\tnode.old_pool == \"\"\n\t_kept[id]
-          == _claimed_before[id]\n\t_claimed_before[id] != _recorded[id]\n}\n\n_is_update_by_others
-          if {\n\trequest.is_update\n\tnot request.by_kubelet\n\tnot request.by_controller\n}\n\n_held
-          := attributes.of(request.old)\n\n_kept := attributes.of(request.new)\n\n_recorded
-          := attributes.listed(request.new, keys.own_attributes)\n\n_claimed := attributes.listed(request.new,
-          keys.previous_attributes)\n\n_claimed_before := attributes.listed(request.old,
-          keys.previous_attributes)\n\n_newly_claimed := object.keys(_claimed) - object.keys(_claimed_before)\n\n_unrecorded[[kind,
+          \"\"\n\tnot _loses_claims\n\tid in object.keys(_kept)\n\tnot id in {\n\t\t[\"label\",
+          keys.pool], [\"label\", keys.host_network], [\"label\", keys.pool_type],\n\t\t[\"annotation\",
+          keys.previous_attributes],\n\t}\n}\n\n# A released node may keep the pool's
+          value, unless that blocks the return of its own.\n_passes_for_own(id) if
+          {\n\tnode.old_pool == \"\"\n\t_kept[id] == _claimed_before[id]\n\t_claimed_before[id]
+          != _recorded[id]\n}\n\n_is_update_by_others if {\n\trequest.is_update\n\tnot
+          request.by_kubelet\n\tnot request.by_controller\n}\n\n_held := attributes.of(request.old)\n\n_kept
+          := attributes.of(request.new)\n\n_recorded := attributes.listed(request.new,
+          keys.own_attributes)\n\n_claimed := attributes.listed(request.new, keys.previous_attributes)\n\n_claimed_before
+          := attributes.listed(request.old, keys.previous_attributes)\n\n_newly_claimed
+          := object.keys(_claimed) - object.keys(_claimed_before)\n\n_unrecorded[[kind,
           key]] := value if {\n\tsome claim in record.fact(node.pool, \"claims\")\n\t[kind,
           key] := split(claim, \" \")\n\tvalue := attributes.value_on(request.new,
           kind, key)\n\tnot [kind, key] in object.keys(_claimed)\n\tnot _recorded[[kind,
           key]] == value\n}\n\n# Kubernetes' limit on the keys and values of an object's
           annotations together.\n_annotation_limit := 262144\n\n_annotation_sizes[key]
-          := count(key) + finding.bytes(value) if some key, value in request.new.metadata.annotations\n\n_largest_annotation
-          := max({[size, key] | some key, size in object.remove(_annotation_sizes,
-          _bookkeeping)})[1]\n\n_room_to_record := count(keys.own_attributes) + finding.bytes(json.marshal([[id,
-          value] | some id, value in _unrecorded]))\n"
+          := count(key) + finding.bytes(value) if some key, value in request.new.metadata.annotations\n\n_own
+          := object.union(_recorded, _unrecorded)\n\n_pool_annotations contains trim_prefix(claim,
+          \"annotation \") if {\n\tsome claim in record.fact(node.pool, \"claims\")\n\tstartswith(claim,
+          \"annotation \")\n}\n\n_held_annotations contains id[1] if {\n\tsome id,
+          _ in _claimed\n\tid[0] == \"annotation\"\n}\n\n# Two writes must fit: the
+          controller's, which may move a claimed annotation into the record, and then
+          OpenYurt's.\n_excess := (_record_size + max([_size_beside_record, _size_once_taken_over]))
+          - _annotation_limit\n\n_size_beside_record := _size_without({keys.own_attributes}
+          | (_pool_annotations - _held_annotations))\n\n_size_once_taken_over := _claim_bytes
+          + _size_without(union({\n\t{keys.own_attributes, keys.previous_attributes},\n\t_pool_annotations,\n\t_held_annotations,\n}))\n\n_size_without(left_out)
+          := sum([size | some size in object.remove(_annotation_sizes, left_out)])\n\ndefault
+          _claim_bytes := 0\n\n_claim_bytes := record.fact(node.pool, \"claimBytes\")\n\n_record_size
+          := (object.get(_annotation_sizes, keys.own_attributes, count(keys.own_attributes))
+          + added) - replaced if {\n\tadded := sum([_entry_size(id, value) | some
+          id, value in _unrecorded])\n\treplaced := sum([_json_size(_recorded[id])
+          | some id, _ in _unrecorded])\n}\n\n# The JSON around an entry takes at
+          most 64 bytes.\n_entry_size(id, value) := (count(id[1]) + _json_size(value))
+          + 64\n\n# Unlike json.marshal, the controller does not escape HTML.\n_json_size(text)
+          := finding.bytes(json.marshal(regex.replace(text, `[<>&]`, \"x\")))\n\n_largest_own
+          := concat(\" \", max({[count(value), id] | some id, value in _own})[1])\n\ndefault
+          _way_to_room := {\"text\": \"Shorten the pool's annotations, or drop the
+          key from the pool.\", \"args\": []}\n\n_way_to_room := {\"text\": \"Save
+          and shorten its annotation %s, or drop the key from the pool.\", \"args\":
+          [key]} if {\n\teditable := object.remove(_annotation_sizes, {keys.own_attributes,
+          keys.previous_attributes} | _held_annotations)\n\t[size, key] := max({[bytes,
+          name] | some name, bytes in editable})\n\tsize > _excess\n}\n"
         version: v1
     target: admission.k8s.gatekeeper.sh

@@ -12,22 +12,26 @@ metadata:
     metadata.gatekeeper.sh/title: A node stays in its pool
     metadata.gatekeeper.sh/version: 0.1.0
     yurtgate.io/causes: '[{"ids":["moved","seen-elsewhere","mark-disagrees"],"wayOut":"Only
-      a new Node object can be in another pool. `yurtgate node move` drains and deletes
-      this one, and prints the commands that reset the host and join again. It refuses
-      a control-plane node, which must never be reset."},{"ids":["rejoined-elsewhere"],"wayOut":"Let
-      the node rejoin the pool that it left. For another pool it needs a new Node
-      object, which `yurtgate node move` arranges."},{"ids":["release-by-kubelet","release-not-cordoned","release-not-marked","mark-by-kubelet"],"wayOut":"Take
-      it out with `yurtgate node release`, as an administrator. That drains the node
-      and marks it first."},{"ids":["release-converting"],"wayOut":"Wait for the conversion
-      to end. Then take the node out with `yurtgate node release`."},{"ids":["mark-changed"],"wayOut":"Leave
+      a new Node object can be in another pool. `yurtgate node move NODE --to POOL`
+      drains and deletes this one, and prints the commands that reset the host and
+      join again. A control-plane node must never be reset, so leave it as it is,
+      or exempt it."},{"ids":["rejoined-elsewhere"],"wayOut":"Let the node rejoin
+      the pool that it left. For another pool it needs a new Node object, which `yurtgate
+      node move NODE --to POOL` arranges. Leave a control-plane node in no pool, or
+      exempt it so that it can join a Cloud pool."},{"ids":["release-by-kubelet","release-not-cordoned","release-not-marked","mark-by-kubelet"],"wayOut":"On
+      OpenYurt 1.7, take it out with `yurtgate node release NODE`, as an administrator.
+      That drains the node and marks it first. Earlier releases let no node leave
+      its pool."},{"ids":["release-converting"],"wayOut":"Wait for the conversion
+      to end. Then take the node out with `yurtgate node release NODE`."},{"ids":["mark-changed"],"wayOut":"Leave
       the annotation as it is until the node has rejoined its pool."},{"ids":["mark-false"],"wayOut":"Leave
-      the annotation out. `yurtgate node release` sets it when the node leaves."},{"ids":["host-network-changed"],"wayOut":"Keep
+      the annotation out. `yurtgate node release NODE` sets it when the node leaves."},{"ids":["host-network-changed"],"wayOut":"Keep
       the label. It is fixed for the life of the Node object."},{"ids":["desired-disagrees"],"wayOut":"Remove
       the legacy label. The node stays in its pool.","command":"kubectl label node/<name>
       apps.openyurt.io/desired-nodepool-"}]'
     yurtgate.io/severity: critical
-    yurtgate.io/way-out: Keep a node's pool labels as they were. `yurtgate node release`
-      and `yurtgate node move` are the ways to leave a pool.
+    yurtgate.io/way-out: Keep a node's pool labels as they were. The ways to leave
+      a pool are `yurtgate node move NODE --to POOL` and, on OpenYurt 1.7, `yurtgate
+      node release NODE`.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatenodepoolfixed
@@ -152,10 +156,12 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
-          A reset destroys a control-plane node's etcd member, so no message may advise
-          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
-          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in _marks\n}\n\n_marks
+          contains key if some key, _ in request.new.metadata.labels\n\n_marks contains
+          taint.key if some taint in request.new.spec.taints\n\n# A reset destroys
+          a control-plane node's etcd member, so no message may advise one, nor deleting
+          its Node.\nreset_advice(_) := \"It is a control-plane node: never delete
+          or reset it. Leave it as it is, or exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
           := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
@@ -201,13 +207,14 @@ spec:
           \"to\": node.pool},\n) if {\n\t_moves\n}\n\n_refusals contains finding.new(\n\tconcat(\"
           \", [\"Node %s cannot leave pool %s:\", _release_obstacle.text]),\n\t[request.name,
           node.old_pool],\n\t{\"cause\": _release_obstacle.cause, \"from\": node.old_pool},\n)
-          if {\n\t_leaves\n}\n\n_refusals contains finding.new(\n\t\"Node %s was released
-          from pool %s and cannot join %s. Rejoin its pool, or delete the Node and
-          register it again.\",\n\t[request.name, _old_mark, node.pool],\n\t{\"cause\":
-          \"rejoined-elsewhere\", \"from\": _old_mark, \"to\": node.pool},\n) if {\n\t_was_released\n\tnot
-          node.pool in {\"\", _old_mark}\n}\n\n_refusals contains finding.new(\n\t\"Node
-          %s is in no pool, so its annotation yurtgate.io/released-from must stay.
-          It can go once the node rejoins pool %s.\",\n\t[request.name, _old_mark],\n\t{\"cause\":
+          if {\n\t_leaves\n}\n\n_refusals contains finding.new(\n\tconcat(\" \", [\n\t\t\"Node
+          %s was released from pool %s and cannot join %s.\",\n\t\tnode.reset_advice(\"Rejoin
+          its pool, or delete the Node and register it again.\"),\n\t]),\n\t[request.name,
+          _old_mark, node.pool],\n\t{\"cause\": \"rejoined-elsewhere\", \"from\":
+          _old_mark, \"to\": node.pool},\n) if {\n\t_was_released\n\tnot node.pool
+          in {\"\", _old_mark}\n}\n\n_refusals contains finding.new(\n\t\"Node %s
+          is in no pool, so its annotation yurtgate.io/released-from must stay. It
+          can go once the node rejoins pool %s.\",\n\t[request.name, _old_mark],\n\t{\"cause\":
           \"mark-changed\", \"from\": _old_mark},\n) if {\n\t_was_released\n\tnode.pool
           == \"\"\n\t_mark != _old_mark\n}\n\n_refusals contains finding.new(\n\t\"Node
           %s: a kubelet cannot set yurtgate.io/released-from. Have an administrator
@@ -217,9 +224,9 @@ spec:
           a pool that it is not in. Leave yurtgate.io/released-from out, or name its
           pool.\",\n\t[request.name, _mark],\n\t{\"cause\": \"mark-false\", \"mark\":
           _mark},\n) if {\n\trequest.is_update\n\tnot request.by_kubelet\n\t_sets_mark\n\t_mark
-          != node.old_pool\n\tnot _leaves\n}\n\n_refusals contains finding.new(\n\t\"Node
-          %s cannot change or lose its label nodepool.openyurt.io/hostnetwork. Keep
-          it, or delete the Node and register it again.\",\n\t[request.name],\n\t{\"cause\":
+          != node.old_pool\n\tnot _leaves\n}\n\n_refusals contains finding.new(\n\tconcat(\"
+          \", [\n\t\t\"Node %s cannot change or lose its label nodepool.openyurt.io/hostnetwork.\",\n\t\tnode.reset_advice(\"Keep
+          it, or delete the Node and register it again.\"),\n\t]),\n\t[request.name],\n\t{\"cause\":
           \"host-network-changed\"},\n) if {\n\trequest.old.metadata.labels[keys.host_network]
           != object.get(request.new, [\"metadata\", \"labels\", keys.host_network],
           null)\n}\n\n_refusals contains _disagreement if {\n\tnode.desired_label(request.new)

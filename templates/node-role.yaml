@@ -9,18 +9,22 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node's role fits its pool
     metadata.gatekeeper.sh/version: 0.1.0
-    yurtgate.io/causes: '[{"ids":["bad-value"],"wayOut":"Set the label to `false`,
-      which is what it counts as now. OpenYurt 1.7 takes that write only from the
-      node itself, so act as the node. If it should be an edge worker, convert it
-      afterwards.","command":"kubectl label node/<name> <details.label>=false --overwrite
-      --as system:node:<name> --as-group system:nodes"},{"ids":["edge-worker-in-cloud-pool"],"wayOut":"If
-      it is an edge node, move it to an Edge pool with `yurtgate node move`. If only
-      the label is wrong, set it to `false` as the node itself (`kubectl label --as
-      system:node:NAME --as-group system:nodes`); its pods are then no longer kept
-      while it is offline."},{"ids":["control-plane-joins-edge-pool"],"wayOut":"Leave
-      the node in no pool, or put it in a Cloud pool."},{"ids":["control-plane-in-edge-pool"],"wayOut":"Take
-      it out with `yurtgate node release --allow-control-plane`, one such node at
-      a time. Never delete or reset it."},{"ids":["not-a-writer"],"wayOut":"Leave
+    yurtgate.io/causes: '[{"ids":["bad-value"],"wayOut":"If a write was refused, leave
+      the label as it was, or spell the value that you meant as `true` or `false`.
+      A bad value that is stored counts as `false`, so set that. OpenYurt 1.7 takes
+      the write only from the node itself, so act as the node.","command":"kubectl
+      label node/<name> <details.label>=false --overwrite --as system:node:<name>
+      --as-group system:nodes"},{"ids":["edge-worker-in-cloud-pool"],"wayOut":"If
+      it is an edge node, move it to an Edge pool with `yurtgate node move NODE --to
+      POOL`. If only the label is wrong, set it to `false` as the node itself (`kubectl
+      label --as system:node:NAME --as-group system:nodes`); its pods are then no
+      longer kept while it is offline."},{"ids":["control-plane-joins-edge-pool"],"wayOut":"Leave
+      the node in no pool. Unless it was released from a pool, it may join a Cloud
+      pool instead."},{"ids":["control-plane-in-edge-pool"],"wayOut":"On OpenYurt
+      1.7, take it out with `yurtgate node release NODE --allow-control-plane`, one
+      such node at a time, and leave it in no pool. Earlier releases let no node leave
+      and convert none: exempt it, and replace it with another control-plane node
+      before you upgrade. Never just delete or reset it."},{"ids":["not-a-writer"],"wayOut":"Leave
       the label to the node and to the constraint''s `writers`."}]'
     yurtgate.io/severity: medium
     yurtgate.io/way-out: A node's edge worker label is `true` in an Edge pool only,
@@ -156,10 +160,12 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
-          A reset destroys a control-plane node's etcd member, so no message may advise
-          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
-          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in _marks\n}\n\n_marks
+          contains key if some key, _ in request.new.metadata.labels\n\n_marks contains
+          taint.key if some taint in request.new.spec.taints\n\n# A reset destroys
+          a control-plane node's etcd member, so no message may advise one, nor deleting
+          its Node.\nreset_advice(_) := \"It is a control-plane node: never delete
+          or reset it. Leave it as it is, or exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
           := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
@@ -199,26 +205,35 @@ spec:
           found in _findings\n\tnot registration.is_repeated\n\tnot exemption.applies\n}\n\n_findings
           contains finding.new(\n\t`Node %s has the label %s=\"%s\". Set it to true
           or false, as the node itself; OpenYurt 1.7 lets nobody else.`,\n\t[request.name,
-          keys.edge_worker, _role],\n\t{\"cause\": \"bad-value\", \"value\": _role,
-          \"label\": keys.edge_worker},\n) if {\n\tnot _role in {null, \"true\", \"false\"}\n\t_role
+          keys.edge_worker, _role],\n\tobject.union({\"cause\": \"bad-value\", \"value\":
+          _role}, _stored_label),\n) if {\n\tnot _role in {null, \"true\", \"false\"}\n\t_role
           != _old_role\n}\n\n_findings contains finding.new(\n\t\"Node %s cannot be
           an edge worker in the Cloud pool %s. Register it in an Edge pool, or have
           the node itself set %s=false.\",\n\t[request.name, node.pool, keys.edge_worker],\n\t{\"cause\":
           \"edge-worker-in-cloud-pool\"},\n) if {\n\t_role == \"true\"\n\trecord.fact(node.pool,
-          \"type\") == \"Cloud\"\n\t[_role, node.pool] != [_old_role, node.old_pool]\n}\n\n_findings
-          contains finding.new(\n\t\"Node %s is a control-plane node, so it cannot
-          join the Edge pool %s: OpenYurt would convert it. Leave it in no pool, or
-          use a Cloud pool.\",\n\t[request.name, node.pool],\n\t{\"cause\": \"control-plane-joins-edge-pool\"},\n)
-          if {\n\trequest.is_write\n\tnode.pool != node.old_pool\n\t_is_control_plane_at_the_edge\n}\n\n_findings
-          contains finding.new(\n\t\"Node %s is a control-plane node in the Edge pool
-          %s, where OpenYurt converts it. Release it from the pool; do not delete
+          \"type\") == \"Cloud\"\n\tnot _may_register_in_a_successor\n\t[_role, node.pool]
+          != [_old_role, node.old_pool]\n}\n\n_findings contains finding.new(\n\tconcat(\"
+          \", [\n\t\t\"Node %s is a control-plane node, so it cannot join the Edge
+          pool %s: OpenYurt would convert it.\",\n\t\t_other_place,\n\t]),\n\t[request.name,
+          node.pool],\n\t{\"cause\": \"control-plane-joins-edge-pool\"},\n) if {\n\trequest.is_write\n\tnode.pool
+          != node.old_pool\n\t_is_control_plane_at_the_edge\n}\n\n_findings contains
+          finding.new(\n\t\"Node %s is a control-plane node in the Edge pool %s, where
+          OpenYurt 1.7 converts it. Release it on 1.7, else exempt it; do not delete
           or reset it.\",\n\t[request.name, node.pool],\n\t{\"cause\": \"control-plane-in-edge-pool\"},\n)
           if {\n\trequest.is_audit\n\t_is_control_plane_at_the_edge\n}\n\n_findings
           contains finding.new(\n\t\"Node %s: %s may not change the label %s. Leave
           that to the node, or to one of this constraint's writers.\",\n\t[request.name,
           _user, keys.edge_worker],\n\t{\"cause\": \"not-a-writer\", \"user\": _user},\n)
           if {\n\trequest.is_update\n\tis_array(input.parameters.writers)\n\t_role
-          != _old_role\n\tnot _may_write\n}\n\n_is_control_plane_at_the_edge if {\n\tnode.is_control_plane\n\trecord.fact(node.pool,
+          != _old_role\n\tnot _may_write\n}\n\n# The command needs this detail. It
+          would demote a node whose bad value was refused, so only an audit has it.\ndefault
+          _stored_label := {}\n\n_stored_label := {\"label\": keys.edge_worker} if
+          request.is_audit\n\ndefault _other_place := \"Leave it in no pool, or use
+          a Cloud pool.\"\n\n_other_place := \"Leave it in no pool.\" if node.release_mark(request.old)
+          != \"\"\n\n# The pool may have come back with the other type. If it has
+          not, node-pool-terminating refuses the node.\n_may_register_in_a_successor
+          if {\n\trequest.is_create\n\trecord.fact(node.pool, \"terminating\") ==
+          true\n}\n\n_is_control_plane_at_the_edge if {\n\tnode.is_control_plane\n\trecord.fact(node.pool,
           \"type\") == \"Edge\"\n}\n\n_role := object.get(request.new, [\"metadata\",
           \"labels\", keys.edge_worker], null)\n\n_old_role := object.get(request.old,
           [\"metadata\", \"labels\", keys.edge_worker], null)\n\n_user := object.get(input.review,

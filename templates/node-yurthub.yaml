@@ -11,11 +11,13 @@ metadata:
     metadata.gatekeeper.sh/version: 0.1.0
     yurtgate.io/causes: '[{"ids":["conversion-failed"],"wayOut":"Read the log of the
       node''s conversion Job, mend the cause, and delete the Job to start another
-      round."},{"ids":["not-converted","no-yurthub"],"wayOut":"`yurtgate node convert`
-      installs yurthub. It drains the node first, so choose the moment."},{"ids":["wrong-mode"],"wayOut":"The
-      mode is set when a host joins. Drain the node, reset the host and join again
-      with the right `--node-type`. Exempt a control-plane node instead, since a reset
-      destroys its etcd member."}]'
+      round. That restarts the node''s containers, so run `kubectl drain` first."},{"ids":["not-converted","no-yurthub"],"wayOut":"Run
+      `kubectl drain` first, because a conversion can restart every container. Then
+      install yurthub with `yurtgate node convert NODE`, and uncordon the node."},{"ids":["wrong-mode"],"wayOut":"The
+      mode is set when a host joins. `yurtgate node move NODE --to POOL`, with its
+      own pool, drains and deletes the Node, and prints the commands that reset the
+      host and join in the right mode. Exempt a control-plane node instead, since
+      a reset destroys its etcd member."}]'
     yurtgate.io/severity: medium
     yurtgate.io/way-out: Give each member of a pool a yurthub in the pool's mode.
   labels:
@@ -146,10 +148,12 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
-          A reset destroys a control-plane node's etcd member, so no message may advise
-          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
-          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in _marks\n}\n\n_marks
+          contains key if some key, _ in request.new.metadata.labels\n\n_marks contains
+          taint.key if some taint in request.new.spec.taints\n\n# A reset destroys
+          a control-plane node's etcd member, so no message may advise one, nor deleting
+          its Node.\nreset_advice(_) := \"It is a control-plane node: never delete
+          or reset it. Leave it as it is, or exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
           := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
@@ -187,26 +191,26 @@ spec:
           mend the cause, and delete the Job to try again.\",\n\t[request.name, _failure],\n\t{\"cause\":
           \"conversion-failed\", \"reason\": _failure},\n)\n\n_findings contains finding.new(\n\t\"Node
           %s is in the Edge pool %s but is no edge worker and is not being converted.
-          Run yurtgate node convert.\",\n\t[request.name, node.pool],\n\t{\"cause\":
+          Drain it, then run yurtgate node convert.\",\n\t[request.name, node.pool],\n\t{\"cause\":
           \"not-converted\"},\n) if {\n\t_role != \"true\"\n\t_side == \"edge\"\n\tnot
           node.is_converting(request.new)\n\tnot _failure\n}\n\n_findings contains
-          finding.new(\n\t\"Node %s in pool %s has no yurthub pod. Run yurtgate node
-          convert.\",\n\t[request.name, node.pool],\n\t{\"cause\": \"no-yurthub\"},\n)
-          if {\n\t_needs_pod\n\trecord.field(node.pool, \"yurthubObserved\") == true\n\t_mode
-          == \"\"\n}\n\n_findings contains finding.new(\n\tconcat(\" \", [\n\t\t\"Node
-          %s runs yurthub with --working-mode=%s, but pool %s needs %s.\",\n\t\tnode.reset_advice(\"Drain
-          it, reset the host and join again with that node type.\"),\n\t]),\n\t[request.name,
-          _mode, node.pool, _side],\n\t{\"cause\": \"wrong-mode\", \"mode\": _mode,
-          \"expected\": _side},\n) if {\n\t_mode != \"\"\n\t_mode != _side\n}\n\n_failure
-          := object.get(condition, \"reason\", \"a failed conversion\") if {\n\tcondition
-          := node.conversion(request.new)\n\tcondition.status == \"True\"\n}\n\n_side
-          := {\"Edge\": \"edge\", \"Cloud\": \"cloud\"}[record.fact(node.pool, \"type\")]\n\n#
-          It must leave the pool, not be converted or reset. node-role reports it.\n_is_misplaced_control_plane
-          if {\n\tnode.is_control_plane\n\t_side == \"edge\"\n}\n\n_role := object.get(request.new,
-          [\"metadata\", \"labels\", keys.edge_worker], null)\n\n# Undefined for a
-          node that the record does not list: nothing is known of its pod.\n_mode
-          := object.get(record.member(node.pool, request.new), \"yurthub\", \"\")\n\n_needs_pod
-          if input.parameters.requirePod == true\n\n_needs_pod if {\n\t_role == null\n\t_side
-          == \"cloud\"\n}\n"
+          finding.new(\n\t\"Node %s in pool %s has no yurthub pod. Drain it, then
+          run yurtgate node convert.\",\n\t[request.name, node.pool],\n\t{\"cause\":
+          \"no-yurthub\"},\n) if {\n\t_needs_pod\n\trecord.field(node.pool, \"yurthubObserved\")
+          == true\n\t_mode == \"\"\n}\n\n_findings contains finding.new(\n\tconcat(\"
+          \", [\n\t\t\"Node %s runs yurthub with --working-mode=%s, but pool %s needs
+          %s.\",\n\t\tnode.reset_advice(\"Drain it, reset the host and join again
+          with that node type.\"),\n\t]),\n\t[request.name, _mode, node.pool, _side],\n\t{\"cause\":
+          \"wrong-mode\", \"mode\": _mode, \"expected\": _side},\n) if {\n\t_mode
+          != \"\"\n\t_mode != _side\n}\n\n_failure := object.get(condition, \"reason\",
+          \"a failed conversion\") if {\n\tcondition := node.conversion(request.new)\n\tcondition.status
+          == \"True\"\n}\n\n_side := {\"Edge\": \"edge\", \"Cloud\": \"cloud\"}[record.fact(node.pool,
+          \"type\")]\n\n# It must leave the pool, not be converted or reset. node-role
+          reports it.\n_is_misplaced_control_plane if {\n\tnode.is_control_plane\n\t_side
+          == \"edge\"\n}\n\n_role := object.get(request.new, [\"metadata\", \"labels\",
+          keys.edge_worker], null)\n\n# Undefined for a node that the record does
+          not list: nothing is known of its pod.\n_mode := object.get(record.member(node.pool,
+          request.new), \"yurthub\", \"\")\n\n_needs_pod if input.parameters.requirePod
+          == true\n\n_needs_pod if {\n\t_role == null\n\t_side == \"cloud\"\n}\n"
         version: v1
     target: admission.k8s.gatekeeper.sh

@@ -6,7 +6,9 @@ metadata:
     description: A pool's nodes were set up for its `type`, `hostNetwork` and `interConnectivity`,
       and nothing sets them up again. Spelling out a default (Edge, false) is no change.
       Older API versions carry `hostNetwork` in the annotation `nodepool.openyurt.io/hostnetwork`,
-      so applying an unchanged manifest again passes in any version.
+      so applying an unchanged manifest again passes in any version. While a pool
+      has no record the release is unknown, so a v1beta1 write may then change neither
+      the annotation nor the field.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool keeps its type and its network model
     metadata.gatekeeper.sh/version: 0.1.0
@@ -158,10 +160,12 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
-          A reset destroys a control-plane node's etcd member, so no message may advise
-          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
-          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in _marks\n}\n\n_marks
+          contains key if some key, _ in request.new.metadata.labels\n\n_marks contains
+          taint.key if some taint in request.new.spec.taints\n\n# A reset destroys
+          a control-plane node's etcd member, so no message may advise one, nor deleting
+          its Node.\nreset_advice(_) := \"It is a control-plane node: never delete
+          or reset it. Leave it as it is, or exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
           := usual if not is_control_plane\n"
         - "package lib.pool\n\nimport data.lib.keys\n\nversion(pool) := trim_prefix(pool.apiVersion,
           \"apps.openyurt.io/\")\n\ntype_of(pool) := pool.spec.type if {\n\tnot pool.spec.type
@@ -255,6 +259,8 @@ spec:
           \"storedVersion\") == \"v1beta2\"\n\tnot pool.host_network(request.old)\n}
           else := pool.host_network_field(subject) if {\n\tpool.version(subject) ==
           \"v1beta1\"\n\trecord.fact(request.name, \"storedVersion\") == \"v1beta1\"\n\tpool.host_network(request.old)\n}
-          else := pool.host_network(subject)\n"
+          else := pool.host_network_field(subject) if {\n\tpool.version(subject) ==
+          \"v1beta1\"\n\tnot record.exists(request.name)\n\tpool.host_network_field(request.old)
+          != pool.host_network_field(request.new)\n} else := pool.host_network(subject)\n"
         version: v1
     target: admission.k8s.gatekeeper.sh

@@ -15,15 +15,19 @@ metadata:
     metadata.gatekeeper.sh/title: A pool outlives its nodes
     metadata.gatekeeper.sh/version: 0.1.0
     yurtgate.io/causes: '[{"ids":["occupied"],"wayOut":"Keep the pool, or first take
-      its nodes out with `yurtgate node release` or `yurtgate node move`."},{"ids":["held"],"wayOut":"A
+      its nodes out with `yurtgate node move NODE --to POOL` or, on OpenYurt 1.7,
+      `yurtgate node release NODE`. Never delete a control-plane node."},{"ids":["held"],"wayOut":"A
       deletion cannot be undone. The pool goes once its nodes are out, by `yurtgate
-      node release` or `yurtgate node move`."},{"ids":["no-record","stale-record"],"wayOut":"If
+      node move NODE --to POOL` or, on OpenYurt 1.7, `yurtgate node release NODE`.
+      Never delete a control-plane node."},{"ids":["no-record","stale-record"],"wayOut":"If
       the pool is new, wait a moment. Otherwise run `yurtgate doctor`: the controller
       is down, or the SyncSet is gone."},{"ids":["not-guarded"],"wayOut":"Try again
-      in a few seconds. If this lasts, run `yurtgate doctor`."},{"ids":["finalizer-dropped"],"wayOut":"Leave
+      in a few seconds. Every write to the pool starts that wait again, so pause whatever
+      keeps writing it, or check that it has no node and exempt it from this rule.
+      If nothing writes it, run `yurtgate doctor`."},{"ids":["finalizer-dropped"],"wayOut":"Leave
       the finalizer to yurtgate-sync, which lifts it once the pool is empty. If the
-      controller is gone for good, check that no node is in the pool, and exempt the
-      pool from this rule."}]'
+      controller is gone for good, check that no node is in the pool, exempt the pool
+      from this rule, and then remove the finalizer."}]'
     yurtgate.io/severity: critical
     yurtgate.io/way-out: Keep a pool until its nodes have left, and keep yurtgate-sync
       running.
@@ -151,10 +155,12 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
-          A reset destroys a control-plane node's etcd member, so no message may advise
-          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
-          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in _marks\n}\n\n_marks
+          contains key if some key, _ in request.new.metadata.labels\n\n_marks contains
+          taint.key if some taint in request.new.spec.taints\n\n# A reset destroys
+          a control-plane node's etcd member, so no message may advise one, nor deleting
+          its Node.\nreset_advice(_) := \"It is a control-plane node: never delete
+          or reset it. Leave it as it is, or exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
           := usual if not is_control_plane\n"
         - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
           == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
@@ -192,7 +198,7 @@ spec:
           A deletion that arrives together with the finalizer can skip it.\n_findings
           contains finding.new(\n\t\"NodePool %s cannot be deleted yet: it changed
           a moment ago, or lacks the finalizer that guards it against late joins.
-          Retry in a few seconds, then check yurtgate-sync.\",\n\t[request.name],\n\t{\"cause\":
+          Retry in a few seconds, then pause what writes it, or check yurtgate-sync.\",\n\t[request.name],\n\t{\"cause\":
           \"not-guarded\"},\n) if {\n\trequest.is_delete\n\tnot _obstacle\n\t_is_unguarded\n}\n\n_findings
           contains finding.new(\n\tconcat(\" \", [\"NodePool %s must keep its finalizer
           yurtgate.io/occupied:\", _reason_to_hold.text]),\n\tarray.concat([request.name],

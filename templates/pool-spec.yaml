@@ -13,16 +13,21 @@ metadata:
     metadata.gatekeeper.sh/version: 0.1.0
     yurtgate.io/causes: '[{"ids":["bad-shape","bad-key","bad-value","not-a-string","annotations-too-large","bad-effect","duplicate-taint"],"wayOut":"Correct
       it in the pool''s manifest. The pool''s attributes then reach its nodes, and
-      `yurtgate check` shows what that changes."},{"ids":["bad-name","bad-type","cloud-host-network"],"wayOut":"This
+      `yurtgate check --before OLD --after NEW --live` shows what that changes."},{"ids":["bad-name","bad-type","cloud-host-network"],"wayOut":"This
       cannot be changed in a pool. Create a new pool, and move any nodes there."},{"ids":["bad-strategy"],"wayOut":"Set
       the strategy to `random` or `mark`."},{"ids":["reserved-key"],"wayOut":"Do not
       add the key. If the pool has it already, dropping it makes OpenYurt delete it
-      from every node of the pool, and only a value that yurtgate recorded returns.
-      So first list those nodes with `yurtgate check --live` and work out each one''s
-      right value, then drop the key, and set the values again at once."}]'
+      from the nodes that took it, which `yurtgate check --before OLD --after NEW
+      --live` lists. If there are none, just drop it. For `kubernetes.io/hostname`,
+      work out each node''s right value, drop the key, wait until the pool''s value
+      has gone, and label the nodes that lack theirs. For the pool label, first label
+      the nodes `apps.openyurt.io/desired-nodepool=POOL`, from which OpenYurt puts
+      it back, and remove that label once their `previous-attributes` no longer lists
+      the key. Nodes cannot lose the edge worker or the hostnetwork label this way,
+      so keep those keys and exempt the pool."}]'
     yurtgate.io/severity: medium
     yurtgate.io/way-out: Correct the field that the message names, and see with `yurtgate
-      check` what that does to the pool's nodes.
+      check --before OLD --after NEW --live` what that does to the pool's nodes.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatepoolspec
@@ -147,10 +152,12 @@ spec:
           := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
           == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
           == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in object.keys(request.new.metadata.labels)\n}\n\n#
-          A reset destroys a control-plane node's etcd member, so no message may advise
-          one.\nreset_advice(_) := \"It is a control-plane node: never reset it. Leave
-          it as it is, and exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
+          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in _marks\n}\n\n_marks
+          contains key if some key, _ in request.new.metadata.labels\n\n_marks contains
+          taint.key if some taint in request.new.spec.taints\n\n# A reset destroys
+          a control-plane node's etcd member, so no message may advise one, nor deleting
+          its Node.\nreset_advice(_) := \"It is a control-plane node: never delete
+          or reset it. Leave it as it is, or exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
           := usual if not is_control_plane\n"
         - "package lib.pool\n\nimport data.lib.keys\n\nversion(pool) := trim_prefix(pool.apiVersion,
           \"apps.openyurt.io/\")\n\ntype_of(pool) := pool.spec.type if {\n\tnot pool.spec.type
@@ -200,7 +207,7 @@ spec:
           Use a string of at most 63 letters, digits and inner \"-_.\".`,\n\t\"not-a-string\":
           `%s gives \"%s\" a value that is no string. Quote it.`,\n\t\"reserved-key\":
           `%s has the reserved key \"%s\", which overwrites that of its nodes. Do
-          not add it. Dropping it later deletes theirs, so set those again.`,\n\t\"annotations-too-large\":
+          not add it. Dropping it later deletes theirs, so see the rule page first.`,\n\t\"annotations-too-large\":
           \"spec.annotations is over the 256 KiB that a node can hold. Shorten it.\",\n\t\"bad-effect\":
           `spec.taints gives \"%s\" the effect \"%s\". Use NoSchedule, PreferNoSchedule
           or NoExecute.`,\n\t\"duplicate-taint\": `spec.taints has \"%s\" with effect

@@ -82,6 +82,8 @@ type PoolFacts struct {
 	Terminating bool   `json:"terminating,omitempty"`
 	// Claims are the keys that the pool sets on its nodes, sorted: "label tier", "taint gpu:NoSchedule".
 	Claims []string `json:"claims,omitempty"`
+	// ClaimBytes is how much of a node's annotations the pool takes: its own, and OpenYurt's list of all that it sets.
+	ClaimBytes int `json:"claimBytes,omitempty"`
 
 	HostNetwork             bool              `json:"hostNetwork,omitempty"`
 	InterConnectivity       bool              `json:"interConnectivity,omitempty"`

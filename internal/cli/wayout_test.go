@@ -1,12 +1,19 @@
 package cli_test
 
 import (
+	"encoding/json"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/yurtgate/yurtgate"
+	"github.com/yurtgate/yurtgate/internal/cli"
+	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/report"
 )
 
@@ -46,5 +53,54 @@ func TestACommandIsGivenOnlyWhereItIsSafe(t *testing.T) {
 		require.Len(t, findings, 1, line)
 		assert.Contains(t, findings[0].WayOut, wayOut, line)
 		assert.Empty(t, findings[0].Command, line)
+	}
+}
+
+func TestEveryCommandThatAWayOutNamesCanBeRun(t *testing.T) {
+	p, err := pack.Load(pack.Options{})
+	require.NoError(t, err)
+	// What a way out must also say when it names a command.
+	companions := map[string]string{"check": "--before OLD --after NEW", "node move": "--to POOL", "node convert": "`kubectl drain` first"}
+	named := 0
+	for kind, template := range p.Templates {
+		var causes []policy.Cause
+		require.NoError(t, json.Unmarshal([]byte(template.Annotations[policy.CausesAnnotation]), &causes))
+		for _, cause := range append(causes, policy.Cause{WayOut: template.Annotations[policy.WayOutAnnotation]}) {
+			for _, found := range regexp.MustCompile("`yurtgate ([^`]+)`").FindAllStringSubmatch(cause.WayOut, -1) {
+				named++
+				assert.Equal(t, cli.ExitOK, execute(t, found[1]+" --help").exit, "%s: %s", kind, found[0])
+				for command, companion := range companions {
+					if strings.HasPrefix(found[1], command) {
+						assert.Contains(t, cause.WayOut, companion, kind)
+					}
+				}
+			}
+		}
+	}
+	assert.Positive(t, named)
+}
+
+func TestAnEdgeLabelNeedsTemplatesThatTakeIt(t *testing.T) {
+	current, err := yurtgate.Files.ReadFile("templates/node-role.yaml")
+	require.NoError(t, err)
+	folder{"a.yaml": pool("a"), "earlier.yaml": strings.ReplaceAll(string(current), "edgeLabel", "other")}.enter(t)
+	ended := execute(t, "audit -f a.yaml --policy earlier.yaml --edge-label example.com/edge")
+	assert.Equal(t, cli.ExitError, ended.exit)
+	assert.Contains(t, ended.stderr, "has no parameter edgeLabel: upgrade the templates")
+}
+
+func TestTheInterlockDeniesWhereItsPageSaysSo(t *testing.T) {
+	root, err := filepath.Abs("../..")
+	require.NoError(t, err)
+	const was = `{"apiVersion":"v1","kind":"Node","metadata":{"name":"n","labels":{"tier":"own"}}}`
+	now := strings.Replace(was, `"labels"`, `"annotations":{"nodepool.openyurt.io/previous-attributes":"{\"labels\":{\"tier\":\"pool\"}}"},"labels"`, 1)
+	folder{"a.yaml": pool("a"), "r.json": `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","request":{"uid":"1","name":"n",
+		"kind":{"version":"v1","kind":"Node"},"operation":"UPDATE","oldObject":` + was + `,"object":` + now + `}}`}.enter(t)
+	for flags, want := range map[string]int{
+		"": cli.ExitFindings, " --policy " + root + "/deploy/overlays/deny": cli.ExitFindings, " --policy " + root + "/constraints": cli.ExitOK,
+	} {
+		ended := execute(t, "check --request r.json --state a.yaml"+flags)
+		assert.Equal(t, want, ended.exit, "%s: %s", flags, ended.stderr)
+		assert.Contains(t, ended.stdout, "is not on record yet", flags)
 	}
 }

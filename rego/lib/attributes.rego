@@ -60,12 +60,13 @@ _is_time(null)
 # Rego's clock covers fewer years than Go's, which the controller reads with.
 _is_time(text) if is_number(time.parse_rfc3339_ns(regex.replace(text, `^\d{4}`, "2000")))
 
+# Of two taints with one key and effect, OpenYurt applies the first.
 _flat(list) := object.union_n(array.concat(
 	[
 		{["label", key]: value | some key, value in list.labels},
 		{["annotation", key]: value | some key, value in list.annotations},
 	],
-	[{["taint", _taint_key(taint)]: object.get(taint, "value", "")} | some taint in list.taints],
+	array.reverse([{["taint", _taint_key(taint)]: object.get(taint, "value", "")} | some taint in list.taints]),
 ))
 
 _taint_key(taint) := concat(":", [object.get(taint, "key", ""), object.get(taint, "effect", "")])

@@ -35,11 +35,15 @@ is_converting(node) if conversion(node).reason == "Converting"
 
 is_control_plane if {
 	some role in ["control-plane", "master"]
-	concat("/", ["node-role.kubernetes.io", role]) in object.keys(request.new.metadata.labels)
+	concat("/", ["node-role.kubernetes.io", role]) in _marks
 }
 
-# A reset destroys a control-plane node's etcd member, so no message may advise one.
-reset_advice(_) := "It is a control-plane node: never reset it. Leave it as it is, and exempt it." if {
+_marks contains key if some key, _ in request.new.metadata.labels
+
+_marks contains taint.key if some taint in request.new.spec.taints
+
+# A reset destroys a control-plane node's etcd member, so no message may advise one, nor deleting its Node.
+reset_advice(_) := "It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it." if {
 	is_control_plane
 }
 

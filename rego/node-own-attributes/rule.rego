@@ -5,8 +5,9 @@
 #   them when the pool drops them. The controller saves the node's values in `yurtgate.io/own-attributes` and gives
 #   them back. This rule is the interlock: it holds OpenYurt's write until the value is on record, and OpenYurt
 #   retries. Meanwhile that pool's status and the propagation to its other nodes wait, so turn the rule and the
-#   controller's job on and off together. The constraint's file says `dryrun` for that reason; the deny install, and
-#   the command line, make it `deny`.
+#   controller's job on and off together. The constraint's file says `dryrun` for that reason. The overlay `deny`
+#   makes it `deny`, and so does the command line with its embedded copy. A file that you pass with `--policy` counts
+#   as it is written, so pass `deploy/overlays/deny` and not `constraints/` to judge as a deny install does.
 #
 #   It also guards the bookkeeping. A kubelet that could write it could have labels "restored" that NodeRestriction
 #   denies it. An administrator may repair or remove a record only while it is unreadable, and may change or
@@ -24,7 +25,7 @@
 #     - ids: [no-room]
 #       wayOut: >-
 #         Save a copy of the large annotation that the message names and then shorten it, or drop the key from the
-#         pool.
+#         pool. A pool's own annotations count twice on a node, so shortening those helps too.
 #     - ids: [left-behind]
 #       wayOut: >-
 #         Check that no workload relies on the keys in `details.attributes`. Then remove them from the node, and after
@@ -128,12 +129,16 @@ _refusals contains finding.new(
 }
 
 _faults contains finding.new(
-	"Node %s has no room in its annotations to record its own %s, so pool %s waits for it. Save and shorten its annotation %s, or drop the key from the pool.",
-	[request.name, min({concat(" ", id) | some id, _ in _unrecorded}), node.pool, _largest_annotation],
-	{"cause": "no-room", "attributes": sort({concat(" ", id) | some id, _ in _unrecorded})},
+	concat(" ", [
+		"Node %s has no room in its annotations to record its own %s, so pool %s waits for it.",
+		_way_to_room.text,
+	]),
+	array.concat([request.name, _largest_own, node.pool], _way_to_room.args),
+	{"cause": "no-room", "attributes": sort({concat(" ", id) | some id, _ in _own})},
 ) if {
-	count(_unrecorded) > 0
-	sum([size | some size in _annotation_sizes]) + _room_to_record > _annotation_limit
+	count(_own) > 0
+	record.exists(node.pool)
+	_excess > 0
 }
 
 _faults contains finding.new(
@@ -174,7 +179,10 @@ _passes_for_own(id) if {
 	node.old_pool != ""
 	not _loses_claims
 	id in object.keys(_kept)
-	not id in {["label", keys.pool], ["label", keys.host_network], ["annotation", keys.previous_attributes]}
+	not id in {
+		["label", keys.pool], ["label", keys.host_network], ["label", keys.pool_type],
+		["annotation", keys.previous_attributes],
+	}
 }
 
 # A released node may keep the pool's value, unless that blocks the return of its own.
@@ -215,6 +223,52 @@ _annotation_limit := 262144
 
 _annotation_sizes[key] := count(key) + finding.bytes(value) if some key, value in request.new.metadata.annotations
 
-_largest_annotation := max({[size, key] | some key, size in object.remove(_annotation_sizes, _bookkeeping)})[1]
+_own := object.union(_recorded, _unrecorded)
 
-_room_to_record := count(keys.own_attributes) + finding.bytes(json.marshal([[id, value] | some id, value in _unrecorded]))
+_pool_annotations contains trim_prefix(claim, "annotation ") if {
+	some claim in record.fact(node.pool, "claims")
+	startswith(claim, "annotation ")
+}
+
+_held_annotations contains id[1] if {
+	some id, _ in _claimed
+	id[0] == "annotation"
+}
+
+# Two writes must fit: the controller's, which may move a claimed annotation into the record, and then OpenYurt's.
+_excess := (_record_size + max([_size_beside_record, _size_once_taken_over])) - _annotation_limit
+
+_size_beside_record := _size_without({keys.own_attributes} | (_pool_annotations - _held_annotations))
+
+_size_once_taken_over := _claim_bytes + _size_without(union({
+	{keys.own_attributes, keys.previous_attributes},
+	_pool_annotations,
+	_held_annotations,
+}))
+
+_size_without(left_out) := sum([size | some size in object.remove(_annotation_sizes, left_out)])
+
+default _claim_bytes := 0
+
+_claim_bytes := record.fact(node.pool, "claimBytes")
+
+_record_size := (object.get(_annotation_sizes, keys.own_attributes, count(keys.own_attributes)) + added) - replaced if {
+	added := sum([_entry_size(id, value) | some id, value in _unrecorded])
+	replaced := sum([_json_size(_recorded[id]) | some id, _ in _unrecorded])
+}
+
+# The JSON around an entry takes at most 64 bytes.
+_entry_size(id, value) := (count(id[1]) + _json_size(value)) + 64
+
+# Unlike json.marshal, the controller does not escape HTML.
+_json_size(text) := finding.bytes(json.marshal(regex.replace(text, `[<>&]`, "x")))
+
+_largest_own := concat(" ", max({[count(value), id] | some id, value in _own})[1])
+
+default _way_to_room := {"text": "Shorten the pool's annotations, or drop the key from the pool.", "args": []}
+
+_way_to_room := {"text": "Save and shorten its annotation %s, or drop the key from the pool.", "args": [key]} if {
+	editable := object.remove(_annotation_sizes, {keys.own_attributes, keys.previous_attributes} | _held_annotations)
+	[size, key] := max({[bytes, name] | some name, bytes in editable})
+	size > _excess
+}

@@ -13,7 +13,7 @@
 #       wayOut: Check the pool's name. If the pool is new, there is nothing to do.
 #     - ids: [orphan]
 #       wayOut: >-
-#         Create the pool again from its manifest, with the type that it had. Then keep the node there, or release it.
+#         Create the pool again from its manifest, with the type that it had. The node can then stay, or be moved.
 package rules.node_pool_exists
 
 import data.lib.exemption

@@ -12,26 +12,29 @@
 # custom:
 #   severity: critical
 #   wayOut: >-
-#     Keep a node's pool labels as they were. `yurtgate node release` and `yurtgate node move` are the ways to leave a
-#     pool.
+#     Keep a node's pool labels as they were. The ways to leave a pool are `yurtgate node move NODE --to POOL` and, on
+#     OpenYurt 1.7, `yurtgate node release NODE`.
 #   causes:
 #     - ids: [moved, seen-elsewhere, mark-disagrees]
 #       wayOut: >-
-#         Only a new Node object can be in another pool. `yurtgate node move` drains and deletes this one, and prints
-#         the commands that reset the host and join again. It refuses a control-plane node, which must never be reset.
+#         Only a new Node object can be in another pool. `yurtgate node move NODE --to POOL` drains and deletes this
+#         one, and prints the commands that reset the host and join again. A control-plane node must never be reset, so
+#         leave it as it is, or exempt it.
 #     - ids: [rejoined-elsewhere]
 #       wayOut: >-
-#         Let the node rejoin the pool that it left. For another pool it needs a new Node object, which `yurtgate node
-#         move` arranges.
+#         Let the node rejoin the pool that it left. For another pool it needs a new Node object, which
+#         `yurtgate node move NODE --to POOL` arranges. Leave a control-plane node in no pool, or exempt it so that it
+#         can join a Cloud pool.
 #     - ids: [release-by-kubelet, release-not-cordoned, release-not-marked, mark-by-kubelet]
 #       wayOut: >-
-#         Take it out with `yurtgate node release`, as an administrator. That drains the node and marks it first.
+#         On OpenYurt 1.7, take it out with `yurtgate node release NODE`, as an administrator. That drains the node and
+#         marks it first. Earlier releases let no node leave its pool.
 #     - ids: [release-converting]
-#       wayOut: Wait for the conversion to end. Then take the node out with `yurtgate node release`.
+#       wayOut: Wait for the conversion to end. Then take the node out with `yurtgate node release NODE`.
 #     - ids: [mark-changed]
 #       wayOut: Leave the annotation as it is until the node has rejoined its pool.
 #     - ids: [mark-false]
-#       wayOut: Leave the annotation out. `yurtgate node release` sets it when the node leaves.
+#       wayOut: Leave the annotation out. `yurtgate node release NODE` sets it when the node leaves.
 #     - ids: [host-network-changed]
 #       wayOut: Keep the label. It is fixed for the life of the Node object.
 #     - ids: [desired-disagrees]
@@ -79,7 +82,10 @@ _refusals contains finding.new(
 }
 
 _refusals contains finding.new(
-	"Node %s was released from pool %s and cannot join %s. Rejoin its pool, or delete the Node and register it again.",
+	concat(" ", [
+		"Node %s was released from pool %s and cannot join %s.",
+		node.reset_advice("Rejoin its pool, or delete the Node and register it again."),
+	]),
 	[request.name, _old_mark, node.pool],
 	{"cause": "rejoined-elsewhere", "from": _old_mark, "to": node.pool},
 ) if {
@@ -120,7 +126,10 @@ _refusals contains finding.new(
 }
 
 _refusals contains finding.new(
-	"Node %s cannot change or lose its label nodepool.openyurt.io/hostnetwork. Keep it, or delete the Node and register it again.",
+	concat(" ", [
+		"Node %s cannot change or lose its label nodepool.openyurt.io/hostnetwork.",
+		node.reset_advice("Keep it, or delete the Node and register it again."),
+	]),
 	[request.name],
 	{"cause": "host-network-changed"},
 ) if {

@@ -15,8 +15,9 @@
 #       wayOut: Join with `yurtadm join --nodepool-name`, or exempt the node.
 #     - ids: [no-pool]
 #       wayOut: >-
-#         Put it in a pool with `yurtgate node convert --pool`, or exempt it. That drains it first, because a
-#         conversion restarts its containers. A released node can rejoin only the pool that it left.
+#         Exempt it, or put it in a pool: run `kubectl drain` first, because a conversion can restart every container,
+#         then `yurtgate node convert NODE --pool POOL`, and uncordon it. A released node can rejoin only the pool that
+#         it left.
 package rules.node_pool_required
 
 import data.lib.exemption

@@ -13,21 +13,23 @@
 #   causes:
 #     - ids: [bad-value]
 #       wayOut: >-
-#         Set the label to `false`, which is what it counts as now. OpenYurt 1.7 takes that write only from the node
-#         itself, so act as the node. If it should be an edge worker, convert it afterwards.
+#         If a write was refused, leave the label as it was, or spell the value that you meant as `true` or `false`.
+#         A bad value that is stored counts as `false`, so set that. OpenYurt 1.7 takes the write only from the node
+#         itself, so act as the node.
 #       command: >-
 #         kubectl label node/<name> <details.label>=false --overwrite --as system:node:<name> --as-group system:nodes
 #     - ids: [edge-worker-in-cloud-pool]
 #       wayOut: >-
-#         If it is an edge node, move it to an Edge pool with `yurtgate node move`. If only the label is wrong, set it
-#         to `false` as the node itself (`kubectl label --as system:node:NAME --as-group system:nodes`); its pods are
-#         then no longer kept while it is offline.
+#         If it is an edge node, move it to an Edge pool with `yurtgate node move NODE --to POOL`. If only the label is
+#         wrong, set it to `false` as the node itself (`kubectl label --as system:node:NAME --as-group system:nodes`);
+#         its pods are then no longer kept while it is offline.
 #     - ids: [control-plane-joins-edge-pool]
-#       wayOut: Leave the node in no pool, or put it in a Cloud pool.
+#       wayOut: Leave the node in no pool. Unless it was released from a pool, it may join a Cloud pool instead.
 #     - ids: [control-plane-in-edge-pool]
 #       wayOut: >-
-#         Take it out with `yurtgate node release --allow-control-plane`, one such node at a time. Never delete or
-#         reset it.
+#         On OpenYurt 1.7, take it out with `yurtgate node release NODE --allow-control-plane`, one such node at a time,
+#         and leave it in no pool. Earlier releases let no node leave and convert none: exempt it, and replace it with
+#         another control-plane node before you upgrade. Never just delete or reset it.
 #     - ids: [not-a-writer]
 #       wayOut: Leave the label to the node and to the constraint's `writers`.
 #   parameters:
@@ -57,7 +59,7 @@ violation contains found if {
 _findings contains finding.new(
 	`Node %s has the label %s="%s". Set it to true or false, as the node itself; OpenYurt 1.7 lets nobody else.`,
 	[request.name, keys.edge_worker, _role],
-	{"cause": "bad-value", "value": _role, "label": keys.edge_worker},
+	object.union({"cause": "bad-value", "value": _role}, _stored_label),
 ) if {
 	not _role in {null, "true", "false"}
 	_role != _old_role
@@ -70,11 +72,15 @@ _findings contains finding.new(
 ) if {
 	_role == "true"
 	record.fact(node.pool, "type") == "Cloud"
+	not _may_register_in_a_successor
 	[_role, node.pool] != [_old_role, node.old_pool]
 }
 
 _findings contains finding.new(
-	"Node %s is a control-plane node, so it cannot join the Edge pool %s: OpenYurt would convert it. Leave it in no pool, or use a Cloud pool.",
+	concat(" ", [
+		"Node %s is a control-plane node, so it cannot join the Edge pool %s: OpenYurt would convert it.",
+		_other_place,
+	]),
 	[request.name, node.pool],
 	{"cause": "control-plane-joins-edge-pool"},
 ) if {
@@ -84,7 +90,7 @@ _findings contains finding.new(
 }
 
 _findings contains finding.new(
-	"Node %s is a control-plane node in the Edge pool %s, where OpenYurt converts it. Release it from the pool; do not delete or reset it.",
+	"Node %s is a control-plane node in the Edge pool %s, where OpenYurt 1.7 converts it. Release it on 1.7, else exempt it; do not delete or reset it.",
 	[request.name, node.pool],
 	{"cause": "control-plane-in-edge-pool"},
 ) if {
@@ -101,6 +107,21 @@ _findings contains finding.new(
 	is_array(input.parameters.writers)
 	_role != _old_role
 	not _may_write
+}
+
+# The command needs this detail. It would demote a node whose bad value was refused, so only an audit has it.
+default _stored_label := {}
+
+_stored_label := {"label": keys.edge_worker} if request.is_audit
+
+default _other_place := "Leave it in no pool, or use a Cloud pool."
+
+_other_place := "Leave it in no pool." if node.release_mark(request.old) != ""
+
+# The pool may have come back with the other type. If it has not, node-pool-terminating refuses the node.
+_may_register_in_a_successor if {
+	request.is_create
+	record.fact(node.pool, "terminating") == true
 }
 
 _is_control_plane_at_the_edge if {

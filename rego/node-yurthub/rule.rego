@@ -12,14 +12,17 @@
 #   causes:
 #     - ids: [conversion-failed]
 #       wayOut: >-
-#         Read the log of the node's conversion Job, mend the cause, and delete the Job to start another round.
+#         Read the log of the node's conversion Job, mend the cause, and delete the Job to start another round. That
+#         restarts the node's containers, so run `kubectl drain` first.
 #     - ids: [not-converted, no-yurthub]
 #       wayOut: >-
-#         `yurtgate node convert` installs yurthub. It drains the node first, so choose the moment.
+#         Run `kubectl drain` first, because a conversion can restart every container. Then install yurthub with
+#         `yurtgate node convert NODE`, and uncordon the node.
 #     - ids: [wrong-mode]
 #       wayOut: >-
-#         The mode is set when a host joins. Drain the node, reset the host and join again with the right
-#         `--node-type`. Exempt a control-plane node instead, since a reset destroys its etcd member.
+#         The mode is set when a host joins. `yurtgate node move NODE --to POOL`, with its own pool, drains and deletes
+#         the Node, and prints the commands that reset the host and join in the right mode. Exempt a control-plane node
+#         instead, since a reset destroys its etcd member.
 #   parameters:
 #     requirePod:
 #       type: boolean
@@ -47,7 +50,7 @@ _findings contains finding.new(
 )
 
 _findings contains finding.new(
-	"Node %s is in the Edge pool %s but is no edge worker and is not being converted. Run yurtgate node convert.",
+	"Node %s is in the Edge pool %s but is no edge worker and is not being converted. Drain it, then run yurtgate node convert.",
 	[request.name, node.pool],
 	{"cause": "not-converted"},
 ) if {
@@ -58,7 +61,7 @@ _findings contains finding.new(
 }
 
 _findings contains finding.new(
-	"Node %s in pool %s has no yurthub pod. Run yurtgate node convert.",
+	"Node %s in pool %s has no yurthub pod. Drain it, then run yurtgate node convert.",
 	[request.name, node.pool],
 	{"cause": "no-yurthub"},
 ) if {

@@ -3,7 +3,8 @@
 # description: |
 #   A pool's nodes were set up for its `type`, `hostNetwork` and `interConnectivity`, and nothing sets them up again.
 #   Spelling out a default (Edge, false) is no change. Older API versions carry `hostNetwork` in the annotation
-#   `nodepool.openyurt.io/hostnetwork`, so applying an unchanged manifest again passes in any version.
+#   `nodepool.openyurt.io/hostnetwork`, so applying an unchanged manifest again passes in any version. While a pool
+#   has no record the release is unknown, so a v1beta1 write may then change neither the annotation nor the field.
 # custom:
 #   severity: high
 #   admissionOnly: true
@@ -49,4 +50,8 @@ _host_network(subject) := pool.host_network_annotation(subject) if {
 	pool.version(subject) == "v1beta1"
 	record.fact(request.name, "storedVersion") == "v1beta1"
 	pool.host_network(request.old)
+} else := pool.host_network_field(subject) if {
+	pool.version(subject) == "v1beta1"
+	not record.exists(request.name)
+	pool.host_network_field(request.old) != pool.host_network_field(request.new)
 } else := pool.host_network(subject)

@@ -11,21 +11,25 @@
 #   wayOut: Keep a pool until its nodes have left, and keep yurtgate-sync running.
 #   causes:
 #     - ids: [occupied]
-#       wayOut: Keep the pool, or first take its nodes out with `yurtgate node release` or `yurtgate node move`.
+#       wayOut: >-
+#         Keep the pool, or first take its nodes out with `yurtgate node move NODE --to POOL` or, on OpenYurt 1.7,
+#         `yurtgate node release NODE`. Never delete a control-plane node.
 #     - ids: [held]
 #       wayOut: >-
-#         A deletion cannot be undone. The pool goes once its nodes are out, by `yurtgate node release` or `yurtgate
-#         node move`.
+#         A deletion cannot be undone. The pool goes once its nodes are out, by `yurtgate node move NODE --to POOL` or,
+#         on OpenYurt 1.7, `yurtgate node release NODE`. Never delete a control-plane node.
 #     - ids: [no-record, stale-record]
 #       wayOut: >-
 #         If the pool is new, wait a moment. Otherwise run `yurtgate doctor`: the controller is down, or the SyncSet is
 #         gone.
 #     - ids: [not-guarded]
-#       wayOut: Try again in a few seconds. If this lasts, run `yurtgate doctor`.
+#       wayOut: >-
+#         Try again in a few seconds. Every write to the pool starts that wait again, so pause whatever keeps writing
+#         it, or check that it has no node and exempt it from this rule. If nothing writes it, run `yurtgate doctor`.
 #     - ids: [finalizer-dropped]
 #       wayOut: >-
 #         Leave the finalizer to yurtgate-sync, which lifts it once the pool is empty. If the controller is gone for
-#         good, check that no node is in the pool, and exempt the pool from this rule.
+#         good, check that no node is in the pool, exempt the pool from this rule, and then remove the finalizer.
 package rules.pool_occupied
 
 import data.lib.exemption
@@ -48,7 +52,7 @@ _findings contains finding.new(
 
 # A deletion that arrives together with the finalizer can skip it.
 _findings contains finding.new(
-	"NodePool %s cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then check yurtgate-sync.",
+	"NodePool %s cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then pause what writes it, or check yurtgate-sync.",
 	[request.name],
 	{"cause": "not-guarded"},
 ) if {

@@ -11,21 +11,26 @@
 # custom:
 #   severity: medium
 #   wayOut: >-
-#     Correct the field that the message names, and see with `yurtgate check` what that does to the pool's nodes.
+#     Correct the field that the message names, and see with `yurtgate check --before OLD --after NEW --live` what that
+#     does to the pool's nodes.
 #   causes:
 #     - ids: [bad-shape, bad-key, bad-value, not-a-string, annotations-too-large, bad-effect, duplicate-taint]
 #       wayOut: >-
-#         Correct it in the pool's manifest. The pool's attributes then reach its nodes, and `yurtgate check` shows
-#         what that changes.
+#         Correct it in the pool's manifest. The pool's attributes then reach its nodes, and
+#         `yurtgate check --before OLD --after NEW --live` shows what that changes.
 #     - ids: [bad-name, bad-type, cloud-host-network]
 #       wayOut: This cannot be changed in a pool. Create a new pool, and move any nodes there.
 #     - ids: [bad-strategy]
 #       wayOut: Set the strategy to `random` or `mark`.
 #     - ids: [reserved-key]
 #       wayOut: >-
-#         Do not add the key. If the pool has it already, dropping it makes OpenYurt delete it from every node of the
-#         pool, and only a value that yurtgate recorded returns. So first list those nodes with `yurtgate check --live`
-#         and work out each one's right value, then drop the key, and set the values again at once.
+#         Do not add the key. If the pool has it already, dropping it makes OpenYurt delete it from the nodes that took
+#         it, which `yurtgate check --before OLD --after NEW --live` lists. If there are none, just drop it. For
+#         `kubernetes.io/hostname`, work out each node's right value, drop the key, wait until the pool's value has
+#         gone, and label the nodes that lack theirs. For the pool label, first label the nodes
+#         `apps.openyurt.io/desired-nodepool=POOL`, from which OpenYurt puts it back, and remove that label once their
+#         `previous-attributes` no longer lists the key. Nodes cannot lose the edge worker or the hostnetwork label this
+#         way, so keep those keys and exempt the pool.
 package rules.pool_spec
 
 import data.lib.exemption
@@ -54,7 +59,7 @@ _messages := {
 	"bad-key": `%s has the bad key "%s". Use [dns.prefix/]name, the name of at most 63 letters, digits and inner "-_.".`,
 	"bad-value": `%s gives "%s" the bad value "%s". Use a string of at most 63 letters, digits and inner "-_.".`,
 	"not-a-string": `%s gives "%s" a value that is no string. Quote it.`,
-	"reserved-key": `%s has the reserved key "%s", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so set those again.`,
+	"reserved-key": `%s has the reserved key "%s", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so see the rule page first.`,
 	"annotations-too-large": "spec.annotations is over the 256 KiB that a node can hold. Shorten it.",
 	"bad-effect": `spec.taints gives "%s" the effect "%s". Use NoSchedule, PreferNoSchedule or NoExecute.`,
 	"duplicate-taint": `spec.taints has "%s" with effect %s more than once. Keep one.`,

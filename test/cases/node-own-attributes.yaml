@@ -230,3 +230,15 @@ cases:
     parameters: {exemptions: [{pool: edge-a, reason: "site merger"}]}
     given: {metadata: {labels: {tier: gold}}}
     change: {metadata: {labels: {tier: bronze}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}'}}}
+
+  - name: the pool drops the type label, which OpenYurt 1.4 puts back
+    operation: UPDATE
+    user: {username: "system:serviceaccount:kube-system:yurt-manager-nodepool-controller"}
+    given: {metadata: {labels: {nodepool.openyurt.io/type: edge}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"nodepool.openyurt.io/type":"edge"}}'}}}
+    change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: "{}"}}}
+
+  - name: the pool changes the second of two equal taints
+    operation: UPDATE
+    user: {username: "system:serviceaccount:kube-system:yurt-manager-nodepool-controller"}
+    given: {spec: {taints: [{key: k, value: a, effect: NoSchedule}]}, metadata: {annotations: {nodepool.openyurt.io/previous-attributes: '{"taints":[{"key":"k","value":"a","effect":"NoSchedule"},{"key":"k","value":"b","effect":"NoSchedule"}]}'}}}
+    change: {metadata: {annotations: {nodepool.openyurt.io/previous-attributes: '{"taints":[{"key":"k","value":"a","effect":"NoSchedule"},{"key":"k","value":"c","effect":"NoSchedule"}]}'}}}

@@ -313,7 +313,7 @@ cases:
     records: {edge-a: {members: {n1: {seenIn: edge-b}}}}
     given: {metadata: {labels: {node-role.kubernetes.io/control-plane: ""}}}
     violations:
-      - message: "Node n1 is in pool edge-a but was seen in edge-b before. It is a control-plane node: never reset it. Leave it as it is, and exempt it."
+      - message: "Node n1 is in pool edge-a but was seen in edge-b before. It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it."
         details: {cause: seen-elsewhere, from: edge-b}
 
   - name: a node seen in another pool
@@ -342,3 +342,19 @@ cases:
     user: {username: "system:node:n1", groups: ["system:nodes"]}
     records: {edge-a: {format: 1, pool: {storedVersion: v1beta2, type: Edge}, guarded: true, count: 1, members: {n1: {uid: uid-stored}}}}
     given: {metadata: {labels: {apps.openyurt.io/desired-nodepool: edge-b}}}
+
+  - name: a released control-plane node joins another pool
+    operation: UPDATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null, node-role.kubernetes.io/control-plane: ""}, annotations: {yurtgate.io/released-from: edge-a}}}
+    change: {metadata: {labels: {apps.openyurt.io/nodepool: edge-b}}}
+    violations:
+      - message: "Node n1 was released from pool edge-a and cannot join edge-b. It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it."
+        details: {cause: rejoined-elsewhere, from: edge-a, to: edge-b}
+
+  - name: a node with the control-plane taint loses the hostnetwork label
+    operation: UPDATE
+    given: {metadata: {labels: {nodepool.openyurt.io/hostnetwork: "true"}}, spec: {taints: [{key: node-role.kubernetes.io/master, effect: NoSchedule}]}}
+    change: {metadata: {labels: {nodepool.openyurt.io/hostnetwork: null}}}
+    violations:
+      - message: "Node n1 cannot change or lose its label nodepool.openyurt.io/hostnetwork. It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it."
+        details: {cause: host-network-changed}

@@ -61,14 +61,14 @@ cases:
     change: {metadata: {labels: {openyurt.io/is-edge-worker: "True"}}}
     violations:
       - message: Node n1 has the label openyurt.io/is-edge-worker="True". Set it to true or false, as the node itself; OpenYurt 1.7 lets nobody else.
-        details: {cause: bad-value, label: openyurt.io/is-edge-worker, value: "True"}
+        details: {cause: bad-value, value: "True"}
 
   - name: an empty label
     operation: CREATE
     given: {metadata: {labels: {openyurt.io/is-edge-worker: ""}}}
     violations:
       - message: Node n1 has the label openyurt.io/is-edge-worker="". Set it to true or false, as the node itself; OpenYurt 1.7 lets nobody else.
-        details: {cause: bad-value, label: openyurt.io/is-edge-worker, value: ""}
+        details: {cause: bad-value, value: ""}
 
   - name: cordoning a node with a bad label
     operation: UPDATE
@@ -200,5 +200,27 @@ cases:
   - name: a control-plane node in an Edge pool
     given: {metadata: {labels: {node-role.kubernetes.io/control-plane: ""}}}
     violations:
-      - message: Node n1 is a control-plane node in the Edge pool edge-a, where OpenYurt converts it. Release it from the pool; do not delete or reset it.
+      - message: Node n1 is a control-plane node in the Edge pool edge-a, where OpenYurt 1.7 converts it. Release it on 1.7, else exempt it; do not delete or reset it.
         details: {cause: control-plane-in-edge-pool}
+
+  - name: a node with only the control-plane taint joins an Edge pool
+    operation: UPDATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null}}, spec: {taints: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]}}
+    change: {metadata: {labels: {apps.openyurt.io/nodepool: edge-a}}}
+    violations:
+      - message: 'Node n1 is a control-plane node, so it cannot join the Edge pool edge-a: OpenYurt would convert it. Leave it in no pool, or use a Cloud pool.'
+        details: {cause: control-plane-joins-edge-pool}
+
+  - name: a released control-plane node rejoins its Edge pool
+    operation: UPDATE
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: null, node-role.kubernetes.io/control-plane: ""}, annotations: {yurtgate.io/released-from: edge-a}}}
+    change: {metadata: {labels: {apps.openyurt.io/nodepool: edge-a}}}
+    violations:
+      - message: 'Node n1 is a control-plane node, so it cannot join the Edge pool edge-a: OpenYurt would convert it. Leave it in no pool.'
+        details: {cause: control-plane-joins-edge-pool}
+
+  - name: an edge worker registers where the record is of a deleted Cloud pool
+    operation: CREATE
+    user: {username: "system:node:n1", groups: ["system:nodes"]}
+    records: {cloud-a: {pool: {terminating: true}}}
+    given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "true"}}}

@@ -28,7 +28,7 @@ cases:
     example: true
     given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a}}}
     violations:
-      - message: Node n1 in pool cloud-a has no yurthub pod. Run yurtgate node convert.
+      - message: Node n1 in pool cloud-a has no yurthub pod. Drain it, then run yurtgate node convert.
         details: {cause: no-yurthub}
 
   - name: a converted edge node
@@ -53,7 +53,7 @@ cases:
   - name: an edge member that was never converted
     given: {metadata: {labels: {openyurt.io/is-edge-worker: "false"}}}
     violations:
-      - message: Node n1 is in the Edge pool edge-a but is no edge worker and is not being converted. Run yurtgate node convert.
+      - message: Node n1 is in the Edge pool edge-a but is no edge worker and is not being converted. Drain it, then run yurtgate node convert.
         details: {cause: not-converted}
 
   - name: a conversion under way
@@ -82,7 +82,7 @@ cases:
     records: {cloud-a: {members: {n1: {yurthub: edge}}}}
     given: {metadata: {labels: {apps.openyurt.io/nodepool: cloud-a, openyurt.io/is-edge-worker: "false", node-role.kubernetes.io/control-plane: ""}}}
     violations:
-      - message: "Node n1 runs yurthub with --working-mode=edge, but pool cloud-a needs cloud. It is a control-plane node: never reset it. Leave it as it is, and exempt it."
+      - message: "Node n1 runs yurthub with --working-mode=edge, but pool cloud-a needs cloud. It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it."
         details: {cause: wrong-mode, expected: cloud, mode: edge}
 
   - name: cloud mode in an Edge pool
@@ -96,7 +96,7 @@ cases:
     parameters: {requirePod: true}
     given: {metadata: {labels: {openyurt.io/is-edge-worker: "true"}}}
     violations:
-      - message: Node n1 in pool edge-a has no yurthub pod. Run yurtgate node convert.
+      - message: Node n1 in pool edge-a has no yurthub pod. Drain it, then run yurtgate node convert.
         details: {cause: no-yurthub}
 
   - name: a required pod is there

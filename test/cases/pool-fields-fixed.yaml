@@ -134,6 +134,15 @@ cases:
       - message: NodePool edge-a cannot change hostNetwork from false to true. Keep it, or create a new pool and move the nodes there.
         details: {cause: field-changed, from: false, key: hostNetwork, to: true}
 
+  - name: turning hostNetwork on beside the annotation with no record
+    operation: UPDATE
+    records: {edge-a: null}
+    given: {apiVersion: apps.openyurt.io/v1beta1, metadata: {annotations: {nodepool.openyurt.io/hostnetwork: "true"}}, spec: {hostNetwork: false}}
+    change: {spec: {hostNetwork: true}}
+    violations:
+      - message: NodePool edge-a cannot change hostNetwork from false to true. Keep it, or create a new pool and move the nodes there.
+        details: {cause: field-changed, from: false, key: hostNetwork, to: true}
+
   - name: editing another field
     operation: UPDATE
     change: {spec: {leaderReplicas: 3}}

@@ -73,14 +73,14 @@ cases:
     operation: DELETE
     records: {edge-a: {guarded: false}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then check yurtgate-sync.'
+      - message: 'NodePool edge-a cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then pause what writes it, or check yurtgate-sync.'
         details: {cause: not-guarded}
 
   - name: the finalizer was stripped behind the record's back
     operation: DELETE
     records: {edge-a: {finalizerExpected: true}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then check yurtgate-sync.'
+      - message: 'NodePool edge-a cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then pause what writes it, or check yurtgate-sync.'
         details: {cause: not-guarded}
 
   - name: the finalizer is there as expected
@@ -98,7 +98,7 @@ cases:
     records: {edge-a: {finalizerExpected: true, guardedVersion: "7"}}
     given: {metadata: {resourceVersion: "9", finalizers: [yurtgate.io/occupied]}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then check yurtgate-sync.'
+      - message: 'NodePool edge-a cannot be deleted yet: it changed a moment ago, or lacks the finalizer that guards it against late joins. Retry in a few seconds, then pause what writes it, or check yurtgate-sync.'
         details: {cause: not-guarded}
 
   - name: deleting it again before the record knows

@@ -12,7 +12,7 @@ cases:
     operation: CREATE
     given: {spec: {labels: {apps.openyurt.io/nodepool: edge-b}}}
     violations:
-      - message: 'NodePool edge-a: spec.labels has the reserved key "apps.openyurt.io/nodepool", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so set those again.'
+      - message: 'NodePool edge-a: spec.labels has the reserved key "apps.openyurt.io/nodepool", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so see the rule page first.'
         details: {cause: reserved-key, key: "spec.labels[apps.openyurt.io/nodepool]"}
 
   - name: a pool with attributes
@@ -87,7 +87,7 @@ cases:
         details: {cause: not-a-string, key: "spec.annotations[port]"}
       - message: 'NodePool edge-a: spec.annotations has the bad key "no spaces". Use [dns.prefix/]name, the name of at most 63 letters, digits and inner "-_.".'
         details: {cause: bad-key, key: "spec.annotations[no spaces]"}
-      - message: 'NodePool edge-a: spec.annotations has the reserved key "yurtgate.io/own-attributes", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so set those again.'
+      - message: 'NodePool edge-a: spec.annotations has the reserved key "yurtgate.io/own-attributes", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so see the rule page first.'
         details: {cause: reserved-key, key: "spec.annotations[yurtgate.io/own-attributes]"}
 
   - name: bad taints
@@ -98,7 +98,7 @@ cases:
         details: {cause: bad-value, key: "spec.taints[disk]"}
       - message: 'NodePool edge-a: spec.taints gives "gpu" the effect "Sometimes". Use NoSchedule, PreferNoSchedule or NoExecute.'
         details: {cause: bad-effect, key: "gpu:Sometimes"}
-      - message: 'NodePool edge-a: spec.taints has the reserved key "kubernetes.io/hostname", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so set those again.'
+      - message: 'NodePool edge-a: spec.taints has the reserved key "kubernetes.io/hostname", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so see the rule page first.'
         details: {cause: reserved-key, key: "spec.taints[kubernetes.io/hostname]"}
 
   - name: attributes written as kubectl's arguments
@@ -129,7 +129,7 @@ cases:
     parameters: {poolLabel: example.com/site}
     given: {spec: {labels: {example.com/site: b}}}
     violations:
-      - message: 'NodePool edge-a: spec.labels has the reserved key "example.com/site", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so set those again.'
+      - message: 'NodePool edge-a: spec.labels has the reserved key "example.com/site", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so see the rule page first.'
         details: {cause: reserved-key, key: "spec.labels[example.com/site]"}
 
   - name: editing an invalid pool
@@ -150,7 +150,7 @@ cases:
     given: {spec: {labels: {openyurt.io/is-edge-worker: "true"}}}
     change: {spec: {labels: {openyurt.io/is-edge-worker: "false"}}}
     violations:
-      - message: 'NodePool edge-a: spec.labels has the reserved key "openyurt.io/is-edge-worker", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so set those again.'
+      - message: 'NodePool edge-a: spec.labels has the reserved key "openyurt.io/is-edge-worker", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so see the rule page first.'
         details: {cause: reserved-key, key: "spec.labels[openyurt.io/is-edge-worker]"}
 
   - name: repairing one of two faults

@@ -3,6 +3,7 @@ package cluster_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -22,6 +23,7 @@ type contest struct {
 	justCreated     bool
 	joinHeadStart   time.Duration // negative where the deletion has it
 	joined, deleted bool
+	refusal         error // of the deletion
 }
 
 func (c *contest) run() error {
@@ -37,7 +39,8 @@ func (c *contest) run() error {
 	})
 	both.Go(func() {
 		time.Sleep(c.joinHeadStart)
-		c.deleted = admin.Delete(background, c.pool) == nil
+		c.refusal = admin.Delete(background, c.pool)
+		c.deleted = c.refusal == nil
 	})
 	both.Wait()
 	return nil
@@ -108,12 +111,22 @@ func TestNoJoinLosesItsPoolToADeletionAfterAReplace(t *testing.T) {
 	for _, c := range contests {
 		awaitDeletable(t, c.pool)
 	}
-	for _, c := range contests {
+	for i, c := range contests {
+		if i == len(contests)-1 {
+			// Its record then lags for certain, however the others were timed.
+			stopController(t)
+		}
 		require.NoError(t, patch(admin, c.pool, `metadata: {finalizers: null}`))
 		require.NoError(t, c.run())
 	}
+	raced := 0
 	for _, c := range contests {
+		if c.joined && !c.deleted && strings.Contains(c.refusal.Error(), "it changed a moment ago") {
+			raced++
+		}
 		require.True(t, c.joined || c.deleted, "both the join and the deletion of %s were refused", c.node.Name)
 		assert.False(t, c.joined && isGone(t, c.pool), "node %s has lost its pool", c.node.Name)
 	}
+	t.Logf("the deletion was judged by a record without the new node in %d of %d contests", raced, len(contests))
+	assert.Positive(t, raced, "no deletion came before the record knew of the join")
 }

@@ -2,13 +2,18 @@ package cluster_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
@@ -56,15 +61,16 @@ func TestEachCommandClearsItsFindingAndLosesNothing(t *testing.T) {
 	}
 	// The label is broken with a value, or with nil for its removal. It should end as want, or "" for gone.
 	faults := map[string]struct {
+		rule   string
 		object client.Object
 		label  string
 		broken *string
 		want   string
 	}{
-		"YurtgateNodePoolFixed desired-disagrees": {member("advised-legacy"), names.DesiredPoolLabel, new("elsewhere"), ""},
-		"YurtgateNodeRole bad-value":              {member("advised-role"), names.EdgeWorkerLabel, new("maybe"), "false"},
-		"YurtgatePoolTypeLabel wrong-label":       {poolOf("advised-wrong", keptSpec), names.PoolTypeLabel, new("cloud"), "edge"},
-		"YurtgatePoolTypeLabel missing-label":     {poolOf("advised-bare", keptSpec), names.PoolTypeLabel, nil, "edge"},
+		"YurtgateNodePoolFixed desired-disagrees": {"node-pool-fixed", member("advised-legacy"), names.DesiredPoolLabel, new("elsewhere"), ""},
+		"YurtgateNodeRole bad-value":              {"node-role", member("advised-role"), names.EdgeWorkerLabel, new("maybe"), "false"},
+		"YurtgatePoolTypeLabel wrong-label":       {"pool-type-label", poolOf("advised-wrong", keptSpec), names.PoolTypeLabel, new("cloud"), "edge"},
+		"YurtgatePoolTypeLabel missing-label":     {"pool-type-label", poolOf("advised-bare", keptSpec), names.PoolTypeLabel, nil, "edge"},
 	}
 	require.ElementsMatch(t, causesWithACommand(t), slices.Collect(maps.Keys(faults)))
 
@@ -82,7 +88,9 @@ func TestEachCommandClearsItsFindingAndLosesNothing(t *testing.T) {
 	stopController(t)
 
 	for cause, fault := range faults {
-		require.NoError(t, patch(asController, fault.object, setLabel(fault.label, fault.broken)))
+		withRuleLifted(t, fault.rule, func(c *assert.CollectT) {
+			require.NoError(c, patch(admin, fault.object, setLabel(fault.label, fault.broken)))
+		})
 		findings := findingsOn(t, fault.object)
 		require.Len(t, findings, 1, cause)
 		require.Equal(t, strings.Fields(cause)[1], findings[0].Cause())
@@ -101,4 +109,71 @@ func TestEachCommandClearsItsFindingAndLosesNothing(t *testing.T) {
 		assert.Equal(t, labels, get(t, fault.object).GetLabels(), cause)
 		assert.Equal(t, rest, allButLabels(t, fault.object), cause)
 	}
+}
+
+// poolWithReservedKey returns two nodes that took a reserved label from their pool before any rule or record was there.
+func poolWithReservedKey(t *testing.T, name, key, value string) []*corev1.Node {
+	pool := poolOf(name, fmt.Sprintf("{type: Cloud, labels: {%s: %s}}", key, value))
+	withRuleLifted(t, "pool-spec", func(c *assert.CollectT) { require.NoError(c, cluster.Client.Create(background, pool)) })
+	t.Cleanup(func() { purge(t, pool) })
+	nodes := []*corev1.Node{nodeIn(name, name+"-1"), nodeIn(name, name+"-2")}
+	for _, node := range nodes {
+		node.Labels[key] = value
+		node.Annotations = map[string]string{names.PreviousAttributes: fmt.Sprintf(`{"labels":{%q:%q}}`, key, value)}
+		create(t, node)
+	}
+	awaitOccupied(t, pool, "2 nodes")
+	runOpenYurt(t, time.Second)
+	return nodes
+}
+
+// dropReservedKey returns once OpenYurt has written to every node.
+func dropReservedKey(t *testing.T, pool string, nodes []*corev1.Node) {
+	kubectl(t, "", "patch", "nodepool", pool, "--type=merge", "-p", `{"spec":{"labels":null}}`)
+	for _, node := range nodes {
+		eventually(t, func(c *assert.CollectT) { assert.Equal(c, "{}", get(c, node).Annotations[names.PreviousAttributes]) })
+	}
+	assert.Empty(t, findingsOn(t, poolOf(pool, "")))
+}
+
+func TestTheWayOutOfAReservedKeyLeavesEachNodeItsLabel(t *testing.T) {
+	wayOutOf := func(t *testing.T, pool string) string {
+		findings := findingsOn(t, poolOf(pool, ""))
+		require.Len(t, findings, 1)
+		require.Equal(t, "reserved-key", findings[0].Cause())
+		return findings[0].WayOut
+	}
+	t.Run("the hostname", func(t *testing.T) {
+		nodes := poolWithReservedKey(t, "one-name", corev1.LabelHostname, "shared")
+		require.Contains(t, wayOutOf(t, "one-name"), "`yurtgate check --before OLD --after NEW --live`")
+		manifest := func(labels string) string {
+			path := filepath.Join(t.TempDir(), "pool.yaml")
+			text := "---\n{apiVersion: apps.openyurt.io/v1beta2, kind: NodePool, metadata: {name: one-name}, spec: {type: Cloud" + labels + "}}"
+			require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+			return path
+		}
+		shown := yurtgate(background, "check", "--before", manifest(", labels: {kubernetes.io/hostname: shared}"), "--after", manifest(""), "--live")
+		for _, text := range []string{corev1.LabelHostname, nodes[0].Name, nodes[1].Name} {
+			assert.Contains(t, shown.stdout, text, shown.stderr)
+		}
+
+		dropReservedKey(t, "one-name", nodes)
+		for _, node := range nodes {
+			kubectl(t, "", "label", "node", node.Name, corev1.LabelHostname+"="+node.Name)
+		}
+		for _, node := range nodes {
+			assert.Equal(t, map[string]string{names.PoolLabel: "one-name", corev1.LabelHostname: node.Name}, get(t, node).Labels)
+		}
+	})
+	t.Run("the pool label", func(t *testing.T) {
+		nodes := poolWithReservedKey(t, "self-named", names.PoolLabel, "self-named")
+		require.Contains(t, wayOutOf(t, "self-named"), "`"+names.DesiredPoolLabel+"=POOL`")
+		members := []string{"label", "nodes", "-l", names.PoolLabel + "=self-named"}
+		kubectl(t, "", append(members, names.DesiredPoolLabel+"=self-named")...)
+		dropReservedKey(t, "self-named", nodes)
+		kubectl(t, "", append(members, names.DesiredPoolLabel+"-")...)
+		for _, node := range nodes {
+			assert.Equal(t, map[string]string{names.PoolLabel: "self-named"}, get(t, node).Labels)
+		}
+	})
 }

@@ -2,6 +2,8 @@ package harness_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
@@ -39,51 +42,57 @@ func TestTheRuleAndTheControllerFindTheSameRecordsUnreadable(t *testing.T) {
 	}
 }
 
-// A value that cannot be recorded stalls its pool. Either the controller finds room, or the audit must say so.
-func TestAValueTooLargeToRecordIsReportedUntilItIsOnRecord(t *testing.T) {
-	e := engineFor(t, ownAttributes, []byte(`{"apiVersion":"yurtgate.io/v1alpha1","kind":"NodePoolMembership","metadata":{"name":"a"},
-		"spec":{"format":1,"pool":{"claims":["annotation notes","label tier","taint gpu:NoSchedule"]}}}`))
-	claims := attributes.Set{
-		Annotations: map[string]string{"notes": "pool"}, Labels: map[string]string{"tier": "pool"},
-		Taints: []corev1.Taint{{Key: "gpu", Effect: corev1.TaintEffectNoSchedule}},
-	}
-	audit := func(node *corev1.Node) (messages []string) {
-		text, err := json.Marshal(node)
-		require.NoError(t, err)
-		for _, violation := range review(t, e, requestOf(t, fixture.Case{Object: text})) {
-			messages = append(messages, violation.Message)
-		}
-		return messages
-	}
+// A value that cannot be recorded stalls its pool. The audit must say so exactly when one of the two writes is too large.
+func TestNoRoomIsReportedExactlyWhereThePoolStalls(t *testing.T) {
 	full := strings.Repeat("x", validation.TotalAnnotationSizeLimitB-20)
+	notes := func(value string) attributes.Set {
+		return attributes.Set{Annotations: map[string]string{"notes": value}}
+	}
+	gpu := []corev1.Taint{{Key: "gpu", Effect: corev1.TaintEffectNoSchedule}}
 	for name, tc := range map[string]struct {
-		own      attributes.Set
-		finding  string
-		recorded bool
+		own                 attributes.Set
+		poolsNotes, finding string
 	}{
-		"a copy fits":                {attributes.Set{Annotations: map[string]string{"notes": full[:125_000]}}, "", true},
-		"a large unclaimed value":    {attributes.Set{Annotations: map[string]string{"other": full}}, "", true},
-		"only one copy fits":         {attributes.Set{Annotations: map[string]string{"notes": full[:135_000]}}, "annotation notes", true},
-		"the same in wide letters":   {attributes.Set{Annotations: map[string]string{"notes": strings.Repeat("é", 70_000)}}, "annotation notes", true},
-		"quoting doubles it":         {attributes.Set{Annotations: map[string]string{"notes": strings.Repeat(`"`, 135_000)}}, "annotation notes", false},
-		"no room even for a label":   {attributes.Set{Annotations: map[string]string{"other": full}, Labels: map[string]string{"tier": "own"}}, "label tier", false},
-		"nor for a taint of its own": {attributes.Set{Annotations: map[string]string{"other": full}, Taints: claims.Taints}, "taint gpu:NoSchedule", false},
+		"a copy fits":                {notes(full[:125_000]), "pool", ""},
+		"only one copy fits":         {notes(full[:135_000]), "pool", ""},
+		"the same in wide letters":   {notes(strings.Repeat("é", 70_000)), "pool", ""},
+		"the same in HTML":           {notes(strings.Repeat("<", 135_000)), "pool", ""},
+		"quoting doubles it":         {notes(strings.Repeat(`"`, 135_000)), "pool", "annotation notes"},
+		"the pool's value fits too":  {notes(full[:90_000]), full[:80_000], ""},
+		"the pool's value does not":  {notes(full[:90_000]), full[:90_000], "annotation notes"},
+		"nor once the own has moved": {notes(full[:135_000]), full[:70_000], "annotation notes"},
+		"a large unclaimed value":    {attributes.Set{Annotations: map[string]string{"other": full[:260_000]}}, "pool", ""},
+		"no room even for a label":   {attributes.Set{Annotations: map[string]string{"other": full}, Labels: map[string]string{"tier": "own"}}, "pool", "label tier"},
+		"nor for a taint of its own": {attributes.Set{Annotations: map[string]string{"other": full}, Taints: gpu}, "pool", "taint gpu:NoSchedule"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			node := &corev1.Node{Spec: corev1.NodeSpec{Taints: tc.own.Taints}}
+			claims := attributes.Set{Annotations: map[string]string{"notes": tc.poolsNotes}, Labels: map[string]string{"tier": "pool"}, Taints: gpu}
+			facts, err := json.Marshal(v1alpha1.PoolFacts{Claims: claims.Keys(), ClaimBytes: claims.AnnotationBytes()})
+			require.NoError(t, err)
+			e := engineFor(t, ownAttributes, fmt.Appendf(nil,
+				`{"apiVersion":"yurtgate.io/v1alpha1","kind":"NodePoolMembership","metadata":{"name":"a"},"spec":{"format":1,"pool":%s}}`, facts))
+			node := &corev1.Node{Spec: corev1.NodeSpec{Taints: slices.Clone(tc.own.Taints)}}
 			node.APIVersion, node.Kind, node.Name, node.Annotations = "v1", "Node", "n1", tc.own.Annotations
 			node.Labels = labels.Merge(tc.own.Labels, labels.Set{names.PoolLabel: "a"})
-			if found := audit(node); tc.finding == "" {
-				assert.Empty(t, found)
-			} else {
-				require.Len(t, found, 1)
-				assert.Contains(t, found[0], "no room in its annotations to record its own "+tc.finding+", so pool a waits")
+			// stored audits the node as it now is, unless the API server would refuse it.
+			stored := func(_ bool, err error) bool {
+				require.NoError(t, err)
+				if validation.ValidateAnnotationsSize(node.Annotations) != nil {
+					return false
+				}
+				text, err := json.Marshal(node)
+				require.NoError(t, err)
+				if found := review(t, e, requestOf(t, fixture.Case{Object: text})); tc.finding == "" {
+					assert.Empty(t, found)
+				} else {
+					require.Len(t, found, 1)
+					assert.Contains(t, found[0].Message, "no room in its annotations to record its own "+tc.finding+", so pool a waits")
+				}
+				return true
 			}
-
-			_, err := attributes.Reconcile(node, &claims, names.PoolLabel)
-			require.NoError(t, err)
-			require.Equal(t, tc.recorded, validation.ValidateAnnotationsSize(node.Annotations) == nil)
-			assert.Empty(t, audit(node))
+			require.True(t, stored(false, nil))
+			takenOver := stored(attributes.Reconcile(node, &claims, names.PoolLabel)) && stored(attributes.Propagate(node, claims))
+			assert.Equal(t, tc.finding == "", takenOver)
 		})
 	}
 }

@@ -129,6 +129,11 @@ spec:
               pool:
                 description: Pool holds the pool's stored facts.
                 properties:
+                  claimBytes:
+                    description: 'ClaimBytes is how much of a node''s annotations
+                      the pool takes: its own, and OpenYurt''s list of all that it
+                      sets.'
+                    type: integer
                   claims:
                     description: 'Claims are the keys that the pool sets on its nodes,
                       sorted: "label tier", "taint gpu:NoSchedule".'

@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	casesensitive "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
 // Set is some labels, annotations and taints, in the JSON shape of both
@@ -90,6 +92,19 @@ func (s Set) Keys() []string {
 	}
 	slices.Sort(keys)
 	return keys
+}
+
+// AnnotationBytes is what a pool's set adds to the size of a node's annotations, previous-attributes included.
+func (s Set) AnnotationBytes() int {
+	if len(s.entries()) == 0 {
+		return 0
+	}
+	listed, _ := json.Marshal(s) // as OpenYurt encodes it; strings and times always encode
+	size := len(names.PreviousAttributes) + len(listed)
+	for name, value := range s.Annotations {
+		size += len(name) + len(value)
+	}
+	return size
 }
 
 type kind string

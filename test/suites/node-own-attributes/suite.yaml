@@ -191,6 +191,14 @@ tests:
     - violations: 0
     name: a-member-with-a-record
     object: objects/a-member-with-a-record.yaml
+  - assertions:
+    - violations: 0
+    name: the-pool-drops-the-type-label-which-openyurt-1-4-puts-back
+    object: objects/the-pool-drops-the-type-label-which-openyurt-1-4-puts-back.yaml
+  - assertions:
+    - violations: 0
+    name: the-pool-changes-the-second-of-two-equal-taints
+    object: objects/the-pool-changes-the-second-of-two-equal-taints.yaml
   constraint: constraints/taking-over-a-label-that-is-not-on-record.yaml
   name: node-own-attributes-1
   template: ../../../templates/node-own-attributes.yaml

@@ -309,7 +309,8 @@ tests:
   - assertions:
     - violations: 1
     - message: '^Node n1 is in pool edge-a but was seen in edge-b before\. It is a
-        control-plane node: never reset it\. Leave it as it is, and exempt it\.$'
+        control-plane node: never delete or reset it\. Leave it as it is, or exempt
+        it\.$'
       violations: 1
     inventory:
     - records/a-control-plane-node-seen-in-another-pool.yaml
@@ -354,6 +355,26 @@ tests:
     - records/the-kubelet-of-a-member-with-a-stale-legacy-label-restarts.yaml
     name: the-kubelet-of-a-member-with-a-stale-legacy-label-restarts
     object: objects/registering-with-labels-that-disagree.yaml
+  - assertions:
+    - violations: 1
+    - message: '^Node n1 was released from pool edge-a and cannot join edge-b\. It
+        is a control-plane node: never delete or reset it\. Leave it as it is, or
+        exempt it\.$'
+      violations: 1
+    inventory:
+    - records/a-relabel.yaml
+    name: a-released-control-plane-node-joins-another-pool
+    object: objects/a-released-control-plane-node-joins-another-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: '^Node n1 cannot change or lose its label nodepool\.openyurt\.io/hostnetwork\.
+        It is a control-plane node: never delete or reset it\. Leave it as it is,
+        or exempt it\.$'
+      violations: 1
+    inventory:
+    - records/a-relabel.yaml
+    name: a-node-with-the-control-plane-taint-loses-the-hostnetwork-label
+    object: objects/a-node-with-the-control-plane-taint-loses-the-hostnetwork-label.yaml
   constraint: constraints/a-relabel.yaml
   name: node-pool-fixed-1
   template: ../../../templates/node-pool-fixed.yaml

@@ -150,12 +150,37 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 is a control-plane node in the Edge pool edge-a, where OpenYurt
-        converts it\. Release it from the pool; do not delete or reset it\.$
+        1\.7 converts it\. Release it on 1\.7, else exempt it; do not delete or reset
+        it\.$
       violations: 1
     inventory:
     - records/an-edge-worker-registers-in-a-cloud-pool.yaml
     name: a-control-plane-node-in-an-edge-pool
     object: objects/a-control-plane-node-in-an-edge-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: '^Node n1 is a control-plane node, so it cannot join the Edge pool
+        edge-a: OpenYurt would convert it\. Leave it in no pool, or use a Cloud pool\.$'
+      violations: 1
+    inventory:
+    - records/an-edge-worker-registers-in-a-cloud-pool.yaml
+    name: a-node-with-only-the-control-plane-taint-joins-an-edge-pool
+    object: objects/a-node-with-only-the-control-plane-taint-joins-an-edge-pool.yaml
+  - assertions:
+    - violations: 1
+    - message: '^Node n1 is a control-plane node, so it cannot join the Edge pool
+        edge-a: OpenYurt would convert it\. Leave it in no pool\.$'
+      violations: 1
+    inventory:
+    - records/an-edge-worker-registers-in-a-cloud-pool.yaml
+    name: a-released-control-plane-node-rejoins-its-edge-pool
+    object: objects/a-released-control-plane-node-rejoins-its-edge-pool.yaml
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/an-edge-worker-registers-where-the-record-is-of-a-deleted-cloud-pool.yaml
+    name: an-edge-worker-registers-where-the-record-is-of-a-deleted-cloud-pool
+    object: objects/an-edge-worker-registers-in-a-cloud-pool.yaml
   constraint: constraints/an-edge-worker-registers-in-a-cloud-pool.yaml
   name: node-role-1
   template: ../../../templates/node-role.yaml

@@ -5,7 +5,8 @@ tests:
 - cases:
   - assertions:
     - violations: 1
-    - message: ^Node n1 in pool cloud-a has no yurthub pod\. Run yurtgate node convert\.$
+    - message: ^Node n1 in pool cloud-a has no yurthub pod\. Drain it, then run yurtgate
+        node convert\.$
       violations: 1
     inventory:
     - records/a-cloud-node-without-yurthub.yaml
@@ -44,7 +45,7 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 is in the Edge pool edge-a but is no edge worker and is not
-        being converted\. Run yurtgate node convert\.$
+        being converted\. Drain it, then run yurtgate node convert\.$
       violations: 1
     inventory:
     - records/a-cloud-node-without-yurthub.yaml
@@ -86,8 +87,8 @@ tests:
   - assertions:
     - violations: 1
     - message: '^Node n1 runs yurthub with --working-mode=edge, but pool cloud-a needs
-        cloud\. It is a control-plane node: never reset it\. Leave it as it is, and
-        exempt it\.$'
+        cloud\. It is a control-plane node: never delete or reset it\. Leave it as
+        it is, or exempt it\.$'
       violations: 1
     inventory:
     - records/edge-mode-in-a-cloud-pool.yaml
@@ -114,7 +115,8 @@ tests:
 - cases:
   - assertions:
     - violations: 1
-    - message: ^Node n1 in pool edge-a has no yurthub pod\. Run yurtgate node convert\.$
+    - message: ^Node n1 in pool edge-a has no yurthub pod\. Drain it, then run yurtgate
+        node convert\.$
       violations: 1
     inventory:
     - records/a-cloud-node-without-yurthub.yaml

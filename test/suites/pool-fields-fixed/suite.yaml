@@ -134,6 +134,13 @@ tests:
     name: turning-hostnetwork-on-with-no-record
     object: objects/a-v1beta1-manifest-whose-field-1-7-dropped.yaml
   - assertions:
+    - violations: 1
+    - message: ^NodePool edge-a cannot change hostNetwork from false to true\. Keep
+        it, or create a new pool and move the nodes there\.$
+      violations: 1
+    name: turning-hostnetwork-on-beside-the-annotation-with-no-record
+    object: objects/turning-hostnetwork-on-beside-the-annotation-with-no-record.yaml
+  - assertions:
     - violations: 0
     inventory:
     - records/changing-the-type.yaml

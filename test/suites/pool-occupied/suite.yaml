@@ -77,7 +77,7 @@ tests:
     - violations: 1
     - message: '^NodePool edge-a cannot be deleted yet: it changed a moment ago, or
         lacks the finalizer that guards it against late joins\. Retry in a few seconds,
-        then check yurtgate-sync\.$'
+        then pause what writes it, or check yurtgate-sync\.$'
       violations: 1
     inventory:
     - records/the-finalizer-is-too-new.yaml
@@ -87,7 +87,7 @@ tests:
     - violations: 1
     - message: '^NodePool edge-a cannot be deleted yet: it changed a moment ago, or
         lacks the finalizer that guards it against late joins\. Retry in a few seconds,
-        then check yurtgate-sync\.$'
+        then pause what writes it, or check yurtgate-sync\.$'
       violations: 1
     inventory:
     - records/the-finalizer-was-stripped-behind-the-record-s-back.yaml
@@ -109,7 +109,7 @@ tests:
     - violations: 1
     - message: '^NodePool edge-a cannot be deleted yet: it changed a moment ago, or
         lacks the finalizer that guards it against late joins\. Retry in a few seconds,
-        then check yurtgate-sync\.$'
+        then pause what writes it, or check yurtgate-sync\.$'
       violations: 1
     inventory:
     - records/the-version-that-the-record-guards.yaml

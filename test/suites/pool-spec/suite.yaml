@@ -7,7 +7,7 @@ tests:
     - violations: 1
     - message: '^NodePool edge-a: spec\.labels has the reserved key "apps\.openyurt\.io/nodepool",
         which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
-        theirs, so set those again\.$'
+        theirs, so see the rule page first\.$'
       violations: 1
     name: a-pool-that-would-relabel-its-nodes
     object: objects/a-pool-that-would-relabel-its-nodes.yaml
@@ -87,7 +87,7 @@ tests:
       violations: 1
     - message: '^NodePool edge-a: spec\.annotations has the reserved key "yurtgate\.io/own-attributes",
         which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
-        theirs, so set those again\.$'
+        theirs, so see the rule page first\.$'
       violations: 1
     name: bad-annotations
     object: objects/bad-annotations.yaml
@@ -101,7 +101,7 @@ tests:
       violations: 1
     - message: '^NodePool edge-a: spec\.taints has the reserved key "kubernetes\.io/hostname",
         which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
-        theirs, so set those again\.$'
+        theirs, so see the rule page first\.$'
       violations: 1
     name: bad-taints
     object: objects/bad-taints.yaml
@@ -144,7 +144,7 @@ tests:
     - violations: 1
     - message: '^NodePool edge-a: spec\.labels has the reserved key "openyurt\.io/is-edge-worker",
         which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
-        theirs, so set those again\.$'
+        theirs, so see the rule page first\.$'
       violations: 1
     name: changing-a-reserved-key-s-value
     object: objects/changing-a-reserved-key-s-value.yaml
@@ -175,7 +175,7 @@ tests:
     - violations: 1
     - message: '^NodePool edge-a: spec\.labels has the reserved key "example\.com/site",
         which overwrites that of its nodes\. Do not add it\. Dropping it later deletes
-        theirs, so set those again\.$'
+        theirs, so see the rule page first\.$'
       violations: 1
     name: a-custom-pool-label
     object: objects/a-custom-pool-label.yaml
