@@ -115,7 +115,8 @@ var nodeNames = [2]string{"n1", "n2"}
 // claims is the pool's value for the contested key, or none.
 type claims uint8
 
-var claimedValues = []string{"", "bronze", "iron"}
+// The values have one length, or the size in the record would multiply the states.
+var claimedValues = []string{"", "bronze", "copper"}
 
 func (w *world) joinsInFlight() bool { return w.nodes[0].join.to != 0 || w.nodes[1].join.to != 0 }
 
