@@ -74,17 +74,26 @@ func (t table) group(g group) {
 			t.paint(map[outcome.Status]string{outcome.New: red, outcome.Known: faint}[f.Status], string(f.Status)),
 		))
 		fmt.Fprintln(t.out, "    "+t.paint("", f.Message))
-		if g.WayOut == "" && f.WayOut != "" {
-			fmt.Fprintln(t.out, "    "+t.paint(green, "Way out:"), t.paint("", f.WayOut))
-		}
-		if f.Command != "" {
-			fmt.Fprintln(t.out, "    "+t.paint(green, "Command:"), t.paint("", f.Command))
+		if g.WayOut == "" {
+			t.wayOut("    ", f.WayOut, f)
 		}
 	}
 	if g.WayOut != "" {
-		fmt.Fprintln(t.out, "  "+t.paint(green, "Way out:"), t.paint("", g.WayOut))
+		t.wayOut("  ", g.WayOut, g.Findings...)
 	}
 	fmt.Fprintln(t.out)
+}
+
+// wayOut puts the commands last, since the text says what to know before running them.
+func (t table) wayOut(indent, text string, findings ...outcome.Finding) {
+	if text != "" {
+		fmt.Fprintln(t.out, indent+t.paint(green, "Way out:"), t.paint("", text))
+	}
+	for _, f := range findings {
+		if f.Command != "" {
+			fmt.Fprintln(t.out, indent+t.paint(green, "Command:"), t.paint("", f.Command))
+		}
+	}
 }
 
 func (t table) notes(title, style string, notes []note) {
