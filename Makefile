@@ -80,5 +80,5 @@ bench: ## Each figure of docs/performance.md beside its baseline; BENCH=regexp p
 soak: ## The long run of faults; SEED and ROUNDS vary it
 	go test -timeout 3h -count 1 -v -run Faults ./test/cluster -args -faults.seed $(SEED) -faults.rounds $(ROUNDS) -faults.hold 20s
 
-dist: ## Release archives, checksums and the controller's image in dist/
+dist: ## Release archives, checksums and both programs' images in dist/
 	go -C tools run ./dist -root .. -platforms $(PLATFORMS)

@@ -21,6 +21,7 @@ import (
 
 type auditCommand struct {
 	paths, state, contexts []string
+	publish                bool
 
 	files   fileReader
 	policy  policyFlags
@@ -51,12 +52,14 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 	flags.StringArrayVar(&a.state, "state", nil, "With -f: more of the cluster's objects, known to the rules but not judged")
 	flags.StringArrayVar(&a.contexts, "context", nil, "A kubeconfig context to audit; repeat it for one report of several clusters")
 	flags.StringVar(&a.output.historyPath, "history", "", "A folder of earlier JSON reports: show the trend, and the age of the oldest finding")
+	flags.BoolVar(&a.publish, "publish", false, "Also write each cluster's result into it, as OpenReports objects")
 	a.files.addTo(cmd)
 	a.files.addValidate(cmd)
 	a.policy.addTo(cmd)
 	a.output.addTo(cmd)
 	a.cluster.AddTo(flags)
 	cmd.MarkFlagsMutuallyExclusive("filename", "context")
+	cmd.MarkFlagsMutuallyExclusive("filename", "publish")
 	return cmd
 }
 
@@ -110,6 +113,7 @@ func (a *auditCommand) auditClusters(cmd *cobra.Command) error {
 	}
 	status := newProgress(cmd.ErrOrStderr())
 	var results []judge.Result
+	var unpublished error
 	for _, name := range contexts {
 		flags := a.cluster.WithContext(name)
 		result, err := a.auditCluster(cmd.Context(), flags, status)
@@ -123,9 +127,17 @@ func (a *auditCommand) auditClusters(cmd *cobra.Command) error {
 		}
 		result.Source.Cluster = flags.Context()
 		aimCommands(result.Findings, name)
+		result.Fleet = nil // or every cluster's objects would stay in memory
 		results = append(results, result)
+		if a.publish {
+			unpublished = errors.Join(unpublished, publishTo(cmd, flags, result))
+		}
 	}
-	return a.output.print(cmd, results...)
+	err := a.output.print(cmd, results...)
+	if unpublished != nil && errors.Is(err, errFindings) {
+		return unpublished
+	}
+	return errors.Join(err, unpublished)
 }
 
 func (a *auditCommand) auditCluster(ctx context.Context, flags *kube.Flags, status *progress) (result judge.Result, err error) {

@@ -49,6 +49,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newAuditCommand(),
 		newCheckCommand(),
+		newStatusCommand(),
 		newDoctorCommand(),
 		newInventoryCommand(),
 		newInstallCommand(),

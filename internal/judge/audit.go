@@ -38,6 +38,7 @@ func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judg
 		return result, err
 	}
 	result.Source.NotEvaluated = append(result.Source.NotEvaluated, unchecked...)
+	result.Fleet = known
 	result.knowOf(state.Objects)
 	result.describeRules(ctx, whole, auditPoint)
 	return result, result.findExempted(ctx, p, subjects, known, state)

@@ -27,6 +27,8 @@ type Result struct {
 	Findings []outcome.Finding
 	// Effects is nil unless a change was judged.
 	Effects []outcome.Effect
+	// Fleet is what an audit of a cluster read.
+	Fleet *snapshot.Snapshot
 
 	// matched counts what each rule looked at. It lacks those that were not run.
 	matched map[outcome.RuleKey]int

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	openreports "github.com/openreports/reports-api/apis/openreports.io/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
@@ -30,12 +31,12 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 func writeOpenReports(w io.Writer, r *outcome.Report, _ Options) error {
 	for _, source := range r.Summary.Sources {
-		parts, err := splitResults(openResults(r, source))
+		parts, err := clusterReports(reportSetName(r.Summary.Command, source), r, source)
 		if err != nil {
 			return err
 		}
-		for i, results := range parts {
-			document, err := yaml.Marshal(clusterReport(reportSetName(r.Summary.Command, source), i+1, results))
+		for _, part := range parts {
+			document, err := yaml.Marshal(part)
 			if err != nil {
 				return err
 			}
@@ -45,6 +46,23 @@ func writeOpenReports(w io.Writer, r *outcome.Report, _ Options) error {
 		}
 	}
 	return nil
+}
+
+// Published gives the report of one cluster as that cluster keeps it: under the same names, whatever its context is called.
+func Published(r *outcome.Report) ([]openreports.ClusterReport, error) {
+	return clusterReports("cluster", r, r.Summary.Sources[0])
+}
+
+func clusterReports(set string, r *outcome.Report, source outcome.Source) ([]openreports.ClusterReport, error) {
+	parts, err := splitResults(openResults(r, source))
+	reports := make([]openreports.ClusterReport, len(parts))
+	for i, results := range parts {
+		reports[i] = clusterReport(set, i+1, results)
+		reports[i].Annotations = map[string]string{
+			"yurtgate.io/audited-at": source.Time.UTC().Format(time.RFC3339), "yurtgate.io/part": fmt.Sprintf("%d/%d", i+1, len(parts)),
+		}
+	}
+	return reports, err
 }
 
 // reportSetName is a label value. Its hash keeps apart contexts that differ only in what was cut.

@@ -12,14 +12,20 @@ import (
 	"github.com/yurtgate/yurtgate/internal/report/reporttest"
 )
 
-func TestOpenReportsAreAcceptedByTheirCRD(t *testing.T) {
-	t.Parallel()
+// installOpenReports serves ClusterReports until the test ends. Only one parallel test may call it.
+func installOpenReports(t *testing.T) {
+	t.Helper()
 	module, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", "github.com/openreports/reports-api").Output()
 	require.NoError(t, err)
 	crd := filepath.Join(strings.TrimSpace(string(module)), "config", "crd", "openreports.io_clusterreports.yaml")
 	kubectl(t, "", "create", "-f", crd)
 	t.Cleanup(func() { kubectl(t, "", "delete", "-f", crd) })
 	eventually(t, func(c *assert.CollectT) { kubectl(c, "", "get", "clusterreports.openreports.io") })
+}
+
+func TestOpenReportsAreAcceptedByTheirCRD(t *testing.T) {
+	t.Parallel()
+	installOpenReports(t)
 
 	// As one object these would pass etcd's limit. A plain apply is the hardest case, since it stores each twice.
 	const findings = 5000

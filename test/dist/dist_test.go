@@ -101,7 +101,20 @@ type ociDocument struct {
 }
 
 func TestImageHoldsAStaticControllerThatIsNotRoot(t *testing.T) {
-	folder := unpack(t, inCheckout(t, fmt.Sprintf("dist/yurtgate-sync_%s_oci.tar", version.Pack)))
+	unpackImage(t, "yurtgate-sync")
+}
+
+func TestTheCronJobsImageAudits(t *testing.T) {
+	requireAuditWorks(t, unpackImage(t, "yurtgate"))
+	cronJob, err := os.ReadFile(inCheckout(t, "deploy/components/reports/cronjob.yaml"))
+	require.NoError(t, err)
+	assert.Contains(t, string(cronJob), "image: yurtgate:"+version.Pack+"\n")
+}
+
+// unpackImage returns the files of a program's image, which must be static and not run as root.
+func unpackImage(t *testing.T, name string) string {
+	t.Helper()
+	folder := unpack(t, inCheckout(t, fmt.Sprintf("dist/%s_%s_oci.tar", name, version.Pack)))
 	blob := func(digest string) string {
 		return filepath.Join(folder, "blobs", strings.Replace(digest, ":", "/", 1))
 	}
@@ -115,9 +128,12 @@ func TestImageHoldsAStaticControllerThatIsNotRoot(t *testing.T) {
 	manifest := read(blob(index.Manifests[0].Digest))
 	config := read(blob(manifest.Config.Digest)).Config
 	assert.Equal(t, "65532:65532", config.User)
+	assert.Equal(t, []string{"/" + name}, config.Entrypoint)
 
-	program, err := elf.Open(filepath.Join(unpack(t, blob(manifest.Layers[0].Digest)), config.Entrypoint[0]))
+	files := unpack(t, blob(manifest.Layers[0].Digest))
+	program, err := elf.Open(filepath.Join(files, name))
 	require.NoError(t, err)
 	defer program.Close()
 	assert.Nil(t, program.Section(".interp"), "the image has no dynamic loader")
+	return files
 }

@@ -96,7 +96,7 @@ func (c *Cluster) start(ctx context.Context, options Options) (err error) {
 	if err := writeKubeconfig(c.Kubeconfig, c.Config); err != nil {
 		return err
 	}
-	c.Gatekeeper = &Gatekeeper{cluster: c, auditInterval: cmp.Or(options.AuditInterval, time.Minute)}
+	c.Gatekeeper = &Gatekeeper{cluster: c, collector: startCollector(), auditInterval: cmp.Or(options.AuditInterval, time.Minute)}
 	if options.NoAudit {
 		c.Gatekeeper.auditInterval = 0
 	}
@@ -182,6 +182,7 @@ func (c *Cluster) Stop() error {
 	}
 	if c.Gatekeeper != nil {
 		c.Gatekeeper.Stop()
+		c.Gatekeeper.collector.server.Close()
 	}
 	if c.stopOpenYurt != nil {
 		c.stopOpenYurt()

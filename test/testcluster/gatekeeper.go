@@ -32,6 +32,7 @@ type Gatekeeper struct {
 	address, health string
 	identity        identity
 	process         *process
+	collector       *collector
 }
 
 func (g *Gatekeeper) setUp(ctx context.Context) error {
@@ -77,8 +78,9 @@ func (g *Gatekeeper) Start(ctx context.Context) (err error) {
 		"--operation=webhook", "--operation=status", "--operation=generate", "--operation=audit",
 		"--host", host, "--port", port, "--health-addr", g.health,
 		"--cert-dir", g.dir, "--disable-cert-rotation", "--debug-use-fake-pod", "--shutdown-delay=0",
-		// The Prometheus backend would listen on every interface. This one is never due to send.
-		"--metrics-backend=opentelemetry", "--otlp-endpoint", g.health, "--otlp-metric-interval=8760h",
+		// The Prometheus backend would listen on every interface. This one sends to loopback.
+		"--metrics-backend=opentelemetry", "--otlp-endpoint", g.collector.server.Listener.Addr().String(), "--otlp-metric-interval=3s",
+		"--emit-admission-events",
 		"--api-cache-dir", filepath.Join(g.dir, "audit"), "--audit-match-kind-only",
 		"--audit-interval", strconv.Itoa(int(g.auditInterval.Seconds())),
 	}, []string{

@@ -18,14 +18,14 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
-// archiveImage writes an OCI archive with one image per architecture. binaries is keyed by that.
-func (r release) archiveImage(binaries map[string]string) error {
+// archiveImage writes an OCI archive with one image of a program per architecture. binaries is keyed by that.
+func (r release) archiveImage(program string, binaries map[string]string) error {
 	if len(binaries) == 0 {
 		return nil
 	}
 	index := mutate.IndexMediaType(empty.Index, types.OCIImageIndex)
 	for _, arch := range slices.Sorted(maps.Keys(binaries)) {
-		image, err := r.image(arch, binaries[arch])
+		image, err := r.image(program, arch, binaries[arch])
 		if err != nil {
 			return err
 		}
@@ -33,7 +33,7 @@ func (r release) archiveImage(binaries map[string]string) error {
 			Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}},
 		})
 	}
-	folder := filepath.Join(r.scratch, "image")
+	folder := filepath.Join(r.scratch, "image-"+program)
 	store, err := layout.Write(folder, empty.Index)
 	if err != nil {
 		return err
@@ -51,13 +51,13 @@ func (r release) archiveImage(binaries map[string]string) error {
 	if err != nil {
 		return err
 	}
-	return r.create(fmt.Sprintf("%s_%s_oci.tar", controller, r.version), files, writeTar)
+	return r.create(fmt.Sprintf("%s_%s_oci.tar", program, r.version), files, writeTar)
 }
 
-// image has no base: the controller is static, and trusts only the CA that its pod is given.
-func (r release) image(arch, binary string) (v1.Image, error) {
+// image has no base: both programs are static, and trust only the CA that their pod is given.
+func (r release) image(program, arch, binary string) (v1.Image, error) {
 	var files bytes.Buffer
-	if err := writeTar(&files, contents{controller: binary}); err != nil {
+	if err := writeTar(&files, contents{program: binary}); err != nil {
 		return nil, err
 	}
 	layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) {
@@ -70,9 +70,9 @@ func (r release) image(arch, binary string) (v1.Image, error) {
 	base, err = mutate.ConfigFile(base, &v1.ConfigFile{
 		OS: "linux", Architecture: arch, RootFS: v1.RootFS{Type: "layers"},
 		Config: v1.Config{
-			Entrypoint: []string{"/" + controller},
+			Entrypoint: []string{"/" + program},
 			User:       "65532:65532",
-			Labels:     map[string]string{"org.opencontainers.image.title": controller, "org.opencontainers.image.version": r.version},
+			Labels:     map[string]string{"org.opencontainers.image.title": program, "org.opencontainers.image.version": r.version},
 		},
 	})
 	if err != nil {

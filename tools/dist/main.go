@@ -1,4 +1,4 @@
-// Command dist builds a release into dist/: an archive per platform, the pack, the controller's image, and checksums.
+// Command dist builds a release into dist/: an archive per platform, the pack, an image of each program, and checksums.
 package main
 
 import (
@@ -54,26 +54,28 @@ func run(root string, platforms []platform) (err error) {
 		return err
 	}
 
-	controllers := map[string]string{}
 	for _, p := range platforms {
 		log.Printf("building for %s/%s", p.os, p.arch)
 		if err := r.archivePrograms(p); err != nil {
 			return err
 		}
-		if p.os == "windows" {
-			continue
-		}
-		linux, err := r.build(platform{"linux", p.arch}, controller)
-		if err != nil {
-			return err
-		}
-		controllers[p.arch] = linux
 	}
 	if err := r.archivePack(); err != nil {
 		return err
 	}
-	if err := r.archiveImage(controllers); err != nil {
-		return err
+	for _, program := range []string{cli, controller} {
+		binaries := map[string]string{}
+		for _, p := range platforms {
+			if p.os == "windows" {
+				continue
+			}
+			if binaries[p.arch], err = r.build(platform{"linux", p.arch}, program); err != nil {
+				return err
+			}
+		}
+		if err := r.archiveImage(program, binaries); err != nil {
+			return err
+		}
 	}
 	return r.writeChecksums()
 }

@@ -1,0 +1,188 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/yurtgate/yurtgate/internal/judge"
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
+	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/report"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/version"
+)
+
+type statusCommand struct {
+	auditCommand
+	format string
+}
+
+func newStatusCommand() *cobra.Command {
+	var s statusCommand
+	cmd := &cobra.Command{
+		Use:   "status [-f PATH]... [POOL]",
+		Short: "Show the pools at a glance, and who was refused what",
+		Long: `Show each pool's type, nodes, findings and what is under way in it. With a
+pool's name, list its members and their findings.
+
+Without -f it reads the cluster, and also sums up Gatekeeper's admission events.
+
+Exit 0, whatever it shows; audit is the command that fails on findings. 2: it could not read the fleet.`,
+		Example: `  yurtgate status
+  yurtgate status store-berlin
+  kubectl get nodepools,nodes -o yaml | yurtgate status -f - -o json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: s.run,
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&s.paths, "filename", "f", nil, "A file, a folder or - with one cluster's pools and nodes")
+	flags.StringVarP(&s.format, "output", "o", "table", "Output format: table or json")
+	s.files.addTo(cmd)
+	s.files.addValidate(cmd)
+	s.policy.addTo(cmd)
+	s.cluster.AddTo(flags)
+	cmd.MarkFlagsMutuallyExclusive("filename", "context")
+	return cmd
+}
+
+func (s *statusCommand) run(cmd *cobra.Command, args []string) error {
+	write := report.FleetWriters[s.format]
+	if write == nil {
+		return fmt.Errorf("unknown format %q: choose table or json", s.format)
+	}
+	if err := s.files.start(cmd); err != nil {
+		return err
+	}
+	if err := s.policy.read(cmd.Context(), &s.files); err != nil {
+		return err
+	}
+	read := s.readCluster
+	if len(s.paths) > 0 {
+		read = s.readFiles
+	}
+	result, admission, err := read(cmd)
+	if err = cmp.Or(err, s.files.finish()); err != nil {
+		return err
+	}
+	audit := reportOn(cmd, result)
+	fleet := &outcome.Fleet{Summary: audit.Summary, Findings: audit.Findings, Admission: admission}
+	if fleet.Pools, err = judge.Pools(result.Fleet, audit.Findings, operationOn); err != nil {
+		return err
+	}
+	if len(fleet.Pools) == 0 {
+		return errors.New("the input holds no NodePool and no Node")
+	}
+	if len(args) > 0 {
+		if err := narrow(fleet, args[0]); err != nil {
+			return err
+		}
+	}
+	color := isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return write(cmd.OutOrStdout(), fleet, report.Options{Color: color})
+}
+
+func (s *statusCommand) readFiles(cmd *cobra.Command) (result judge.Result, admission outcome.Admission, err error) {
+	admission = outcome.Admission{Unread: "they come from a cluster, and not from files", Events: []outcome.AdmissionEvent{}}
+	p, origin, err := s.policy.forFiles()
+	if err != nil {
+		return result, admission, err
+	}
+	s.files.OmitNodeImages = p.AllShipped()
+	subjects, whole, err := s.files.readStored(cmd.Context(), s.paths)
+	if err != nil {
+		return result, admission, err
+	}
+	if result, err = s.files.intake.AuditTree(cmd.Context(), p, subjects, input.Contents{}); err != nil {
+		return result, admission, err
+	}
+	s.files.intake.Account(&result)
+	result.Source.Inputs, result.Source.Policy = displayPaths(s.paths), origin
+	result.Fleet, err = judge.StateOf(whole).Fleet(p.PoolLabel)
+	return result, admission, err
+}
+
+func (s *statusCommand) readCluster(cmd *cobra.Command) (judge.Result, outcome.Admission, error) {
+	progress := newProgress(cmd.ErrOrStderr())
+	defer progress.clear()
+	result, err := s.auditCluster(cmd.Context(), &s.cluster, progress)
+	if err != nil {
+		return result, outcome.Admission{}, err
+	}
+	result.Source.Cluster = s.cluster.Context()
+	aimCommands(result.Findings, cmd.Flag("context").Value.String())
+
+	events, err := s.readEvents(cmd.Context())
+	admission := judge.SumEvents(events, result.Source.Rules)
+	if err != nil {
+		admission.Unread = err.Error()
+	}
+	return result, admission, cmd.Context().Err()
+}
+
+func (s *statusCommand) readEvents(ctx context.Context) ([]corev1.Event, error) {
+	cluster, err := connect(&s.cluster)
+	if err != nil {
+		return nil, err
+	}
+	return cluster.AdmissionEvents(ctx)
+}
+
+// reportOn is the report of one source, without a baseline.
+func reportOn(cmd *cobra.Command, result judge.Result) *outcome.Report {
+	r := &outcome.Report{
+		Summary:  outcome.Summary{Format: outcome.Format, Command: cmd.Name(), PackVersion: version.Pack, Sources: []outcome.Source{result.Source}},
+		Findings: append([]outcome.Finding{}, result.Findings...),
+	}
+	for i := range r.Findings {
+		r.Findings[i].Cluster = result.Source.Cluster
+	}
+	r.Sort()
+	return r
+}
+
+// narrow keeps what is about one pool and its members.
+func narrow(fleet *outcome.Fleet, name string) error {
+	i := slices.IndexFunc(fleet.Pools, func(pool outcome.Pool) bool { return pool.Name == name })
+	if i < 0 || name == "" {
+		return fmt.Errorf("there is no pool %q, and no node names it", name)
+	}
+	fleet.Only, fleet.Pools = name, fleet.Pools[i:i+1]
+	fleet.Findings = slices.DeleteFunc(fleet.Findings, func(f outcome.Finding) bool { return f.Pool != name })
+	fleet.Admission.Events = slices.DeleteFunc(fleet.Admission.Events, func(e outcome.AdmissionEvent) bool {
+		if e.Kind == names.NodeGroupKind.Kind {
+			return !slices.ContainsFunc(fleet.Pools[0].Members, func(member outcome.Member) bool { return member.Name == e.Name })
+		}
+		return e.Kind != names.PoolKind || e.Name != name
+	})
+	return nil
+}
+
+// operationOn names a conversion or a revert that has not ended. OpenYurt's account of it comes before our journal's.
+func operationOn(node *corev1.Node) string {
+	switch round := openyurt.RoundOf(node); {
+	case round.Running():
+		return strings.ToLower(string(round))
+	case round == openyurt.ConvertFailed:
+		return "failed to convert"
+	case round == openyurt.RevertFailed:
+		return "failed to revert"
+	}
+	entry, err := journal.Read(node)
+	if err != nil {
+		return "with an unreadable journal"
+	}
+	if entry.Unfinished() {
+		return strings.ToLower(string(entry.Phase))
+	}
+	return ""
+}

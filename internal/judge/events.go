@@ -1,0 +1,68 @@
+package judge
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+)
+
+var (
+	actionOfReason = map[string]policy.Action{"FailedAdmission": policy.Deny, "WarningAdmission": policy.Warn, "DryrunViolation": policy.Dryrun}
+	// The message is read in place of the annotations, which an event that combines similar ones does not have.
+	eventMessage = regexp.MustCompile(`(?s)^.*?(?:, Resource Namespace: ([^,]*))?, Constraint: ([^,]+), Message: (.*)$`)
+)
+
+// SumEvents sums up the admission events of yurtgate's constraints by rule, action, user and object.
+func SumEvents(events []corev1.Event, rules []outcome.Rule) outcome.Admission {
+	var admission outcome.Admission
+	sums := map[outcome.AdmissionEvent]outcome.AdmissionEvent{}
+	for _, event := range events {
+		action, parts := actionOfReason[event.Reason], eventMessage.FindStringSubmatch(event.Message)
+		if action == "" || parts == nil {
+			continue
+		}
+		if first := event.FirstTimestamp.UTC(); admission.Since.IsZero() || first.Before(admission.Since) {
+			admission.Since = first
+		}
+		namespace, rule, message := parts[1], parts[2], parts[3]
+		if !isOurs(event.Annotations["constraint_kind"], rule, rules) {
+			continue
+		}
+		key := outcome.AdmissionEvent{
+			Rule: rule, Action: action, User: event.Annotations["request_username"],
+			Kind: event.InvolvedObject.Kind, Namespace: cmp.Or(event.Annotations["resource_namespace"], namespace), Name: event.InvolvedObject.Name,
+		}
+		sum, count := cmp.Or(sums[key], key), max(int(event.Count), 1)
+		sum.Count, sum.Repeats = sum.Count+count, sum.Repeats+count-1
+		if last := event.LastTimestamp.UTC(); !last.Before(sum.Last) {
+			sum.Last, sum.Message = last, message
+		}
+		sums[key] = sum
+	}
+	admission.Events = slices.AppendSeq([]outcome.AdmissionEvent{}, maps.Values(sums))
+	slices.SortFunc(admission.Events, func(a, b outcome.AdmissionEvent) int {
+		return cmp.Or(
+			slices.Index(policy.Actions, a.Action)-slices.Index(policy.Actions, b.Action),
+			slices.Compare([]string{a.Rule, a.User, a.Kind, a.Namespace, a.Name}, []string{b.Rule, b.User, b.Kind, b.Namespace, b.Name}),
+		)
+	})
+	return admission
+}
+
+// isOurs goes by the constraint's name where the event does not tell its kind.
+func isOurs(kind, name string, rules []outcome.Rule) bool {
+	if kind != "" {
+		return strings.HasPrefix(kind, pack.KindPrefix)
+	}
+	return slices.ContainsFunc(rules, func(rule outcome.Rule) bool {
+		return rule.Name == name && strings.HasPrefix(rule.Kind, pack.KindPrefix)
+	})
+}
