@@ -5,3 +5,10 @@ namespace: yurtgate-system
 resources:
   - podmonitor.yaml
   - alerts.yaml
+configMapGenerator:
+  - name: yurtgate-dashboard
+    files: [yurtgate.json=dashboard.json]
+    options:
+      disableNameSuffixHash: true
+      # Grafana's sidecar loads the ConfigMaps that have this label.
+      labels: {grafana_dashboard: "1"}
