@@ -87,16 +87,18 @@ func TestARestartingKubeletIsToldThatItsNodeExists(t *testing.T) {
 	withRuleLifted(t, "node-role", func(c *assert.CollectT) { require.NoError(c, admin.Create(background, node)) })
 	t.Cleanup(func() { purge(t, node) })
 	awaitAdopted(t, pool, "cloud")
-	require.NoError(t, asController.Delete(background, pool))
 
 	stranger := registration.DeepCopy()
 	stranger.Name = "restarts-stranger"
 	kubelet := kubeletOf(t, "restarts")
-	eventually(t, func(c *assert.CollectT) {
-		err := admin.Create(background, stranger.DeepCopy(), client.DryRunAll)
-		refusedBy(c, err, "node-pool-terminating", "restarts")
-		refusedBy(c, err, "node-role", "Cloud pool")
-		err = kubelet.Create(background, registration.DeepCopy())
-		assert.True(c, apierrors.IsAlreadyExists(err), "%v", err)
-	})
+	onlyTheStrangerIsRefused := func(rule, text string) {
+		eventually(t, func(c *assert.CollectT) {
+			refusedBy(c, admin.Create(background, stranger.DeepCopy(), client.DryRunAll), rule, text)
+			err := kubelet.Create(background, registration.DeepCopy())
+			assert.True(c, apierrors.IsAlreadyExists(err), "%v", err)
+		})
+	}
+	onlyTheStrangerIsRefused("node-role", "Cloud pool")
+	require.NoError(t, asController.Delete(background, pool))
+	onlyTheStrangerIsRefused("node-pool-terminating", "restarts")
 }
