@@ -57,10 +57,9 @@ func (f *outputFlags) parse() (err error) {
 	return err
 }
 
-// print writes the report, and returns what sets the exit code.
-func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
+// reportOn puts results together, still without a baseline.
+func reportOn(cmd *cobra.Command, results ...judge.Result) *outcome.Report {
 	r := &outcome.Report{Summary: outcome.Summary{Format: outcome.Format, Command: cmd.Name(), PackVersion: version.Pack}}
-	var unread []string
 	for _, result := range results {
 		r.Summary.Sources = append(r.Summary.Sources, result.Source)
 		for _, finding := range result.Findings {
@@ -70,11 +69,20 @@ func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
 		if result.Effects != nil {
 			r.Effects = result.Effects
 		}
-		if result.Source.Unread != "" {
-			unread = append(unread, fmt.Sprintf("cluster %s was not read: %s", result.Source.Cluster, result.Source.Unread))
-		}
 	}
 	r.Sort()
+	return r
+}
+
+// print writes the report, and returns what sets the exit code.
+func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
+	r := reportOn(cmd, results...)
+	var unread []string
+	for _, source := range r.Summary.Sources {
+		if source.Unread != "" {
+			unread = append(unread, fmt.Sprintf("cluster %s was not read: %s", source.Cluster, source.Unread))
+		}
+	}
 	if f.baseline != nil {
 		r.Compare(f.baseline)
 	}
@@ -83,8 +91,7 @@ func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
 	}
 
 	out := bufio.NewWriter(cmd.OutOrStdout())
-	color := isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	if err := errors.Join(f.write(out, r, report.Options{Color: color, FailOn: f.threshold}), out.Flush()); err != nil {
+	if err := errors.Join(f.write(out, r, report.Options{Color: wantsColor(cmd), FailOn: f.threshold}), out.Flush()); err != nil {
 		return err
 	}
 	switch {
@@ -94,6 +101,10 @@ func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
 		return errFindings
 	}
 	return nil
+}
+
+func wantsColor(cmd *cobra.Command) bool {
+	return isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 func isTerminal(w io.Writer) bool {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -19,7 +18,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/source/input"
-	"github.com/yurtgate/yurtgate/internal/version"
 )
 
 type statusCommand struct {
@@ -87,8 +85,7 @@ func (s *statusCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	color := isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return write(cmd.OutOrStdout(), fleet, report.Options{Color: color})
+	return write(cmd.OutOrStdout(), fleet, report.Options{Color: wantsColor(cmd)})
 }
 
 func (s *statusCommand) readFiles(cmd *cobra.Command) (result judge.Result, admission outcome.Admission, err error) {
@@ -135,19 +132,6 @@ func (s *statusCommand) readEvents(ctx context.Context) ([]corev1.Event, error) 
 		return nil, err
 	}
 	return cluster.AdmissionEvents(ctx)
-}
-
-// reportOn is the report of one source, without a baseline.
-func reportOn(cmd *cobra.Command, result judge.Result) *outcome.Report {
-	r := &outcome.Report{
-		Summary:  outcome.Summary{Format: outcome.Format, Command: cmd.Name(), PackVersion: version.Pack, Sources: []outcome.Source{result.Source}},
-		Findings: append([]outcome.Finding{}, result.Findings...),
-	}
-	for i := range r.Findings {
-		r.Findings[i].Cluster = result.Source.Cluster
-	}
-	r.Sort()
-	return r
 }
 
 // narrow keeps what is about one pool and its members.
