@@ -44,6 +44,10 @@ func TestEachRuleSaysHowFarItGot(t *testing.T) {
 		"needs an operation":     {rego(`input.review.operation == "CREATE"; `+cordoned, onNodes), outcome.AdmissionOnly, 2},
 		"needs it in a function": {rego(`is_update(input.review); `+cordoned+` } is_update(r) { r.operation == "UPDATE"`, onNodes), outcome.AdmissionOnly, 2},
 		"needs the old object":   {rego(`input.review.oldObject.spec != input.review.object.spec`, onNodes), outcome.AdmissionOnly, 2},
+		"gets the operation":     {rego(`object.get(input.review, "operation", "") == "DELETE"`, onNodes), outcome.AdmissionOnly, 2},
+		"gets it by a path":      {rego(`object.get(input, ["review", "operation"], "") == "DELETE"`, onNodes), outcome.AdmissionOnly, 2},
+		"needs a subresource":    {rego(`input.review.subResource == "status"`, onNodes), outcome.AdmissionOnly, 2},
+		"CEL against deletions":  {cel(`validations: [{expression: 'request.operation != "DELETE"'}]`), outcome.AdmissionOnly, 2},
 		"only spares updates":    {rego(`not input.review.operation == "UPDATE"; `+cordoned, onNodes), outcome.Checked, 2},
 		"CEL for creations":      {cel(`validations: [{expression: 'request.operation != "CREATE" || has(object.spec)'}]`), outcome.AdmissionOnly, 2},
 		"CEL that spares them":   {cel(`validations: [{expression: 'has(object.metadata) || request.operation == "UPDATE"'}]`), outcome.Checked, 2},
@@ -123,4 +127,24 @@ func TestConstraintsOfOneNameStayTwoRules(t *testing.T) {
 	}
 	folder{"base.json": execute(t, line+"--policy b.yaml -o json").stdout}.write(t)
 	assert.Equal(t, &outcome.Comparison{Known: 1, Unchecked: 1}, reportOf(t, line+"--baseline base.json").Summary.Baseline)
+}
+
+func TestWhatWasNotReadOrNotKnownIsNotFixed(t *testing.T) {
+	tainted := func(effect string) string { return poolIn("v1beta2", "a", "taints: [{key: k, effect: "+effect+"}]") }
+	peek := userTemplate("", "data.inventory.cluster.v1.Namespace[_]") + constraint("Mine", "mine", "match: {kinds: [{kinds: [NodePool]}]}")
+	folder{
+		"f/a.yaml": pool("a") + node("n1", "a"), "f/b.yaml": node("n2", "gone"), "bad.yaml": tainted("Bogus"), "open.yaml": tainted(`"${E}"`),
+		"peek.yaml": peek, "ns.yaml": "{apiVersion: v1, kind: Namespace, metadata: {name: x}}",
+	}.enter(t)
+	for before, now := range map[string]string{
+		"-f f":        "-f f/a.yaml",
+		"-f bad.yaml": "-f open.yaml",
+		"-f f/a.yaml --policy peek.yaml --state ns.yaml": "-f f/a.yaml --policy peek.yaml",
+	} {
+		folder{"base.json": execute(t, "audit -o json "+before).stdout}.write(t)
+		assert.Equal(t, &outcome.Comparison{Unchecked: 1}, reportOf(t, "audit --baseline base.json "+now).Summary.Baseline, before)
+	}
+	for _, format := range report.Formats() {
+		assert.Contains(t, execute(t, "audit -f f --exclude b.yaml -o "+format).stdout, "skipped", format)
+	}
 }

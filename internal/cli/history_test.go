@@ -37,6 +37,9 @@ func TestHistoryShowsTheTrend(t *testing.T) {
 	}
 	assert.Contains(t, execute(t, line+" -o markdown").stdout, "| 0 | 0 | 0 | node-pool-exists was lifted |")
 
+	folder{"narrow.yaml": constraint("YurtgateNodePoolExists", "node-pool-exists", "match: {name: n1}")}.write(t)
+	assert.Equal(t, "node-pool-exists did not see every Node", reportOf(t, line+" --policy narrow.yaml").Summary.Trend.Points[4].Partial)
+
 	folder{"h/other.json": "{}"}.write(t)
 	assert.Contains(t, execute(t, line).stderr, "other.json: not a report")
 }

@@ -79,7 +79,7 @@ func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *sn
 		}
 	}
 	r.Findings = slices.Concat(findings...)
-	r.Source.NotEvaluated = append(auditGaps(p, known), state.lookupGaps(p, kindsOf(subjects), known)...)
+	r.Source.NotEvaluated = slices.Concat(r.Source.NotEvaluated, auditGaps(p, known), state.lookupGaps(p, kindsOf(subjects), known))
 	return r.Result, nil
 }
 

@@ -92,7 +92,7 @@ func (r *Result) statusOf(ctx context.Context, c *pack.Constraint, point string)
 	matched, wasRun := r.matched[keyOf(c)]
 	hasFindings := slices.ContainsFunc(r.Findings, func(f outcome.Finding) bool { return f.RuleKey() == keyOf(c) })
 	gap := slices.IndexFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool { return gap.Rule == c.GetName() })
-	lacksLookups := slices.ContainsFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool {
+	lacksLookups := c.Template.ReadsOtherObjects() && slices.ContainsFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool {
 		return gap.Rule == c.GetName() && strings.HasPrefix(gap.Check, lookups)
 	})
 	switch {

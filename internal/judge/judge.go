@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -87,6 +88,8 @@ type reviewer struct {
 	engine *engine.Engine
 	// unsubstituted holds the manifests that still have a variable.
 	unsubstituted map[input.ID]bool
+	// gapsMutex is for an audit, which reviews on every core.
+	gapsMutex sync.Mutex
 	// lastRules are those that looked at the last object. Most objects share them.
 	lastRules []outcome.RuleKey
 }
@@ -126,9 +129,16 @@ func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionReq
 	if err != nil {
 		return nil, subject.Fault(err)
 	}
-	// What a rule says of a variable is no verdict on the value that Flux will put there. The intake has named the gap.
+	// What a rule says of a variable is no verdict on the value that Flux will put there.
 	violations = slices.DeleteFunc(violations, func(v engine.Violation) bool {
-		return gitops.MentionsVariable(v.Message, string(v.Details)) && r.unsubstituted[subject.ID()]
+		isOpen := gitops.MentionsVariable(v.Message, string(v.Details)) && r.unsubstituted[subject.ID()]
+		if isOpen {
+			r.gapsMutex.Lock()
+			defer r.gapsMutex.Unlock()
+			gap := outcome.Gap{Rule: v.Constraint.GetName(), Check: "a variable in " + subject.ID().String(), Needs: "it substituted"}
+			r.Source.NotEvaluated = append(r.Source.NotEvaluated, gap)
+		}
+		return isOpen
 	})
 	findings := make([]outcome.Finding, len(violations))
 	for i, violation := range violations {

@@ -109,6 +109,16 @@ func (s *State) lookupGaps(p *pack.Pack, judged input.Kinds, known *snapshot.Sna
 			needs := "the annotation " + policy.SyncDataAnnotation + " on its template, or an export of what it reads"
 			found = append(found, outcome.Gap{Rule: c.GetName(), Check: lookups + " in data.inventory", Needs: needs})
 		}
+		if undeclared && s != nil && !s.isLive {
+			// Nothing tells whether the files hold all that it reads. Naming the kinds lets a baseline see when they change.
+			kinds := kindsOf(known.Objects())
+			held := make([]string, len(kinds))
+			for i, kind := range kinds {
+				held[i] = kind.Kind
+			}
+			check := "its look-ups of other kinds than " + strings.Join(slices.Sorted(slices.Values(held)), ", ")
+			found = append(found, outcome.Gap{Rule: c.GetName(), Check: check, Needs: "the annotation " + policy.SyncDataAnnotation + " on its template"})
+		}
 		for _, requirement := range requirements {
 			if needs := s.lacks(requirement, known); needs != "" {
 				found = append(found, outcome.Gap{Rule: c.GetName(), Check: lookups + " of " + requirement[0].Kind + " in data.inventory", Needs: needs})

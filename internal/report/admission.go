@@ -33,7 +33,7 @@ func (t table) admission(fleet *outcome.Fleet) {
 		fmt.Fprintln(t.out, "  Only those about this pool and its present members are shown, so a refused join is not.")
 	}
 	if len(a.Events) == 0 {
-		fmt.Fprint(t.out, "  There are none of yurtgate's rules.\n\n")
+		fmt.Fprint(t.out, "  None of them is from one of yurtgate's rules and about these pools.\n\n")
 		return
 	}
 	type verdict struct {

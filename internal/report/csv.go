@@ -32,6 +32,15 @@ func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
 			unchecked := outcome.Finding{Status: outcome.Status(rule.Status), Rule: rule.Name, RuleKind: rule.Kind, Cluster: source.Cluster, Reason: rule.Reason}
 			rows = append(rows, csvRow(unchecked, ""))
 		}
+		for _, rule := range source.Rules {
+			if rule.Match != nil && rule.Status == outcome.Checked {
+				narrowed := outcome.Finding{Status: "narrowed", Rule: rule.Name, RuleKind: rule.Kind, Cluster: source.Cluster, Reason: narrowedText(rule)}
+				rows = append(rows, csvRow(narrowed, ""))
+			}
+		}
+		if text := skippedText(source); text != "" {
+			rows = append(rows, csvRow(outcome.Finding{Status: "skipped", Cluster: source.Cluster, Reason: text}, ""))
+		}
 		for _, gap := range source.NotEvaluated {
 			rows = append(rows, csvRow(outcome.Finding{Status: outcome.Status(outcome.NotEvaluated), Rule: gap.Rule, Cluster: source.Cluster, Reason: gapText(gap)}, ""))
 		}

@@ -49,6 +49,9 @@ func junitCases(r *outcome.Report, source outcome.Source) []junit.Testcase {
 		skipped := &junit.Result{Message: "not evaluated: needs " + Printable(gap.Needs)}
 		cases = append(cases, junit.Testcase{Classname: gapSubject(gap), Name: gap.Check, Skipped: skipped})
 	}
+	if text := skippedText(source); text != "" {
+		cases = append(cases, junit.Testcase{Classname: "input", Name: "other items", Skipped: &junit.Result{Message: Printable(text)}})
+	}
 	for _, old := range r.Unchecked {
 		if old.Cluster == source.Cluster {
 			skipped := &junit.Result{Message: "in the baseline, and not checked: " + Printable(old.Reason)}

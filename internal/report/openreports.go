@@ -128,6 +128,9 @@ func openResults(r *outcome.Report, source outcome.Source) []openreports.ReportR
 	for _, gap := range source.NotEvaluated {
 		add("skip", gapSubject(gap), "not evaluated: "+gapText(gap))
 	}
+	if text := skippedText(source); text != "" {
+		add("skip", "input", text)
+	}
 	for _, old := range r.Unchecked {
 		if old.Cluster == source.Cluster {
 			add("skip", r.RuleID(old.RuleKey()), old.Object()+" is in the baseline, and was not checked: "+old.Reason)

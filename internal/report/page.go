@@ -21,7 +21,9 @@ type page struct {
 	Chart *chart
 	// Of the pools that were read, TroubledPools have findings. MissingPools are named by findings, but were not read.
 	Pools, TroubledPools, MissingPools int
-	CleanPools                         []poolName
+	// LacksNodes is true if some source has pools, but no Node was judged there.
+	LacksNodes bool
+	CleanPools []poolName
 
 	Style          template.CSS
 	Script         template.JS
@@ -73,6 +75,7 @@ func (p *page) countPools() {
 	}
 	for _, source := range p.Summary.Sources {
 		p.Pools += len(source.Pools)
+		p.LacksNodes = p.LacksNodes || len(source.Pools) > 0 && source.Objects["Node"] == 0
 		for _, pool := range source.Pools {
 			if name := (poolName{source.Cluster, pool}); !troubled[name] {
 				p.CleanPools = append(p.CleanPools, name)

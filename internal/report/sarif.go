@@ -86,15 +86,19 @@ func sarifInvocation(r *outcome.Report, leftOut int) *sarif.Invocation {
 	}
 	notify(sarif.LevelError, "unread", o.Unread)
 	if leftOut > 0 {
-		text := fmt.Sprintf("GitHub shows %d results of a run; -o json holds them all", sarifResults)
+		text := fmt.Sprintf("GitHub shows %d results of a run, and closes the alerts of any others; -o json holds them all", sarifResults)
 		notify(sarif.LevelWarning, "left out", []note{{fmt.Sprintf("%d of %d findings", leftOut, len(r.Findings)), text}})
 	}
 	notify(sarif.LevelWarning, "lifted", o.Lifted)
 	notify(sarif.LevelNote, "not checked", o.NotChecked)
 	notify(sarif.LevelNote, "narrowed", o.Narrowed)
 	notify(sarif.LevelNote, "not evaluated", o.Gaps)
-	if n := len(o.Unchecked); n > 0 {
-		notify(sarif.LevelWarning, "not checked", []note{{counted(n, "finding") + " of the baseline", "code scanning will close their alerts, though they may not be fixed"}})
+	unchecked := o.UncheckedNotes()
+	notify(sarif.LevelWarning, "in the baseline and not checked, though its alert will close", unchecked[:min(len(unchecked), sarifResults)])
+	for _, source := range r.Summary.Sources {
+		if text := skippedText(source); text != "" {
+			notify(sarif.LevelNote, "skipped", []note{{source.Name(), text}})
+		}
 	}
 	return invocation
 }

@@ -37,3 +37,11 @@ func uncheckedText(rule outcome.Rule) string {
 func narrowedText(rule outcome.Rule) string {
 	return fmt.Sprintf("matched %s by %s", counted(rule.Matched, "object"), rule.Match)
 }
+
+// skippedText is empty if nothing was skipped.
+func skippedText(source outcome.Source) string {
+	if len(source.Skipped) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s skipped, such as %s (%s)", counted(len(source.Skipped), "other item"), source.Skipped[0].File, source.Skipped[0].Reason)
+}

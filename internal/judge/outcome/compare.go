@@ -2,10 +2,8 @@ package outcome
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // Evidence is what a run saw, beyond its findings.
@@ -117,36 +115,52 @@ func (r *Report) fateOf(old Finding, baseline *Report) (Status, string) {
 		return old.Root != "" && s.Root != "" && s.Root != old.Root
 	})
 	if len(sightings) == 0 {
-		if reason := now.mayHaveMissed(old, r.Summary.Command); reason != "" {
+		if reason := now.mayHaveMissed(old, baseline.Source(old.Cluster), r.Summary.Command); reason != "" {
 			return Unchecked, reason
 		}
 		return Fixed, Gone
 	}
 
-	rule := now.Rule(old.RuleKey())
-	// A check that the baseline skipped too cannot be the one that made its finding.
-	isNewGap := func(gap Gap) bool {
-		return gap.Rule == old.Rule && !slices.Contains(baseline.Source(old.Cluster).NotEvaluated, gap)
+	// A baseline of the first release does not say which of the rules of one name made a finding.
+	keys := []RuleKey{old.RuleKey()}
+	for _, rule := range baseline.Source(old.Cluster).Rules {
+		if old.RuleKey().fits(rule.Key()) {
+			keys = append(keys, rule.Key())
+		}
 	}
-	switch gap := slices.IndexFunc(now.NotEvaluated, isNewGap); {
-	case rule.Name == "":
-		return Unchecked, "its rule is not loaded"
-	case rule.Status != Checked && rule.Status != NothingMatched:
-		return Unchecked, "its rule is " + string(rule.Status)
-	case !slices.ContainsFunc(sightings, func(s Sighting) bool { return slices.ContainsFunc(s.Rules, old.RuleKey().fits) }):
-		return Unchecked, "its rule did not look at this object"
-	case gap >= 0:
-		return Unchecked, fmt.Sprintf("its rule needs %s", now.NotEvaluated[gap].Needs)
+	for _, key := range keys {
+		if reason := now.whyNotSeen(key, sightings, baseline.Source(old.Cluster)); reason != "" {
+			return Unchecked, reason
+		}
 	}
 	return Fixed, Repaired
 }
 
-// mayHaveMissed says why an object that the run did not see may still be there, or "".
-func (s Source) mayHaveMissed(old Finding, command string) string {
-	hides := func(skip Skipped) bool {
-		inside, err := filepath.Rel(skip.File, old.File)
-		return skip.Kind == "" && old.File != "" && err == nil && !strings.HasPrefix(inside, "..")
+// whyNotSeen says why a rule could not have found in an object what it found before, or "".
+func (s Source) whyNotSeen(key RuleKey, sightings []Sighting, before Source) string {
+	// A check that the baseline skipped too cannot be the one that made its finding.
+	isNewGap := func(gap Gap) bool { return gap.Rule == key.Name && !slices.Contains(before.NotEvaluated, gap) }
+	switch rule, gap := s.Rule(key), slices.IndexFunc(s.NotEvaluated, isNewGap); {
+	case rule.Name == "":
+		return "its rule is not loaded"
+	case rule.Status != Checked && rule.Status != NothingMatched:
+		return "its rule is " + string(rule.Status)
+	case !slices.ContainsFunc(sightings, func(s Sighting) bool { return slices.ContainsFunc(s.Rules, key.fits) }):
+		return "its rule did not look at this object"
+	case gap >= 0:
+		return "its rule needs " + s.NotEvaluated[gap].Needs
 	}
+	return ""
+}
+
+// mayHaveMissed says why an object that the run did not see may still be there, or "".
+func (s Source) mayHaveMissed(old Finding, before Source, command string) string {
+	hides := func(skip Skipped) bool { return skip.Kind == "" && holds(skip.File, old.File) }
+	// An export under another name may take an earlier one's place, but not a part of the earlier input that of the whole.
+	isPartOfBefore := func(now string) bool {
+		return slices.ContainsFunc(before.Inputs, func(then string) bool { return holds(then, now) })
+	}
+	isLeftOut := !slices.ContainsFunc(s.Inputs, func(now string) bool { return holds(now, old.File) }) && slices.ContainsFunc(s.Inputs, isPartOfBefore)
 	switch {
 	case command != "audit":
 		return "the change does not touch this object"
@@ -154,6 +168,16 @@ func (s Source) mayHaveMissed(old Finding, command string) string {
 		return "no " + old.Kind + " was judged"
 	case slices.ContainsFunc(s.Skipped, hides):
 		return "its file was skipped"
+	case isLeftOut:
+		return "its file is not part of the run"
 	}
 	return ""
+}
+
+// holds reports whether a file is a path, or lies under it.
+func holds(path, file string) bool {
+	top, errTop := filepath.Abs(path)
+	full, errFull := filepath.Abs(file)
+	inside, err := filepath.Rel(top, full)
+	return file != "" && cmp.Or(errTop, errFull, err) == nil && filepath.IsLocal(inside)
 }

@@ -87,8 +87,16 @@ func (r *Report) Trace(history History) {
 		return !slices.ContainsFunc(r.Summary.Sources, func(s Source) bool { return earlier.Source(s.Cluster).Objects != nil })
 	})
 	trend := &Trend{}
-	for _, audit := range slices.Backward(append(History{r}, history...)) {
-		trend.Points = append(trend.Points, r.pointOf(audit))
+	audits, finders := append(History{r}, history...), []Finding{}
+	for _, audit := range audits {
+		for _, f := range audit.Findings {
+			if !slices.ContainsFunc(finders, func(other Finding) bool { return other.Cluster == f.Cluster && other.RuleKey() == f.RuleKey() }) {
+				finders = append(finders, f)
+			}
+		}
+	}
+	for _, audit := range slices.Backward(audits) {
+		trend.Points = append(trend.Points, r.pointOf(audit, finders))
 	}
 
 	ages := make([]Age, len(r.Findings))
@@ -102,7 +110,7 @@ func (r *Report) Trace(history History) {
 			case !ages[i].AtLeast:
 			case slices.ContainsFunc(then[f.identity()], f.Is):
 				ages[i].Since = earlier.Time()
-			case source.Unread == "" && source.Rule(f.RuleKey()).sawEverything():
+			case source.Objects[f.Kind] > 0 && source.Rule(f.RuleKey()).sawEverything():
 				ages[i].AtLeast = false
 			}
 		}
@@ -115,17 +123,23 @@ func (r *Report) Trace(history History) {
 
 // sawEverything is true of a rule whose silence about an object means that it was in order, or not there.
 func (r Rule) sawEverything() bool {
-	return r.Name != "" && r.Match == nil && slices.Contains([]RuleStatus{"", Checked, NothingMatched}, r.Status)
+	return r.Name != "" && r.Match == nil && slices.Contains([]RuleStatus{"", Checked}, r.Status)
 }
 
-// pointOf counts an audit's findings in this report's clusters.
-func (r *Report) pointOf(audit *Report) Point {
+// pointOf counts an audit's findings in this report's clusters. finders has one finding of each rule that ever found something.
+func (r *Report) pointOf(audit *Report, finders []Finding) Point {
 	point := Point{Time: audit.Time(), Open: map[policy.Action]int{}}
 	var reasons []string
 	for _, source := range r.Summary.Sources {
 		then := audit.Source(source.Cluster)
 		if then.Objects == nil || then.Unread != "" {
 			reasons = append(reasons, source.Name()+" was not read")
+			continue
+		}
+		for _, f := range finders {
+			if rule := then.Rule(f.RuleKey()); f.Cluster == source.Cluster && rule.Status != Lifted && (!rule.sawEverything() || then.Objects[f.Kind] == 0) {
+				reasons = append(reasons, f.Rule+" did not see every "+f.Kind)
+			}
 		}
 		for _, rule := range then.Rules {
 			if rule.Status == Lifted {
@@ -136,6 +150,6 @@ func (r *Report) pointOf(audit *Report) Point {
 			point.Open[f.Action]++
 		}
 	}
-	point.Partial = strings.Join(reasons, ", ")
+	point.Partial = strings.Join(slices.Compact(slices.Sorted(slices.Values(reasons))), ", ")
 	return point
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	regoschema "github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego/schema"
@@ -23,16 +24,16 @@ const analysisTime = 5 * time.Second
 // auditReview is what a template gets in an audit, with all that the object decides left unknown.
 const auditReview = `{
 	"operation": input.audit.operation, "oldObject": input.audit.oldObject, "userInfo": input.audit.userInfo,
-	"object": input.review.object, "kind": input.review.kind,
+	"subResource": input.audit.subResource, "object": input.review.object, "kind": input.review.kind,
 	"name": input.review.name, "namespace": input.review.namespace, "namespaceObject": input.review.namespaceObject,
 }`
 
 var (
 	reviewRef       = ast.MustParseRef("input.review")
-	mentionsRequest = regexp.MustCompile(`operation|oldObject|userInfo`)
+	mentionsRequest = regexp.MustCompile(`operation|oldObject|userInfo|subResource`)
 	// In CEL a match condition says when a rule applies, and a validation when it is content.
-	celAppliesToRequests = regexp.MustCompile(`request\.operation\s*(==|in)\s*\[?\s*["']\w|oldObject\s*!=\s*null`)
-	celContentInAudit    = regexp.MustCompile(`^[\s(]*(request\.operation\s*!=\s*["']\w+["']|oldObject\s*==\s*null)[\s)]*\|\|`)
+	celAppliesToRequests = regexp.MustCompile(`^[^|]*(request\.operation\s*(==|in)\s*\[?\s*["']\w|oldObject\s*!=\s*null)[^|]*$`)
+	celContentInAudit    = regexp.MustCompile(`^[\s(]*(request\.operation\s*!=\s*["']\w+["']|!\(request\.operation\s*==\s*["']\w+["']|oldObject\s*==\s*null)[\s)]*(\|\||$)`)
 )
 
 // NeedsARequest reports whether a constraint can find nothing without an operation, an old object or a user, which an audit lacks.
@@ -66,7 +67,7 @@ func cannotFire(ctx context.Context, c *pack.Constraint, review string) bool {
 	parameters, _, _ := unstructured.NestedMap(c.Object, "spec", "parameters")
 	options := []func(*rego.Rego){
 		rego.SetRegoVersion(syntax), rego.Unknowns([]string{"input.review", "data.inventory"}),
-		rego.Input(map[string]any{"parameters": parameters, "audit": map[string]any{"operation": "", "oldObject": nil, "userInfo": struct{}{}}}),
+		rego.Input(map[string]any{"parameters": parameters, "audit": map[string]any{"operation": "", "subResource": "", "oldObject": nil, "userInfo": struct{}{}}}),
 	}
 	for i, text := range append([]string{source.Rego}, source.Libs...) {
 		module, err := ast.ParseModuleWithOpts(fmt.Sprintf("%d.rego", i), text, ast.ParserOptions{RegoVersion: syntax})
@@ -85,6 +86,14 @@ func cannotFire(ctx context.Context, c *pack.Constraint, review string) bool {
 // substitute writes the review into a module. Given as input, it would count as wholly unknown wherever it is passed on whole.
 func substitute(module *ast.Module, review *ast.Term) {
 	ast.WalkTerms(module, func(term *ast.Term) bool {
+		if call, isCall := term.Value.(ast.Call); isCall && len(call) == 4 && call[0].Equal(ast.NewTerm(ast.ObjectGet.Ref())) {
+			if path := pathOf(call[1], call[2]); len(path) == len(reviewRef)+1 && path.HasPrefix(reviewRef) {
+				if field := review.Get(path[len(reviewRef)]); field != nil && strings.HasPrefix(field.String(), "input.audit.") {
+					term.Value = field.Copy().Value
+					return true
+				}
+			}
+		}
 		ref, isRef := term.Value.(ast.Ref)
 		if !isRef || !ref.HasPrefix(reviewRef) {
 			return false
@@ -96,4 +105,20 @@ func substitute(module *ast.Module, review *ast.Term) {
 		}
 		return true
 	})
+}
+
+// pathOf joins the first two arguments of object.get, which partial evaluation does not look into.
+func pathOf(object, key *ast.Term) ast.Ref {
+	path, isRef := object.Value.(ast.Ref)
+	if name, isVar := object.Value.(ast.Var); isVar {
+		path, isRef = ast.Ref{ast.NewTerm(name)}, true
+	}
+	if !isRef {
+		return nil
+	}
+	if keys, isArray := key.Value.(*ast.Array); isArray {
+		keys.Foreach(func(key *ast.Term) { path = path.Append(key) })
+		return path
+	}
+	return path.Append(key)
 }
