@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/yaml"
 )
@@ -38,7 +39,7 @@ func TestOnlyATrialDoesWithoutASilentGatekeeper(t *testing.T) {
 			status := objectOf(`{apiVersion: status.gatekeeper.sh/v1beta1, kind: ConstraintTemplatePodStatus,
   metadata: {name: p-t, namespace: gatekeeper-system}, status: {id: p, templateUID: u, ` + test.report + `}}`)
 			var progress strings.Builder
-			c := &cluster{client: fake.NewClientBuilder().WithObjects(template, status).Build(), progress: &progress, isTrial: test.isTrial}
+			c := &cluster{client: fake.NewClientBuilder().WithScheme(runtime.NewScheme()).WithObjects(template, status).Build(), progress: &progress, isTrial: test.isTrial}
 			// The first look decides, and happens however soon the context ends.
 			ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 			defer cancel()
