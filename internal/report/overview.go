@@ -139,15 +139,9 @@ func (o overview) Headline() string {
 }
 
 func (o overview) tally() string {
-	var parts []string
-	for _, action := range policy.Actions {
-		if n := o.ByAction[action]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, action))
-		}
-	}
 	tally := counted(len(o.Findings), "finding")
-	if len(parts) > 0 {
-		tally += " (" + strings.Join(parts, ", ") + ")"
+	if counts := actionCounts(o.ByAction); counts != "0" {
+		tally += " (" + counts + ")"
 	}
 	return tally
 }
