@@ -90,7 +90,7 @@ func TestDoctorWhereOpenYurtRefusesFirst(t *testing.T) {
 		"the webhook is missing":        {webhooks, fmt.Sprintf(pools, `"$patch":"delete"`)},
 		"the webhook sees no deletion":  {webhooks, fmt.Sprintf(pools, `"rules":[{"apiGroups":["*"],"apiVersions":["*"],"resources":["nodepools"],"operations":["CREATE","UPDATE"]}]`)},
 		"the webhook has a condition":   {webhooks, fmt.Sprintf(pools, `"matchConditions":[{"name":"mine","expression":"request.operation != 'DELETE'"}]`)},
-		"the webhook asks someone else": {webhooks, fmt.Sprintf(pools, `"clientConfig":{"url":"`+cluster.Gatekeeper.URL+`label"}`)},
+		"the webhook asks someone else": {webhooks, fmt.Sprintf(pools, `"clientConfig":{"service":{"path":"/v1/admitlabel"}}`)},
 		"the rule is lifted":            {constraint, `{"spec":{"match":{"name":"break-glass"}}}`},
 		"the rule matches other pools":  {constraint, `{"spec":{"match":{"labelSelector":{"matchLabels":{"never":"set"}}}}}`},
 		"the rule exempts this user":    {constraint, `{"spec":{"parameters":{"exemptions":[{"group":"system:masters","reason":"a test"}]}}}`},
@@ -151,7 +151,7 @@ func TestDoctorWarnsOfGatekeeperOnEdgeNodes(t *testing.T) {
 	for want, spec := range map[string]corev1.PodSpec{
 		"warning: default/gatekeeper runs on the edge node placed-edge":                   {NodeName: edge.Name},
 		"warning: a successor of default/gatekeeper may run on the edge node placed-edge": {NodeName: cloud.Name, Tolerations: tolerant},
-		"pass: none of Gatekeeper's 1 webhook pods fits one of the 1 edge nodes":          {NodeName: cloud.Name},
+		"pass: none of Gatekeeper's 2 webhook pods fits one of the 1 edge nodes":          {NodeName: cloud.Name},
 		"pass: none": {NodeName: cloud.Name, Tolerations: tolerant, NodeSelector: cloud.Labels},
 	} {
 		spec.Containers, spec.TerminationGracePeriodSeconds = []corev1.Container{{Name: "manager", Image: "gatekeeper"}}, new(int64(0))

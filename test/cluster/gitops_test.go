@@ -17,20 +17,13 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
-var serviceAddress = regexp.MustCompile(`(?m)^    service:\n(      .*\n)+`)
-
-// buildStage renders a folder of deploy/stages with kubectl, changing only the webhooks' address.
-func buildStage(t testing.TB, dir string) string {
-	return serviceAddress.ReplaceAllString(kubectl(t, "", "kustomize", dir), "    url: "+cluster.Gatekeeper.URL+"\n")
-}
-
 // applyOverlay follows the order and the waits of docs/install.md. Only the first overlay brings new templates.
 func applyOverlay(t testing.TB, overlay string, first bool) {
 	stages, err := filepath.Glob("../../deploy/stages/" + overlay + "/*")
 	require.NoError(t, err)
 	require.NotEmpty(t, stages)
 	for _, stage := range stages {
-		kubectl(t, buildStage(t, stage), "apply", "--server-side", "-f", "-")
+		kubectl(t, "", "apply", "--server-side", "-k", stage)
 		if filepath.Base(stage) == "1-base" {
 			if first {
 				kubectl(t, "", "wait", "constrainttemplates", "-l", names.StageLabel, "--for=jsonpath={.status.created}=true", "--timeout=2m")
@@ -117,7 +110,7 @@ func TestBreakGlassOutlastsTheNextApply(t *testing.T) {
 	eventually(t, func(c *assert.CollectT) { assert.NoError(c, relabel()) })
 	require.NoError(t, tryDelete(pool))
 
-	manifest := buildStage(t, "../../deploy/stages/deny/3-webhooks")
+	manifest := kubectl(t, "", "kustomize", "../../deploy/stages/deny/3-webhooks")
 	kubectl(t, manifest, "apply", "-f", "-")                                                                               // as Argo CD does
 	kubectl(t, manifest, "apply", "--server-side", "--force-conflicts", "--field-manager=kustomize-controller", "-f", "-") // as Flux does
 	webhooks := get(t, ourWebhooks())

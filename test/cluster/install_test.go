@@ -19,7 +19,7 @@ import (
 
 func runInstall(t testing.TB, enforcement string) exited {
 	t.Helper()
-	result := yurtgate(background, "install", "--enforcement", enforcement, "--gatekeeper-url", cluster.Gatekeeper.URL)
+	result := yurtgate(background, "install", "--enforcement", enforcement)
 	require.Equal(t, cli.ExitOK, result.code, result.stderr)
 	return result
 }
@@ -64,7 +64,7 @@ func TestInstallKeepsParametersAndNamesWhatItResets(t *testing.T) {
 
 // Gatekeeper copies its pods' reports to status.byPod only when they change, and drops that work while it starts.
 func TestAStatusThatARestartLeftBehindIsNoFault(t *testing.T) {
-	const stale = `[{"op":"add","path":"/status/byPod/-","value":{"id":"left-behind","observedGeneration":0}}]`
+	const stale = `[{"op":"add","path":"/status/byPod/0","value":{"id":"left-behind","observedGeneration":0}}]`
 	stopGatekeeper(t)
 	kubectl(t, "", "patch", "yurtgatepoolspec", "pool-spec", "--subresource=status", "--type=json", "-p", stale)
 
@@ -80,7 +80,7 @@ func TestAStatusThatARestartLeftBehindIsNoFault(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []podstatus.Fault{{Text: "pod left-behind runs an earlier revision of pool-spec"}}, reports.Faults(get(t, constraintOf("pool-spec"))),
 		"without the pods' own reports the copy is all there is")
-	kubectl(t, "", "patch", "yurtgatepoolspec", "pool-spec", "--subresource=status", "--type=json", "-p", `[{"op":"remove","path":"/status/byPod/1"}]`)
+	kubectl(t, "", "patch", "yurtgatepoolspec", "pool-spec", "--subresource=status", "--type=json", "-p", `[{"op":"remove","path":"/status/byPod/0"}]`)
 }
 
 func TestInstallOutlastsARestartOfGatekeeper(t *testing.T) {
@@ -96,7 +96,7 @@ func TestInstallOutlastsARestartOfGatekeeper(t *testing.T) {
 		}
 	})
 	var stderr strings.Builder
-	code := cli.Run(t.Context(), []string{"install", "--enforcement=deny", "--timeout=2m", "--gatekeeper-url", cluster.Gatekeeper.URL, "--kubeconfig", cluster.Kubeconfig}, nil, restart, &stderr)
+	code := cli.Run(t.Context(), []string{"install", "--enforcement=deny", "--timeout=2m", "--kubeconfig", cluster.Kubeconfig}, nil, restart, &stderr)
 	require.NoError(t, <-restarted)
 	require.Equal(t, cli.ExitOK, code, stderr.String())
 	checks, _ := diagnose(t)
@@ -148,9 +148,21 @@ func TestGoingBackToATrialWhileGatekeeperIsDown(t *testing.T) {
 	assert.Empty(t, get(t, pool).GetFinalizers())
 	assert.NotContains(t, kubectl(t, "", "get", "constraints", "-o", "jsonpath={.items[*].spec}"), `"deny"`)
 
-	enforcing := yurtgate(t.Context(), "install", "--enforcement=deny", "--timeout=3s", "--gatekeeper-url", cluster.Gatekeeper.URL)
+	enforcing := yurtgate(t.Context(), "install", "--enforcement=deny", "--timeout=3s")
 	assert.Equal(t, cli.ExitError, enforcing.code, "only a trial does without it")
 	assert.True(t, isGone(t, ourWebhooks()))
+}
+
+func TestInstallReachesGatekeeperByAURL(t *testing.T) {
+	pool := create(t, poolOf("by-url", ""))
+	create(t, nodeIn("by-url", "by-url"))
+	reinstallAfter(t)
+	result := yurtgate(t.Context(), "install", "--enforcement=deny", "--gatekeeper-url", cluster.Gatekeeper.URL)
+	require.Equal(t, cli.ExitOK, result.code, result.stderr)
+	for _, webhook := range get(t, ourWebhooks()).Webhooks {
+		assert.Equal(t, &cluster.Gatekeeper.URL, webhook.ClientConfig.URL)
+	}
+	awaitOccupied(t, pool, "1 node")
 }
 
 func TestInstallRefusesAWebhookTargetThatIsNotThere(t *testing.T) {
@@ -251,7 +263,7 @@ func TestUninstallThenAnInterruptedInstall(t *testing.T) {
 	for _, step := range []string{"Waiting for the controller", "Applying the webhooks"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		var stderr strings.Builder
-		args := []string{"install", "--enforcement=deny", "--gatekeeper-url", cluster.Gatekeeper.URL, "--kubeconfig", cluster.Kubeconfig}
+		args := []string{"install", "--enforcement=deny", "--kubeconfig", cluster.Kubeconfig}
 		assert.Equal(t, cli.ExitError, cli.Run(ctx, args, nil, interruptAt{step, cancel}, &stderr))
 		cancel()
 		assert.Contains(t, stderr.String(), fmt.Sprintf("yurtgate: %s: ", step))

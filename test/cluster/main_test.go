@@ -56,6 +56,7 @@ func runOnCluster(m *testing.M) (err error) {
 		err = errors.Join(err, cluster.Stop())
 	}()
 
+	fmt.Println(cluster.Versions())
 	if admin, err = cluster.ClientFor("tester", "system:masters", testcluster.PastOpenYurt); err != nil {
 		return err
 	}

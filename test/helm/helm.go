@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/yurtgate/yurtgate/test/conda"
 )
 
 // OnPath makes sure that helm is on the PATH for one test. Where there is none, it takes conda-forge's.
@@ -16,12 +18,7 @@ func OnPath(t *testing.T) {
 	if _, err := exec.LookPath("helm"); err == nil {
 		return
 	}
-	cache, err := os.UserCacheDir()
+	helm, err := conda.Helm(t.Context())
 	require.NoError(t, err)
-	prefix := filepath.Join(cache, "yurtgate", "helm")
-	if _, err := exec.LookPath(filepath.Join(prefix, "bin", "helm")); err != nil {
-		out, err := exec.CommandContext(t.Context(), "micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", "kubernetes-helm").CombinedOutput()
-		require.NoError(t, err, "these tests need helm or micromamba on the PATH\n%s", out)
-	}
-	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Join(prefix, "bin"))
+	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(helm))
 }

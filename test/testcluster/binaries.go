@@ -3,38 +3,43 @@ package testcluster
 import (
 	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/yurtgate/yurtgate/test/conda"
 )
 
 const (
 	kubernetesVersion = "1.34"
 	gatekeeperModule  = "github.com/open-policy-agent/gatekeeper/v3"
+	gatekeeperChart   = "charts/gatekeeper"
 	controllerPackage = "github.com/yurtgate/yurtgate/cmd/yurtgate-sync"
 	setupEnvtest      = "sigs.k8s.io/controller-runtime/tools/setup-envtest@release-0.24"
 )
 
 // programs are the paths of what a cluster runs.
 type programs struct {
-	etcd, apiServer, kubectl, gatekeeper, controller string
-	// gatekeeperSource is Gatekeeper's module, which holds its manifests.
-	gatekeeperSource string
+	etcd, apiServer, kubectl, helm, gatekeeper, controller string
+
+	kubernetes                         *version.Version
+	gatekeeperChart, gatekeeperVersion string
 }
 
 func findPrograms(ctx context.Context, dir string) (p programs, err error) {
-	assets, err := controlPlane(ctx)
-	if err != nil {
+	if err := p.findControlPlane(ctx); err != nil {
 		return p, fmt.Errorf("get etcd, kube-apiserver and kubectl (or set KUBEBUILDER_ASSETS to a folder with them): %w", err)
 	}
-	p.etcd, p.apiServer, p.kubectl = filepath.Join(assets, "etcd"), filepath.Join(assets, "kube-apiserver"), filepath.Join(assets, "kubectl")
-	// This builds Gatekeeper into Go's cache: minutes the first time, and no time after that.
-	if p.gatekeeper, err = output(ctx, "go", "tool", "-n", gatekeeperModule); err != nil {
+	if p.helm, err = conda.Helm(ctx); err != nil {
 		return p, err
 	}
-	if p.gatekeeperSource, err = output(ctx, "go", "list", "-m", "-f", "{{.Dir}}", gatekeeperModule); err != nil {
+	if err := p.findGatekeeper(ctx, dir); err != nil {
 		return p, err
 	}
 	p.controller = filepath.Join(dir, "yurtgate-sync")
@@ -49,34 +54,65 @@ func findPrograms(ctx context.Context, dir string) (p programs, err error) {
 	return p, nil
 }
 
-func controlPlane(ctx context.Context) (string, error) {
-	if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
-		return filepath.Abs(assets)
-	}
-	cache, err := os.UserCacheDir()
+func (p *programs) findControlPlane(ctx context.Context) error {
+	assets, err := ControlPlane(ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
-	prefix := filepath.Join(cache, "yurtgate", "control-plane")
-	bin := filepath.Join(prefix, "bin")
-	if hasAll(bin, "etcd", "kube-apiserver", "kubectl") {
-		return bin, nil
+	p.etcd, p.apiServer, p.kubectl = filepath.Join(assets, "etcd"), filepath.Join(assets, "kube-apiserver"), filepath.Join(assets, "kubectl")
+	printed, err := output(ctx, p.apiServer, "--version")
+	if err == nil {
+		p.kubernetes, err = version.ParseGeneric(strings.TrimPrefix(printed, "Kubernetes "))
 	}
-	if _, err := exec.LookPath("micromamba"); err == nil {
-		_, err := output(ctx, "micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge",
-			"kubernetes-server="+kubernetesVersion, "kubernetes-client="+kubernetesVersion, "etcd")
-		return bin, err
-	}
-	return output(ctx, "go", "run", setupEnvtest, "use", kubernetesVersion+".x", "--print", "path")
+	return err
 }
 
-func hasAll(dir string, programs ...string) bool {
-	for _, program := range programs {
-		if _, err := exec.LookPath(filepath.Join(dir, program)); err != nil {
-			return false
-		}
+// ControlPlane returns the folder of etcd, kube-apiserver and kubectl, and installs them the first time.
+func ControlPlane(ctx context.Context) (string, error) {
+	name, release := "control-plane", kubernetesVersion
+	if chosen := os.Getenv("YURTGATE_KUBERNETES"); chosen != "" {
+		name, release = name+"-"+chosen, chosen
+	} else if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
+		return filepath.Abs(assets)
 	}
-	return true
+	bin, err := conda.Environment{
+		Name:     name,
+		Packages: []string{"kubernetes-server=" + release, "kubernetes-client=" + release, "etcd"},
+		Programs: []string{"etcd", "kube-apiserver", "kubectl"},
+	}.Bin(ctx)
+	if errors.Is(err, exec.ErrNotFound) {
+		return output(ctx, "go", "run", setupEnvtest, "use", release+".x", "--print", "path")
+	}
+	return bin, err
+}
+
+// findGatekeeper builds it, which takes minutes the first time. After that Go's cache has it.
+func (p *programs) findGatekeeper(ctx context.Context, dir string) error {
+	query, chosen := gatekeeperModule, os.Getenv("YURTGATE_GATEKEEPER")
+	if filepath.IsAbs(chosen) {
+		p.gatekeeper, p.gatekeeperChart, p.gatekeeperVersion = filepath.Join(chosen, "gatekeeper"), filepath.Join(chosen, gatekeeperChart), "from "+chosen
+		return nil
+	}
+	if chosen != "" {
+		query += "@" + chosen
+	}
+	printed, err := output(ctx, "go", "mod", "download", "-json", query)
+	if err != nil {
+		return err
+	}
+	var module struct{ Dir, Version string }
+	if err := json.Unmarshal([]byte(printed), &module); err != nil {
+		return err
+	}
+	p.gatekeeperChart, p.gatekeeperVersion = filepath.Join(module.Dir, gatekeeperChart), module.Version
+	if chosen == "" {
+		p.gatekeeper, err = output(ctx, "go", "tool", "-n", gatekeeperModule)
+		return err
+	}
+	// In its own folder it gets the OPA that it was released with. A module's download has no vendor folder.
+	p.gatekeeper = filepath.Join(dir, "gatekeeper")
+	_, err = output(ctx, "go", "-C", module.Dir, "build", "-mod=readonly", "-buildvcs=false", "-ldflags=-s -w", "-o", p.gatekeeper, ".")
+	return err
 }
 
 func output(ctx context.Context, program string, args ...string) (string, error) {
@@ -85,16 +121,16 @@ func output(ctx context.Context, program string, args ...string) (string, error)
 	cmd.Stderr = &stderr
 	stdout, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+		return "", fmt.Errorf("%s: %w\n%s%s", cmd, err, stdout, &stderr)
 	}
 	return strings.TrimSpace(string(stdout)), nil
 }
 
 // tetherScript becomes the program, and leaves a watcher that kills it if its parent dies.
-// A test binary that is killed or times out runs no cleanup of its own.
+// A test binary that is killed or times out runs no cleanup of its own. The user's proxy knows no Service.
 const tetherScript = `#!/bin/sh
 (while kill -0 $$; do kill -0 $PPID || kill -9 $$; sleep 1; done) >/dev/null 2>&1 &
-exec "$0.bin" "$@"
+NO_PROXY='*' exec "$0.bin" "$@"
 `
 
 // tether returns a stand-in for program that cannot outlive this process.

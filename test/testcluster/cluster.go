@@ -1,10 +1,12 @@
 // Package testcluster runs etcd, kube-apiserver, Gatekeeper and yurtgate-sync as
 // real processes on loopback. It has no kubelet, scheduler or garbage collector.
 // It must run inside this module, from which it builds Gatekeeper and the controller.
+//
+// YURTGATE_KUBERNETES (such as 1.30) and YURTGATE_GATEKEEPER (such as v3.24.0) choose other versions. The second
+// may also be the absolute path of a folder that holds the program gatekeeper and charts/gatekeeper.
 package testcluster
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -19,6 +21,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
+	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apimachinery/pkg/util/wait"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -40,8 +43,8 @@ type Options struct {
 	ControllerArgs []string
 	// AuditInterval is the pause between Gatekeeper's audits; a minute by default.
 	AuditInterval time.Duration
-	// NoAudit leaves Gatekeeper as its webhook pods are, which do not audit.
-	NoAudit bool
+	// NoAudit and NoMutation turn off Gatekeeper's audit and its mutating webhook.
+	NoAudit, NoMutation bool
 }
 
 // Cluster is a control plane with Gatekeeper and the NodePool API. It has no yurtgate until Install.
@@ -58,6 +61,7 @@ type Cluster struct {
 	Controller *Controller
 
 	programs programs
+	network  *network
 	env      *envtest.Environment
 	scheme   *runtime.Scheme
 	log      *os.File
@@ -86,6 +90,9 @@ func (c *Cluster) start(ctx context.Context, options Options) (err error) {
 	if c.programs, err = findPrograms(ctx, c.Dir); err != nil {
 		return err
 	}
+	if c.network, err = startNetwork(c.Dir); err != nil {
+		return err
+	}
 	if err := c.startControlPlane(); err != nil {
 		return err
 	}
@@ -96,11 +103,8 @@ func (c *Cluster) start(ctx context.Context, options Options) (err error) {
 	if err := writeKubeconfig(c.Kubeconfig, c.Config); err != nil {
 		return err
 	}
-	c.Gatekeeper = &Gatekeeper{cluster: c, collector: startCollector(), auditInterval: cmp.Or(options.AuditInterval, time.Minute)}
-	if options.NoAudit {
-		c.Gatekeeper.auditInterval = 0
-	}
-	if err := c.Gatekeeper.setUp(ctx); err != nil {
+	c.Gatekeeper = &Gatekeeper{cluster: c}
+	if err := c.Gatekeeper.setUp(ctx, options); err != nil {
 		return err
 	}
 	c.Controller = startController(c, options.ControllerArgs)
@@ -131,20 +135,20 @@ func (c *Cluster) startControlPlane() error {
 		Set("authorization-mode", "Node,RBAC").
 		Set("enable-bootstrap-token-auth", "true").
 		Set("enable-admission-plugins", "NodeRestriction").
-		Set("feature-gates", "MutatingAdmissionPolicy=true").
-		Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true").
+		Set("egress-selector-config-file", c.network.configuration).
 		Set("advertise-address", loopback).
 		Set("endpoint-reconciler-type", "none").
 		Set("shutdown-send-retry-after", "true"). // or open watches delay a stop by a minute
 		Set("shutdown-watch-termination-grace-period", "1s")
+	if c.programs.kubernetes.AtLeast(version.MajorMinor(1, 34)) {
+		apiServer.Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+	}
 	c.env = &envtest.Environment{
 		ControlPlane:             envtest.ControlPlane{APIServer: apiServer, Etcd: etcd, KubectlPath: c.programs.kubectl},
 		UseExistingCluster:       new(false),
 		Scheme:                   c.scheme,
 		CRDs:                     []*apiextensionsv1.CustomResourceDefinition{pools},
-		CRDDirectoryPaths:        []string{filepath.Join(c.programs.gatekeeperSource, "charts", "gatekeeper", "crds")},
 		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: startTimeout},
-		ErrorIfCRDPathMissing:    true,
 		ControlPlaneStartTimeout: startTimeout,
 		ControlPlaneStopTimeout:  5 * time.Second, // then it is killed, which loses nothing
 	}
@@ -156,12 +160,16 @@ func (c *Cluster) startControlPlane() error {
 	return nil
 }
 
-// Install runs the real installer, changing only the address of the webhooks.
+// Install runs the real installer.
 func (c *Cluster) Install(ctx context.Context, options install.Options) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	options.GatekeeperURL = c.Gatekeeper.URL
 	return install.Install(ctx, c.Config, options, io.Discard)
+}
+
+// Versions names the Kubernetes and the Gatekeeper that run.
+func (c *Cluster) Versions() string {
+	return fmt.Sprintf("Kubernetes v%s, Gatekeeper %s", c.programs.kubernetes, c.programs.gatekeeperVersion)
 }
 
 // StopAPIServer stops kube-apiserver and leaves etcd running.
@@ -181,8 +189,7 @@ func (c *Cluster) Stop() error {
 		c.Controller.close()
 	}
 	if c.Gatekeeper != nil {
-		c.Gatekeeper.Stop()
-		c.Gatekeeper.collector.server.Close()
+		c.Gatekeeper.close()
 	}
 	if c.stopOpenYurt != nil {
 		c.stopOpenYurt()
@@ -190,6 +197,9 @@ func (c *Cluster) Stop() error {
 	var errs []error
 	if c.env != nil {
 		errs = append(errs, unlessKilled(c.env.Stop()), c.log.Close())
+	}
+	if c.network != nil {
+		errs = append(errs, c.network.server.Close())
 	}
 	return errors.Join(append(errs, c.controllerRace(), os.RemoveAll(c.Dir))...)
 }

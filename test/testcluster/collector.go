@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"sync/atomic"
 
 	"github.com/prometheus/common/model"
@@ -13,7 +14,7 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// collector keeps the metrics that Gatekeeper sent last.
+// collector keeps the metrics that a pod of Gatekeeper sent last.
 type collector struct {
 	server *httptest.Server
 	latest atomic.Pointer[[]byte]
@@ -34,7 +35,8 @@ func startCollector() *collector {
 // A histogram is there as its buckets.
 func (g *Gatekeeper) Series() (series []model.Metric, err error) {
 	var data otlp.MetricsData
-	if err := proto.Unmarshal(*g.collector.latest.Load(), &data); err != nil {
+	// Two messages in a row decode as their union.
+	if err := proto.Unmarshal(slices.Concat(*g.webhook.collector.latest.Load(), *g.audit.collector.latest.Load()), &data); err != nil {
 		return nil, err
 	}
 	namer := otlptranslator.NewMetricNamer("gatekeeper", otlptranslator.UnderscoreEscapingWithSuffixes)

@@ -11,12 +11,10 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
@@ -165,7 +163,7 @@ func (c *Controller) launch(ctx context.Context, template corev1.PodTemplateSpec
 		ObjectMeta: metav1.ObjectMeta{Namespace: names.Namespace, GenerateName: names.Controller + "-", Labels: template.Labels},
 		Spec:       *template.Spec.DeepCopy(),
 	}}
-	kubeconfig, err := c.kubeconfigOf(ctx, template.Spec.ServiceAccountName)
+	kubeconfig, err := c.cluster.kubeconfigOf(ctx, r.pod)
 	if err != nil {
 		return err
 	}
@@ -186,22 +184,6 @@ func (c *Controller) launch(ctx context.Context, template corev1.PodTemplateSpec
 	}
 	c.replicas = append(c.replicas, r)
 	return nil
-}
-
-func (c *Controller) kubeconfigOf(ctx context.Context, serviceAccount string) (string, error) {
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: names.Namespace, Name: serviceAccount}}
-	token := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(30 * 24 * 3600))}}
-	if err := c.cluster.Client.SubResource("token").Create(ctx, account, token); err != nil {
-		return "", err
-	}
-	config := rest.AnonymousClientConfig(c.cluster.Config)
-	config.BearerToken = token.Status.Token
-	dir, err := os.MkdirTemp(c.cluster.Dir, "replica-")
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, "kubeconfig")
-	return path, writeKubeconfig(path, config)
 }
 
 // finishNamespaceDeletion stands in for the namespace controller, so that an install can follow an uninstall.

@@ -1,154 +1,167 @@
 package testcluster
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
-// Gatekeeper is one process that serves the webhook and audits. Its methods are not for concurrent use.
+// Gatekeeper is a release of its own Helm chart, with one process for each of the two Deployments.
+// Its methods are not for concurrent use.
 type Gatekeeper struct {
-	// URL is the address of /v1/admit.
+	// URL is the address of /v1/admit by the Service's name, which only the API server can resolve.
 	URL string
 
-	cluster         *Cluster
-	auditInterval   time.Duration
-	dir             string
-	address, health string
-	identity        identity
-	process         *process
-	collector       *collector
+	cluster        *Cluster
+	service        corev1.Service
+	certificates   string
+	webhook, audit gatekeeperPod
 }
 
-func (g *Gatekeeper) setUp(ctx context.Context) error {
-	g.dir = filepath.Join(g.cluster.Dir, "gatekeeper")
-	if err := errors.Join(os.MkdirAll(filepath.Join(g.dir, "audit"), 0o700), freeAddresses(&g.address, &g.health)); err != nil {
+func inGatekeepersNamespace(name string) client.ObjectKey {
+	return client.ObjectKey{Namespace: install.DefaultGatekeeperNamespace, Name: name}
+}
+
+func (g *Gatekeeper) pods() []*gatekeeperPod { return []*gatekeeperPod{&g.webhook, &g.audit} }
+
+func (g *Gatekeeper) setUp(ctx context.Context, options Options) error {
+	if err := g.installChart(ctx, options); err != nil {
 		return err
 	}
-	g.URL = "https://" + g.address + "/v1/admit"
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: install.DefaultGatekeeperNamespace}}
-	if err := g.cluster.Client.Create(ctx, namespace); err != nil {
+	if err := g.cluster.Client.Get(ctx, inGatekeepersNamespace(install.DefaultGatekeeperService), &g.service); err != nil {
 		return err
 	}
-	// Gatekeeper admits whatever this user does.
-	config, err := g.cluster.ConfigFor("system:serviceaccount:"+namespace.Name+":gatekeeper-admin", "system:masters")
+	g.URL = "https://" + dnsNameOf(&g.service) + "/v1/admit"
+	g.certificates = filepath.Join(g.cluster.Dir, "gatekeeper-certs")
+	err := errors.Join(os.Mkdir(g.certificates, 0o700),
+		g.webhook.create(ctx, g, "gatekeeper-controller-manager"), g.audit.create(ctx, g, "gatekeeper-audit"))
 	if err != nil {
 		return err
 	}
-	if err := writeKubeconfig(filepath.Join(g.dir, "kubeconfig"), config); err != nil {
+	return g.Start(ctx)
+}
+
+func (g *Gatekeeper) installChart(ctx context.Context, options Options) error {
+	// The chart's hooks are Jobs, which nothing here would run. One of them sets this label.
+	err := g.cluster.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+		Name: install.DefaultGatekeeperNamespace, Labels: map[string]string{"admission.gatekeeper.sh/ignore": "no-self-managing"},
+	}})
+	if err != nil {
 		return err
 	}
-	return g.RotateCA(ctx)
+	auditInterval := cmp.Or(options.AuditInterval, time.Minute)
+	if options.NoAudit {
+		auditInterval = 0
+	}
+	_, err = output(ctx, g.cluster.programs.helm, "install", "gatekeeper", g.cluster.programs.gatekeeperChart, "--no-hooks",
+		"--kubeconfig", g.cluster.Kubeconfig, "--namespace", install.DefaultGatekeeperNamespace,
+		"--set", "replicas=1,emitAdmissionEvents=true,auditMatchKindOnly=true",
+		"--set", fmt.Sprintf("auditInterval=%.0f,disableMutation=%t", auditInterval.Seconds(), options.NoMutation),
+		// Without a controller manager a quota admits no pod, and the Prometheus backend would listen on every interface.
+		"--set", "resourceQuota=false,metricsBackends={opentelemetry}")
+	return err
 }
 
 // Start runs Gatekeeper unless it runs, and returns when it has loaded its templates, constraints and data.
-func (g *Gatekeeper) Start(ctx context.Context) (err error) {
-	if g.process.running() {
-		return nil
-	}
-	host, port, err := net.SplitHostPort(g.address)
-	if err != nil {
-		return err
-	}
-	// Gatekeeper listens before it has its constraints, and admits everything until then. In a cluster its
-	// Service sends nothing to a pod that is not ready; here a certificate that nobody trusts does that.
-	untrusted, err := newIdentity()
-	if err == nil {
-		err = untrusted.writeTo(g.dir)
-	}
-	if err != nil {
-		return err
-	}
-	g.process, err = startProcess(g.cluster.programs.gatekeeper, []string{
-		"--operation=webhook", "--operation=status", "--operation=generate", "--operation=audit",
-		"--host", host, "--port", port, "--health-addr", g.health,
-		"--cert-dir", g.dir, "--disable-cert-rotation", "--debug-use-fake-pod", "--shutdown-delay=0",
-		// The Prometheus backend would listen on every interface. This one sends to loopback.
-		"--metrics-backend=opentelemetry", "--otlp-endpoint", g.collector.server.Listener.Addr().String(), "--otlp-metric-interval=3s",
-		"--emit-admission-events",
-		"--api-cache-dir", filepath.Join(g.dir, "audit"), "--audit-match-kind-only",
-		"--audit-interval", strconv.Itoa(int(g.auditInterval.Seconds())),
-	}, []string{
-		"PATH=" + os.Getenv("PATH"), "POD_NAME=gatekeeper", "KUBECONFIG=" + filepath.Join(g.dir, "kubeconfig"),
-	}, filepath.Join(g.cluster.Dir, "gatekeeper.log"))
-	if err != nil {
-		return err
-	}
-	err = await(ctx, "Gatekeeper", func(ctx context.Context) (bool, error) {
-		if !g.process.running() {
-			return false, errors.New("it exited")
+func (g *Gatekeeper) Start(ctx context.Context) error {
+	for _, pod := range g.pods() {
+		if err := pod.start(g.cluster); err != nil {
+			return err
 		}
-		return isReady(ctx, g.health), nil
-	})
-	if err == nil {
-		err = g.identity.writeTo(g.dir)
 	}
-	if err != nil {
+	if err := g.awaitReady(ctx, nil); err != nil {
 		return err
 	}
-	return await(ctx, "Gatekeeper's certificate", func(ctx context.Context) (bool, error) { return g.identity.isServedAt(ctx, g.address) })
+	// Gatekeeper listens before it has its constraints, and admits everything until then.
+	g.cluster.network.route(&g.service, g.webhook.address)
+	return nil
 }
 
 // Stop kills Gatekeeper. It keeps no state that a gentler end would save.
-func (g *Gatekeeper) Stop() { g.process.end(syscall.SIGKILL) }
-
-// PID identifies the process that was started last.
-func (g *Gatekeeper) PID() int { return g.process.cmd.Process.Pid }
-
-// RotateCA restarts Gatekeeper under a new CA, and puts that in its own webhook configuration only.
-func (g *Gatekeeper) RotateCA(ctx context.Context) (err error) {
-	if g.identity, err = newIdentity(); err != nil {
-		return err
+func (g *Gatekeeper) Stop() {
+	if g.URL != "" {
+		g.cluster.network.route(&g.service, "")
 	}
-	g.Stop()
-	stock, err := g.stockWebhooks()
-	if err != nil {
-		return err
+	for _, pod := range g.pods() {
+		pod.process.end(syscall.SIGKILL)
 	}
-	for i := range stock.Webhooks {
-		config := &stock.Webhooks[i].ClientConfig
-		*config = admissionv1.WebhookClientConfig{URL: new("https://" + g.address + *config.Service.Path), CABundle: g.identity.chain}
-	}
-	if err := g.Start(ctx); err != nil {
-		return err
-	}
-	var live admissionv1.ValidatingWebhookConfiguration
-	if err := g.cluster.Client.Get(ctx, client.ObjectKeyFromObject(stock), &live); err != nil {
-		return g.cluster.Client.Create(ctx, stock)
-	}
-	live.Webhooks = stock.Webhooks
-	return g.cluster.Client.Update(ctx, &live)
 }
 
-// stockWebhooks reads the webhook configuration from Gatekeeper's release manifest.
-func (g *Gatekeeper) stockWebhooks() (*admissionv1.ValidatingWebhookConfiguration, error) {
-	file, err := os.Open(filepath.Join(g.cluster.programs.gatekeeperSource, "deploy", "gatekeeper.yaml"))
+func (g *Gatekeeper) close() {
+	g.Stop()
+	for _, pod := range g.pods() {
+		if pod.collector != nil {
+			pod.collector.server.Close()
+		}
+	}
+}
+
+// PID identifies the webhook's process that was started last.
+func (g *Gatekeeper) PID() int { return g.webhook.process.cmd.Process.Pid }
+
+// RotateCA empties Gatekeeper's Secret, and returns when it has made a new CA and serves under that.
+func (g *Gatekeeper) RotateCA(ctx context.Context) error {
+	secret, err := g.secret(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer file.Close()
-	for decoder := yaml.NewYAMLToJSONDecoder(file); ; {
-		var document admissionv1.ValidatingWebhookConfiguration
-		if err := decoder.Decode(&document); err != nil {
-			return nil, fmt.Errorf("find %s in %s: %w", names.GatekeeperWebhooks, file.Name(), err)
+	retired := secret.Data[corev1.ServiceAccountRootCAKey]
+	if err := g.cluster.Client.Patch(ctx, secret, client.RawPatch(types.MergePatchType, []byte(`{"data":null}`))); err != nil {
+		return err
+	}
+	return g.awaitReady(ctx, retired)
+}
+
+// awaitReady waits until both pods are ready, under a CA that is not the retired one and that Gatekeeper's webhook trusts.
+func (g *Gatekeeper) awaitReady(ctx context.Context, retired []byte) error {
+	return await(ctx, "Gatekeeper", func(ctx context.Context) (bool, error) {
+		if !g.webhook.process.running() || !g.audit.process.running() {
+			return false, errors.New("it exited")
 		}
-		if document.Name == names.GatekeeperWebhooks {
-			return &document, nil
+		secret, err := g.secret(ctx)
+		authority := secret.Data[corev1.ServiceAccountRootCAKey]
+		if err != nil || len(authority) == 0 || bytes.Equal(authority, retired) {
+			return false, err
+		}
+		var stock admissionv1.ValidatingWebhookConfiguration
+		if err := errors.Join(g.mount(secret), g.cluster.Client.Get(ctx, client.ObjectKey{Name: names.GatekeeperWebhooks}, &stock)); err != nil {
+			return false, err
+		}
+		// The webhook's probe also checks that it serves the mounted certificate.
+		return bytes.Equal(stock.Webhooks[0].ClientConfig.CABundle, authority) && isReady(ctx, g.webhook.health) && isReady(ctx, g.audit.health), nil
+	})
+}
+
+func (g *Gatekeeper) secret(ctx context.Context) (*corev1.Secret, error) {
+	var secret corev1.Secret
+	return &secret, g.cluster.Client.Get(ctx, inGatekeepersNamespace("gatekeeper-webhook-server-cert"), &secret)
+}
+
+// mount does what a kubelet does for a Secret's volume. Gatekeeper goes on once the certificate is there, so that comes last.
+func (g *Gatekeeper) mount(secret *corev1.Secret) error {
+	for _, name := range []string{corev1.TLSPrivateKeyKey, corev1.TLSCertKey} {
+		path := filepath.Join(g.certificates, name)
+		if mounted, _ := os.ReadFile(path); bytes.Equal(mounted, secret.Data[name]) {
+			continue
+		}
+		if err := errors.Join(os.WriteFile(path+".new", secret.Data[name], 0o600), os.Rename(path+".new", path)); err != nil {
+			return err
 		}
 	}
+	return nil
 }

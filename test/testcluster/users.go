@@ -3,10 +3,14 @@ package testcluster
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -51,6 +55,23 @@ func (c *Cluster) Kubectl(ctx context.Context, stdin string, args ...string) (st
 		err = fmt.Errorf("kubectl %s: %w\n%s", strings.Join(args, " "), err, printed)
 	}
 	return string(printed), err
+}
+
+// kubeconfigOf writes the credentials of a pod's service account, and returns their path.
+func (c *Cluster) kubeconfigOf(ctx context.Context, pod *corev1.Pod) (string, error) {
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Spec.ServiceAccountName}}
+	token := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(30 * 24 * 3600))}}
+	if err := c.Client.SubResource("token").Create(ctx, account, token); err != nil {
+		return "", err
+	}
+	config := rest.AnonymousClientConfig(c.Config)
+	config.BearerToken = token.Status.Token
+	dir, err := os.MkdirTemp(c.Dir, "pod-")
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "kubeconfig")
+	return path, writeKubeconfig(path, config)
 }
 
 func writeKubeconfig(path string, config *rest.Config) error {

@@ -33,7 +33,7 @@ type site struct {
 
 func newSite(b *testing.B, f fleet.Fleet) site {
 	b.Helper()
-	cluster, err := testcluster.Start(context.Background(), testcluster.Options{NoAudit: true})
+	cluster, err := testcluster.Start(context.Background(), testcluster.Options{NoAudit: true, NoMutation: true})
 	require.NoError(b, err)
 	b.Cleanup(func() { require.NoError(b, cluster.Stop()) })
 	var creating errgroup.Group
