@@ -10,7 +10,7 @@ metadata:
       is no default constraint: write one, or generate it from markers with [`yurtgate
       immutable generate`](../immutable.md).'
     metadata.gatekeeper.sh/title: Chosen fields of any kind never change
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["field-changed"],"wayOut":"Keep the stored value,
       or create a new object with the new one."},{"ids":["no-fields"],"wayOut":"List

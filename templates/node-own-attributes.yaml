@@ -15,7 +15,7 @@ metadata:
       `deploy/overlays/deny` and not `constraints/` to judge as a deny install does.'
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node keeps its own labels, annotations and taints
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["not-recorded"],"wayOut":"Wait, since OpenYurt tries
       again once the value is on record. If this lasts, run `yurtgate doctor`."},{"ids":["written-by-kubelet","record-changed","claims-removed","claims-garbled","claim-dropped"],"wayOut":"Leave
       the annotation as it is. OpenYurt and yurtgate-sync keep it."},{"ids":["no-room"],"wayOut":"Save

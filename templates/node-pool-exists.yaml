@@ -7,7 +7,7 @@ metadata:
       every update of it, even a cordon.'
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node's pool exists
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["joins-unknown-pool"],"wayOut":"Check the pool''s
       name. If the pool is new, there is nothing to do."},{"ids":["orphan"],"wayOut":"Create
       the pool again from its manifest, with the type that it had. The node can then

@@ -10,7 +10,7 @@ metadata:
       is down.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node stays in its pool
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["moved","seen-elsewhere","mark-disagrees"],"wayOut":"Only
       a new Node object can be in another pool. `yurtgate node move NODE --to POOL`
       drains and deletes this one, and prints the commands that reset the host and

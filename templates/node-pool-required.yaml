@@ -8,7 +8,7 @@ metadata:
       default, and leaves control-plane nodes alone.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: Every node is in a pool
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["registers-without-pool"],"wayOut":"Join with `yurtadm
       join --nodepool-name`, or exempt the node."},{"ids":["no-pool"],"wayOut":"Exempt
       it, or put it in a pool: run `kubectl drain` first, because a conversion can

@@ -8,7 +8,7 @@ metadata:
       which keeps the pool for as long as it has nodes.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: No node joins a pool that is being deleted
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["joins-terminating-pool"],"wayOut":"Join another
       pool, or wait until this one is gone and create it again."}]'

@@ -8,7 +8,7 @@ metadata:
       edge worker in a Cloud pool gets the autonomy and the traffic of the wrong side.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node's role fits its pool
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["bad-value"],"wayOut":"If a write was refused, leave
       the label as it was, or spell the value that you meant as `true` or `false`.
       A bad value that is stored counts as `false`, so set that. OpenYurt 1.7 takes

@@ -8,7 +8,7 @@ metadata:
       only, and nothing reports a cloud node that lacks yurthub.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool's nodes run yurthub in its mode
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["conversion-failed"],"wayOut":"Read the log of the
       node''s conversion Job, mend the cause, and delete the Job to start another
       round. That restarts the node''s containers, so run `kubectl drain` first."},{"ids":["not-converted","no-yurthub"],"wayOut":"Run

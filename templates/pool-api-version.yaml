@@ -11,7 +11,7 @@ metadata:
       from the pool's record. Without a record it admits.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: No write through an API version that loses fields
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["fields-lost"],"wayOut":"Write the pool through
       its stored API version. Update `apiVersion` in the manifest, or the client."}]'

@@ -11,7 +11,7 @@ metadata:
       the annotation nor the field.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool keeps its type and its network model
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["field-changed"],"wayOut":"Keep the value. To change
       it, create a new pool and move the nodes there."}]'

@@ -13,7 +13,7 @@ metadata:
       later.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool outlives its nodes
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["occupied"],"wayOut":"Keep the pool, or first take
       its nodes out with `yurtgate node move NODE --to POOL` or, on OpenYurt 1.7,
       `yurtgate node release NODE`. Never delete a control-plane node."},{"ids":["held"],"wayOut":"A

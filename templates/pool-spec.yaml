@@ -10,7 +10,7 @@ metadata:
       `openyurt.io/is-edge-worker`, `nodepool.openyurt.io/hostnetwork`, `nodepool.openyurt.io/previous-attributes`,
       `kubernetes.io/hostname` and `yurtgate.io/*`.
     metadata.gatekeeper.sh/title: A pool's spec is valid
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["bad-shape","bad-key","bad-value","not-a-string","annotations-too-large","bad-effect","duplicate-taint"],"wayOut":"Correct
       it in the pool''s manifest. The pool''s attributes then reach its nodes, and
       `yurtgate check --before OLD --after NEW --live` shows what that changes."},{"ids":["bad-name","bad-type","cloud-host-network"],"wayOut":"This

@@ -10,7 +10,7 @@ metadata:
       which has no UID. The controller never changes a label that is there, so an
       exemption holds.
     metadata.gatekeeper.sh/title: A pool's type label tells its type
-    metadata.gatekeeper.sh/version: 0.1.0
+    metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["missing-label"],"wayOut":"Add the label. YurtAppSets
       that select pools by it will then deploy here too.","command":"kubectl label
       nodepools.apps.openyurt.io/<name> nodepool.openyurt.io/type=<details.expected>

@@ -29,7 +29,7 @@ upgrade, to change the enforcement, or to finish a run that was interrupted. Exe
 parameters that you set on the constraints stay.
 
 dryrun and warn are trials: they refuse nothing, and write to no Node or NodePool.`,
-		Example: "  yurtgate install --enforcement dryrun --image registry.example.com/yurtgate-sync:0.1.0",
+		Example: "  yurtgate install --enforcement dryrun --image registry.example.com/yurtgate-sync:0.2.0",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if printOnly {
