@@ -124,7 +124,8 @@ func (c *checkCommand) setting(ctx context.Context) (s setting, err error) {
 	if s.cluster, err = connect(&c.cluster); err != nil {
 		return s, err
 	}
-	s.pack, s.origin, err = c.policy.forCluster(ctx, s.cluster)
+	c.files.intake.Scopes.Ask = s.cluster.Scope
+	s.pack, s.origin, err = c.policy.forWebhook(ctx, s.cluster, &c.files.intake)
 	return s, err
 }
 
@@ -136,7 +137,7 @@ func (c *checkCommand) checkRequests(ctx context.Context, s setting) (result jud
 	if len(reviews) == 0 {
 		return result, errNoObjects(c.requests...)
 	}
-	requests, err := judge.ReadRequests(reviews)
+	requests, err := c.files.intake.Requests(reviews)
 	if err != nil {
 		return result, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/yurtgate/yurtgate/internal/judge"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolversion"
@@ -37,11 +38,16 @@ func (r *fileReader) addTo(cmd *cobra.Command) {
 // addValidate is for the commands that judge manifests.
 func (r *fileReader) addValidate(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&r.validate, "validate", true, "Refuse a NodePool with a field or an API version that OpenYurt 1.4 to 1.7 do not have")
+	cmd.Flags().StringVarP(&r.Namespace, "namespace", "n", "", "The namespace of the manifests that name none, and of every Helm release (default \"default\")")
 }
 
 // start checks the flags before any work is done.
 func (r *fileReader) start(cmd *cobra.Command) error {
 	r.Stdin, r.intake.AnyFields = cmd.InOrStdin(), !r.validate
+	if faults := validation.IsDNS1123Label(r.Namespace); r.Namespace != "" && len(faults) > 0 {
+		return fmt.Errorf("--namespace %q is no name of a namespace: %s", r.Namespace, strings.Join(faults, "; "))
+	}
+	r.intake.Scopes.Namespace = r.Namespace
 	r.APIVersions = append(poolversion.APIVersions(), "templates.gatekeeper.sh/v1", "constraints.gatekeeper.sh/v1beta1")
 	for _, pattern := range r.Exclude {
 		if _, err := path.Match(pattern, ""); err != nil || strings.Trim(pattern, "./") == "" || strings.HasPrefix(pattern, "!") {
@@ -107,7 +113,7 @@ func (r *fileReader) readState(ctx context.Context, paths []string) (*judge.Stat
 	if err != nil || len(paths) == 0 {
 		return nil, err
 	}
-	return judge.StateOf(whole), nil
+	return r.intake.State(whole), nil
 }
 
 func errNoObjects(paths ...string) error {

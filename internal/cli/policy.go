@@ -3,13 +3,24 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/yurtgate/yurtgate/internal/judge"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
+
+// Gatekeeper's packages log through controller-runtime, which prints a stack trace if no logger is ever set.
+func init() {
+	log.SetLogger(logr.Discard())
+}
 
 // policyFlags choose the rules that audit and check judge by.
 type policyFlags struct {
@@ -20,7 +31,7 @@ type policyFlags struct {
 
 func (f *policyFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.paths, "policy", nil, "Add the templates and constraints at this path, replacing those of the same kind and name")
+	flags.StringArrayVar(&f.paths, "policy", nil, "Add the templates, constraints, ExpansionTemplates and Config at this path, replacing those of the same kind and name")
 	flags.BoolVar(&f.options.NoDefaults, "no-defaults", false, "Judge by the constraints of --policy alone")
 	flags.BoolVar(&f.embedded, "embedded", false, "In a cluster, judge by the embedded pack and not by the constraints installed there")
 	flags.StringVar(&f.options.EdgeLabel, "edge-label", "", "The label that marks an edge worker (default: what the constraints say)")
@@ -30,7 +41,7 @@ func (f *policyFlags) addTo(cmd *cobra.Command) {
 // read takes in the --policy paths, once for all clusters.
 func (f *policyFlags) read(ctx context.Context, files *fileReader) error {
 	for _, path := range f.paths {
-		objects, err := files.readKinds(ctx, pack.Kinds, path)
+		objects, err := files.readKinds(ctx, slices.Concat(pack.Kinds, pack.SettingKinds), path)
 		if err != nil {
 			return err
 		}
@@ -57,6 +68,23 @@ func (f *policyFlags) forCluster(ctx context.Context, cluster *live.Cluster) (*p
 		return nil, nil, fmt.Errorf("%w (--embedded judges without the installed constraints)", err)
 	}
 	return f.load(installed)
+}
+
+// forWebhook adds the cluster's settings, if a constraint is about more than pools and nodes, which no setting hides or generates.
+func (f *policyFlags) forWebhook(ctx context.Context, cluster *live.Cluster, intake *judge.Intake) (*pack.Pack, []string, error) {
+	p, origin, err := f.forCluster(ctx, cluster)
+	if err != nil || !slices.ContainsFunc(p.Constraints, func(c *pack.Constraint) bool { return !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) }) {
+		return p, origin, err
+	}
+	settings, err := pack.InstalledSettings(ctx, cluster)
+	if apierrors.IsForbidden(err) {
+		intake.Gap("the cluster's ExpansionTemplates, mutators and Config", "the right to list them")
+		return p, origin, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	p, err = p.Under(settings)
+	return p, origin, err
 }
 
 func (f *policyFlags) load(installed []input.Object) (*pack.Pack, []string, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -25,6 +26,8 @@ type webhook struct {
 	guessed bool
 	// deleted holds what the requests so far have taken out of it.
 	deleted map[input.ID]bool
+	// scopes is set where a change is judged.
+	scopes *input.Scopes
 }
 
 // openWebhook takes the objects of guess for the state, if there is none.
@@ -58,18 +61,25 @@ func (w *webhook) admit(ctx context.Context, request *admissionv1.AdmissionReque
 	if err := w.checkState(request, subject); err != nil {
 		return false, subject.Fault(err)
 	}
-	findings, err := w.review(ctx, request, subject)
-	if err == nil {
-		err = w.count(request, subject)
+	a, err := w.review(ctx, request, subject)
+	if err != nil {
+		return false, err
 	}
-	w.Findings = append(w.Findings, findings...)
-	return !slices.ContainsFunc(findings, func(f outcome.Finding) bool { return f.Action == policy.Deny }), err
+	if request.Operation == admissionv1.Update && request.OldObject.Raw == nil {
+		for _, c := range w.pack.Constraints {
+			if slices.Contains(a.Matched, c) && c.Template.ReadsOldObject() {
+				return false, subject.Fault(fmt.Errorf("request.oldObject is missing, and %s reads it", c.GetName()))
+			}
+		}
+	}
+	w.keep(a, subject)
+	return !slices.ContainsFunc(a.findings, func(f outcome.Finding) bool { return f.Action == policy.Deny }), nil
 }
 
 // checkState refuses to guess whether a pool that is about to go is empty.
 func (w *webhook) checkState(request *admissionv1.AdmissionRequest, subject input.Object) error {
 	guarded := slices.ContainsFunc(w.pack.Constraints, func(c *pack.Constraint) bool { return c.GetKind() == pack.KindPoolOccupied })
-	if !guarded || subject.ID().GroupKind != names.PoolGroupKind || request.Operation == admissionv1.Create {
+	if !guarded || subject.ID().GroupKind != names.PoolGroupKind || request.OldObject.Raw == nil || request.Operation == admissionv1.Create {
 		return nil
 	}
 	var old struct {

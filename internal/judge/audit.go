@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	admissionv1 "k8s.io/api/admission/v1"
 
-	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
@@ -57,13 +56,13 @@ func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *sn
 	}
 	r.unsubstituted = withVariables(subjects)
 
-	findings := make([][]outcome.Finding, len(subjects))
+	answers := make([]answer, len(subjects))
 	group, ctx := errgroup.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
 	for first := range workers {
 		group.Go(func() (err error) {
 			for i := first; i < len(subjects) && err == nil; i += workers {
-				findings[i], err = r.review(ctx, auditOf(subjects[i]), subjects[i])
+				answers[i], err = r.review(ctx, auditOf(subjects[i]), subjects[i])
 				judged()
 			}
 			return err
@@ -73,12 +72,9 @@ func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *sn
 		return Result{}, err
 	}
 
-	for _, subject := range subjects {
-		if err := r.count(auditOf(subject), subject); err != nil {
-			return Result{}, err
-		}
+	for i, subject := range subjects {
+		r.keep(answers[i], subject)
 	}
-	r.Findings = slices.Concat(findings...)
 	r.Source.NotEvaluated = slices.Concat(r.Source.NotEvaluated, auditGaps(p, known), state.lookupGaps(p, kindsOf(subjects), known))
 	return r.Result, nil
 }
@@ -103,13 +99,9 @@ func requirePools(state *snapshot.Snapshot) error {
 	return nil
 }
 
-// covered returns the objects of a kind that some constraint matches.
+// covered returns the objects of a kind that the pack judges.
 func covered(p *pack.Pack, objects []input.Object) []input.Object {
-	var kinds input.Kinds
-	for _, c := range p.Constraints {
-		kinds = append(kinds, c.Matches()...)
-	}
-	return only(kinds, objects)
+	return only(p.Judges(), objects)
 }
 
 func only(kinds input.Kinds, objects []input.Object) []input.Object {

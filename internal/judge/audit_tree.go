@@ -15,22 +15,22 @@ import (
 func (in *Intake) AuditTree(ctx context.Context, p *pack.Pack, t *tree.Tree, others input.Contents) (result Result, err error) {
 	roots := t.Roots()
 	objects := make([][]input.Object, len(roots))
-	var deployers []input.Object
+	whole, _ := t.Whole() // take reports a root's fault.
+	in.Scopes.Learn(whole.Objects, false)
+	state := in.State(input.Contents{Objects: others.Objects, Flaws: others.Flaws, Listed: slices.Concat(others.Listed, whole.Listed)})
 	for i, root := range roots {
 		if objects[i], err = in.take(root, kindsRead(p), readsYurthub(p)); err != nil {
 			return result, err
 		}
 		objects[i] = slices.DeleteFunc(objects[i], isUnfinished)
-		others.Listed = slices.Concat(others.Listed, root.Listed)
-		deployers = append(deployers, only(gitops.Deployers, root.Objects)...)
 	}
 	in.leaveAside(t)
 	in.noteUnused(t, kindsRead(p))
-	if len(deployers) > 0 {
-		in.gap(fmt.Sprintf("what Flux or Argo CD deploys for %s and its like (%d in all)", describeObject(deployers[0]), len(deployers)), needsRender)
+	in.noteUnloaded(p, whole.Objects)
+	if deployers := only(gitops.Deployers, whole.Objects); len(deployers) > 0 {
+		in.Gap(fmt.Sprintf("what Flux or Argo CD deploys for %s and its like (%d in all)", describeObject(deployers[0]), len(deployers)), needsRender)
 	}
 
-	state := StateOf(others)
 	for i, root := range roots {
 		subjects := covered(p, objects[i])
 		if len(subjects) == 0 {
@@ -53,10 +53,8 @@ func (in *Intake) AuditTree(ctx context.Context, p *pack.Pack, t *tree.Tree, oth
 	if result.Source.Objects == nil {
 		return result, in.whyNothing()
 	}
-	result.knowOf(others.Objects)
-	for _, root := range roots {
-		result.knowOf(root.Objects)
-	}
+	result.knowOf(state.Objects)
+	result.knowOf(in.Scopes.PlaceAll(whole.Objects))
 	result.describeRules(ctx, p, auditPoint)
 	return result, nil
 }

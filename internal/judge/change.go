@@ -2,6 +2,8 @@ package judge
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -11,7 +13,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/judge/change"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/source/input"
-	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
 // deployAll judges the requests of some stages in order. Each admitted one updates the state.
@@ -32,6 +33,12 @@ func (w *webhook) deployAll(ctx context.Context, stages [][]change.Edit, deploye
 }
 
 func (w *webhook) deploy(ctx context.Context, edit change.Edit, deployer authenticationv1.UserInfo) error {
+	// The state may have told a kind's scope since the plan was made.
+	for _, side := range []**input.Object{&edit.Before, &edit.After} {
+		if *side != nil {
+			*side = new(w.scopes.Place(**side))
+		}
+	}
 	stored, err := w.stored(edit)
 	if err != nil {
 		return err
@@ -83,13 +90,26 @@ func (w *webhook) stored(edit change.Edit) (*input.Object, error) {
 			return &object, nil
 		}
 	}
-	if id.Namespace == "" && w.state.IsNamespaced(id.GroupKind) {
-		return nil, edit.Manifest().Fault(live.ErrNoNamespace)
+	// To take an update for a create would let it past every rule about changes.
+	if manifest := edit.Manifest(); manifest.Doubt == input.NamespaceAssumed && w.mayBeElsewhere(edit) {
+		manifest.Namespace = ""
+		return nil, manifest.Fault(errNoNamespace)
 	}
 	if w.state.Has(id.GroupKind) && id.GroupKind != names.PodGroupKind {
 		return nil, nil
 	}
 	return edit.Before, nil
+}
+
+var errNoNamespace = errors.New("it has no namespace, and is not stored in the default one: pass --namespace, or give it one in its manifest or kustomization")
+
+// mayBeElsewhere reports whether an object that the default namespace lacks seems to be deployed all the same.
+func (w *webhook) mayBeElsewhere(edit change.Edit) bool {
+	id := edit.Manifest().ID()
+	return edit.Before != nil && w.state.Has(id.GroupKind) && id.GroupKind != names.PodGroupKind ||
+		slices.ContainsFunc(w.state.Objects(), func(object input.Object) bool {
+			return object.Name == id.Name && object.ID().GroupKind == id.GroupKind && object.Doubt == input.NoDoubt
+		})
 }
 
 func requestOf(step change.Step, deployer authenticationv1.UserInfo) *admissionv1.AdmissionRequest {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	admissionv1 "k8s.io/api/admission/v1"
-
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy"
@@ -24,23 +22,55 @@ func subjectOf(object input.Object) outcome.Subject {
 	return outcome.Subject{Group: object.GVK().Group, Kind: object.Kind, Namespace: object.Namespace, Name: object.Name}
 }
 
-// count notes that a request was judged, and by which rules.
-func (r *reviewer) count(request *admissionv1.AdmissionRequest, subject input.Object) error {
-	matching, err := r.engine.Matching(request)
-	if err != nil {
-		return subject.Fault(err)
+// keep takes in the answer about an object: its findings, and which rules looked at it.
+func (r *reviewer) keep(a answer, subject input.Object) {
+	if a.IsExcluded {
+		r.Source.Skipped = append(r.Source.Skipped, skippedOf(input.Skip{Object: subject, Reason: "Gatekeeper's Config excludes its namespace"}, ""))
+		r.sight(subjectOf(subject), outcome.Sighting{})
+		return
 	}
-	rules := make([]outcome.RuleKey, len(matching))
-	for i, c := range matching {
-		rules[i] = keyOf(c)
-		r.matched[rules[i]]++
+	r.Findings = append(r.Findings, a.findings...)
+	for _, gap := range append(a.gaps, r.namespaceGaps(a, subject)...) {
+		if !slices.Contains(r.Source.NotEvaluated, gap) {
+			r.Source.NotEvaluated = append(r.Source.NotEvaluated, gap)
+		}
+	}
+	var rules []outcome.RuleKey
+	for _, c := range r.pack.Constraints {
+		if slices.Contains(a.Matched, c) {
+			rules = append(rules, keyOf(c))
+			r.matched[keyOf(c)]++
+		}
 	}
 	if !slices.Equal(rules, r.lastRules) {
 		r.lastRules = rules
 	}
 	r.Source.Objects[subject.Kind]++
 	r.sight(subjectOf(subject), outcome.Sighting{Rules: r.lastRules})
-	return nil
+}
+
+// namespaces begins the check of a gap in what is known of an object's namespace.
+const namespaces = "objects in "
+
+// namespaceGaps names the rules whose verdict on an object would take more knowledge of its namespace.
+func (r *reviewer) namespaceGaps(a answer, subject input.Object) (gaps []outcome.Gap) {
+	for _, c := range a.Undecided {
+		gaps = append(gaps, outcome.Gap{
+			Rule: c.GetName(), Check: namespaces + "the namespace " + subject.Namespace, Needs: "that Namespace, among the manifests or in the state",
+		})
+	}
+	if subject.Doubt != input.ScopeUnknown {
+		return gaps
+	}
+	for _, c := range r.pack.Constraints {
+		if c.MatchesByNamespace() && c.Covers(subject.ID().GroupKind) {
+			gaps = append(gaps, outcome.Gap{
+				Rule: c.GetName(), Check: namespaces + "no stated namespace, of the kind " + subject.Kind,
+				Needs: "the CustomResourceDefinition of that kind, or a namespace in each manifest",
+			})
+		}
+	}
+	return gaps
 }
 
 func (r *Result) sight(subject outcome.Subject, sighting outcome.Sighting) {
@@ -75,8 +105,9 @@ func (r *Result) findExempted(ctx context.Context, p *pack.Pack, subjects []inpu
 	return err
 }
 
-// describeRules lists every constraint of a pack, with how far it got.
+// describeRules lists every constraint of a pack, with how far it got, and names what else of the pack was not applied.
 func (r *Result) describeRules(ctx context.Context, p *pack.Pack, point string) {
+	r.Source.NotEvaluated = append(r.Source.NotEvaluated, unappliedGaps(p)...)
 	for _, c := range p.Constraints {
 		rule := outcome.Rule{
 			Name: c.GetName(), Kind: c.GetKind(), Severity: c.Severity(), Title: c.Title(), WayOut: c.WayOut(),
@@ -95,6 +126,9 @@ func (r *Result) statusOf(ctx context.Context, c *pack.Constraint, point string)
 	lacksLookups := c.Template.ReadsOtherObjects() && slices.ContainsFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool {
 		return gap.Rule == c.GetName() && strings.HasPrefix(gap.Check, lookups)
 	})
+	undecided := slices.IndexFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool {
+		return gap.Rule == c.GetName() && strings.HasPrefix(gap.Check, namespaces)
+	})
 	switch {
 	case c.IsLifted():
 		return outcome.Lifted, "break-glass has switched it off"
@@ -106,6 +140,8 @@ func (r *Result) statusOf(ctx context.Context, c *pack.Constraint, point string)
 		return outcome.AdmissionOnly, "it judges requests, which an audit does not have"
 	case gap >= 0 && (!wasRun || lacksLookups):
 		return outcome.NotEvaluated, "it needs " + r.Source.NotEvaluated[gap].Needs
+	case matched == 0 && undecided >= 0:
+		return outcome.NotEvaluated, "it needs " + r.Source.NotEvaluated[undecided].Needs
 	case matched == 0 && !hasFindings:
 		return outcome.NothingMatched, "no object fits its match"
 	}

@@ -21,6 +21,7 @@ import (
 type Intake struct {
 	// AnyFields lets NodePools have fields and API versions that no supported OpenYurt release has.
 	AnyFields bool
+	Scopes    input.Scopes
 
 	skipped []outcome.Skipped
 	gaps    []outcome.Gap
@@ -57,7 +58,7 @@ func (in *Intake) take(root *tree.Root, kinds input.Kinds, withYurthub bool) ([]
 		in.roots = append(in.roots, root.Name)
 	}
 	if root.Unbuilt != nil {
-		in.gap("the kustomization beside the chart "+root.Name, "to build without Helm's output")
+		in.Gap("the kustomization beside the chart "+root.Name, "to build without Helm's output")
 	}
 	objects, skipped, err := selectKinds(root.Contents, kinds, withYurthub)
 	if err = cmp.Or(root.Err, err); err != nil {
@@ -69,7 +70,7 @@ func (in *Intake) take(root *tree.Root, kinds input.Kinds, withYurthub bool) ([]
 		}
 		in.skip(skip, root.Name)
 	}
-	if objects, err = input.Distinct(slices.DeleteFunc(objects, in.isUnnamed)); err != nil {
+	if objects, err = input.Distinct(in.Scopes.PlaceAll(slices.DeleteFunc(objects, in.isUnnamed))); err != nil {
 		return nil, err
 	}
 	for _, object := range objects {
@@ -109,12 +110,12 @@ func selectKinds(contents input.Contents, kinds input.Kinds, withYurthub bool) (
 // isUnnamed notes what a deployer has yet to fill in. It is true if that hides which object this is.
 func (in *Intake) isUnnamed(object input.Object) bool {
 	if variables := gitops.Variables(object); len(variables) > 0 {
-		in.gap(fmt.Sprintf("what depends on %s in %s", strings.Join(variables, ", "), describeObject(object)),
+		in.Gap(fmt.Sprintf("what depends on %s in %s", strings.Join(variables, ", "), describeObject(object)),
 			"Flux's variables substituted: pass the output of `kustomize build FOLDER | flux envsubst`")
 		return gitops.MentionsVariable(object.Name, object.Namespace)
 	}
 	if strings.Contains(object.Name, tree.DefaultReleaseName) && !object.IsStored() {
-		in.gap("the stored object behind "+describeObject(object), "the chart's --release-name")
+		in.Gap("the stored object behind "+describeObject(object), "the chart's --release-name")
 	}
 	return false
 }
@@ -130,7 +131,7 @@ func (in *Intake) checkFields(object input.Object, root *tree.Root) error {
 	case !found:
 		return nil
 	case in.AnyFields, unknown.Meant == "" && object.IsStored():
-		in.gap(unknown.What+" of NodePools", "a release of yurtgate that knows it")
+		in.Gap(unknown.What+" of NodePools", "a release of yurtgate that knows it")
 		return nil
 	}
 	place := root.Blamer().Blame(object.Name, tree.Place{File: object.File, Line: object.Line}, strconv.Quote(unknown.Name))
@@ -164,7 +165,7 @@ func (in *Intake) leaveAside(t *tree.Tree) {
 func (in *Intake) noteUnused(t *tree.Tree, kinds input.Kinds) {
 	for _, file := range t.Unused() {
 		if matters(file, kinds) {
-			in.gap("the file "+file.Name+", which no build uses", needsUse)
+			in.Gap("the file "+file.Name+", which no build uses", needsUse)
 		}
 	}
 }
@@ -175,13 +176,13 @@ func (in *Intake) noteChangedAside(changed []tree.Aside, kinds input.Kinds) {
 	for _, file := range changed {
 		switch subject := "the changed file " + file.Name; {
 		case file.IsIgnored && matters(file.File, kinds):
-			in.gap(subject+", which .sourceignore leaves out", "to be passed alone, if it is deployed after all")
+			in.Gap(subject+", which .sourceignore leaves out", "to be passed alone, if it is deployed after all")
 		case file.IsPart:
-			in.gap(subject+", whose component no kustomization includes", "a run on a render that has the component")
+			in.Gap(subject+", whose component no kustomization includes", "a run on a render that has the component")
 		case file.MayBeValues:
-			in.gap(subject, "--values, if a chart is deployed with it")
+			in.Gap(subject, "--values, if a chart is deployed with it")
 		case !file.IsIgnored && matters(file.File, kinds):
-			in.gap(subject+", which no build uses", needsUse)
+			in.Gap(subject+", which no build uses", needsUse)
 		}
 	}
 }
@@ -192,22 +193,30 @@ func matters(file *tree.File, kinds input.Kinds) bool {
 }
 
 func (in *Intake) skip(skip input.Skip, root string) {
-	in.skipped = append(in.skipped, outcome.Skipped{
-		File: skip.File, Line: skip.Line, Root: root, Reason: skip.Reason,
-		APIVersion: skip.APIVersion, Kind: skip.Kind, Namespace: skip.Namespace, Name: skip.Name,
-	})
+	in.skipped = append(in.skipped, skippedOf(skip, root))
 }
 
-func (in *Intake) gap(check, needs string) {
+func skippedOf(skip input.Skip, root string) outcome.Skipped {
+	return outcome.Skipped{
+		File: skip.File, Line: skip.Line, Root: root, Reason: skip.Reason,
+		APIVersion: skip.APIVersion, Kind: skip.Kind, Namespace: skip.Namespace, Name: skip.Name,
+	}
+}
+
+// Gap names a check that could not be made.
+func (in *Intake) Gap(check, needs string) {
 	in.gaps = append(in.gaps, outcome.Gap{Check: check, Needs: needs})
 }
 
 // Account adds to a result what was left out of it.
 func (in *Intake) Account(r *Result) {
-	r.Source.Skipped, r.Source.Roots = in.skipped, in.roots
+	r.Source.Skipped, r.Source.Roots = slices.Concat(in.skipped, r.Source.Skipped), in.roots
 	r.Source.NotEvaluated = append(r.Source.NotEvaluated, in.gaps...)
 }
 
 func describeObject(object input.Object) string {
+	if object.File == "" {
+		return object.ID().String()
+	}
 	return fmt.Sprintf("%s (%s:%d)", object.ID(), object.File, object.Line)
 }

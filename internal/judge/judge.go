@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -57,6 +56,10 @@ func (r *Result) add(root string, part Result) {
 	for kind, count := range part.Source.Objects {
 		r.Source.Objects[kind] += count
 	}
+	for _, skipped := range part.Source.Skipped {
+		skipped.Root = root
+		r.Source.Skipped = append(r.Source.Skipped, skipped)
+	}
 	r.Source.Pools = append(r.Source.Pools, part.Source.Pools...)
 	r.Source.NotEvaluated = append(r.Source.NotEvaluated, part.Source.NotEvaluated...)
 	for _, finding := range part.Findings {
@@ -88,8 +91,6 @@ type reviewer struct {
 	engine *engine.Engine
 	// unsubstituted holds the manifests that still have a variable.
 	unsubstituted map[input.ID]bool
-	// gapsMutex is for an audit, which reviews on every core.
-	gapsMutex sync.Mutex
 	// lastRules are those that looked at the last object. Most objects share them.
 	lastRules []outcome.RuleKey
 }
@@ -123,26 +124,25 @@ func withVariables(manifests []input.Object) map[input.ID]bool {
 	return found
 }
 
-// review returns the findings of a request, placed where the subject stands.
-func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) ([]outcome.Finding, error) {
-	violations, err := r.engine.Review(ctx, request)
-	if err != nil {
-		return nil, subject.Fault(err)
+// answer is the engine's verdict on a request, and its violations as findings.
+type answer struct {
+	engine.Verdict
+	findings []outcome.Finding
+	gaps     []outcome.Gap
+}
+
+// review judges a request, and places the findings where the subject stands. It changes nothing, so it may run on every core.
+func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) (a answer, err error) {
+	if a.Verdict, err = r.engine.Judge(ctx, request); err != nil {
+		return a, subject.Fault(err)
 	}
-	// What a rule says of a variable is no verdict on the value that Flux will put there.
-	violations = slices.DeleteFunc(violations, func(v engine.Violation) bool {
-		isOpen := gitops.MentionsVariable(v.Message, string(v.Details)) && r.unsubstituted[subject.ID()]
-		if isOpen {
-			r.gapsMutex.Lock()
-			defer r.gapsMutex.Unlock()
-			gap := outcome.Gap{Rule: v.Constraint.GetName(), Check: "a variable in " + subject.ID().String(), Needs: "it substituted"}
-			r.Source.NotEvaluated = append(r.Source.NotEvaluated, gap)
+	for _, violation := range a.Violations {
+		// What a rule says of a variable is no verdict on the value that Flux will put there.
+		if gitops.MentionsVariable(violation.Message, string(violation.Details)) && r.unsubstituted[subject.ID()] {
+			a.gaps = append(a.gaps, outcome.Gap{Rule: violation.Constraint.GetName(), Check: "a variable in " + subject.ID().String(), Needs: "it substituted"})
+			continue
 		}
-		return isOpen
-	})
-	findings := make([]outcome.Finding, len(violations))
-	for i, violation := range violations {
-		findings[i] = outcome.Finding{
+		finding := outcome.Finding{
 			Rule:       violation.Constraint.GetName(),
 			RuleKind:   violation.Constraint.GetKind(),
 			Action:     violation.Action,
@@ -157,13 +157,14 @@ func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionReq
 			File:       subject.File,
 			Line:       subject.Line,
 		}
-		findings[i].WayOut, findings[i].Command = violation.Constraint.WayOutOf(subject.Name, violation.Details)
-		if request.Operation != "" {
-			// A request is mended by sending another.
-			findings[i].Command = ""
+		finding.WayOut, finding.Command = violation.Constraint.WayOutOf(subject.Name, violation.Details)
+		if request.Operation != "" || violation.IsImplied {
+			// A request is mended by sending another, and a command is for the kind that its rule matches.
+			finding.Command = ""
 		}
+		a.findings = append(a.findings, finding)
 	}
-	return findings, nil
+	return a, nil
 }
 
 // poolOf names the pool that a finding counts against: for a node, the one it is in, else the one it joins.

@@ -25,8 +25,9 @@ const needsRender = "a run on the folder, the chart or the render that it points
 
 // Plan is a change to a tree, as the edits of each of its roots.
 type Plan struct {
-	pack  *pack.Pack
-	roots []*rootPlan
+	pack   *pack.Pack
+	scopes *input.Scopes
+	roots  []*rootPlan
 }
 
 type rootPlan struct {
@@ -41,8 +42,13 @@ type rootPlan struct {
 
 // Plan pairs the roots of two revisions, and the manifests in each.
 func (in *Intake) Plan(ctx context.Context, p *pack.Pack, before, after *tree.Tree) (*Plan, error) {
-	plan := &Plan{pack: p}
-	for _, pair := range tree.Pair(ctx, before, after) {
+	plan := &Plan{pack: p, scopes: &in.Scopes}
+	pairs := tree.Pair(ctx, before, after)
+	for _, pair := range pairs {
+		in.Scopes.Learn(slices.Concat(pair.Before.Objects, pair.After.Objects), false)
+	}
+	var unchangedPolicy []input.Object
+	for _, pair := range pairs {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -51,9 +57,17 @@ func (in *Intake) Plan(ctx context.Context, p *pack.Pack, before, after *tree.Tr
 			return nil, err
 		}
 		plan.roots = append(plan.roots, root)
+		unchangedPolicy = append(unchangedPolicy, slices.DeleteFunc(only(policyKinds, pair.After.Objects), func(object input.Object) bool {
+			// What an edit bears on is accounted for by its effects.
+			return slices.Contains(root.policyEdits, object.ID()) || slices.Contains(root.policyEdits, pack.TemplateOf(object.ID()))
+		})...)
+	}
+	// A cluster knows better than the manifests what is in force.
+	if !p.IsInstalled() {
+		in.noteUnloaded(p, unchangedPolicy)
 	}
 	in.leaveAside(after)
-	in.noteChangedAside(tree.ChangedAside(ctx, before, after), slices.Concat(kindsRead(p), pack.Kinds, gitops.Deployers))
+	in.noteChangedAside(tree.ChangedAside(ctx, before, after), slices.Concat(kindsRead(p), policyKinds, gitops.Deployers))
 	return plan, nil
 }
 
@@ -65,7 +79,7 @@ func (in *Intake) planRoot(p *pack.Pack, pair tree.Change) (root *rootPlan, err 
 		return nil, err
 	}
 	before, _, invalid := pair.Before.Select(kindsRead(p))
-	before, twice := input.Distinct(slices.DeleteFunc(before, func(object input.Object) bool {
+	before, twice := input.Distinct(slices.DeleteFunc(in.Scopes.PlaceAll(before), func(object input.Object) bool {
 		return gitops.MentionsVariable(object.Name, object.Namespace) && in.isUnnamed(object)
 	}))
 	root.baseFault = cmp.Or(pair.Before.Err, invalid, twice)
@@ -92,17 +106,20 @@ func (in *Intake) planRoot(p *pack.Pack, pair tree.Change) (root *rootPlan, err 
 		if len(root.before)+len(root.after) > 0 {
 			return nil, fmt.Errorf("the dependencies of %s have changed, and Git keeps only one revision of them: this needs %s", pair.Name(), wayOut)
 		}
-		in.gap("the changed dependencies of "+pair.Name(), wayOut)
+		in.Gap("the changed dependencies of "+pair.Name(), wayOut)
 	}
 	for _, deployer := range differing(gitops.Deployers, pair) {
-		in.gap("what the changed "+describeObject(deployer)+" deploys", needsRender)
+		in.Gap("what the changed "+describeObject(deployer)+" deploys", needsRender)
+	}
+	for _, setting := range differing(pack.SettingKinds, pair) {
+		in.Gap("the effects of the changed "+describeObject(setting), "an audit with that revision as --policy")
 	}
 	for _, object := range differing(pack.Kinds, pair) {
 		root.policyEdits = append(root.policyEdits, object.ID())
 	}
 	if root.baseFault != nil {
 		cause, _, _ := strings.Cut(root.baseFault.Error(), "\n")
-		in.gap("the comparison with a broken part of the earlier revision: "+cause, "a look at what else the repair removes")
+		in.Gap("the comparison with a broken part of the earlier revision: "+cause, "a look at what else the repair removes")
 	}
 	return root, nil
 }
@@ -192,6 +209,15 @@ func (plan *Plan) judgeRoot(ctx context.Context, root *rootPlan, state *State, d
 		return Result{}, err
 	}
 	w.unsubstituted = withVariables(slices.Concat(root.before, root.after))
+	w.scopes = plan.scopes
+	// A Namespace that the state does not speak of is as its manifest was.
+	for _, namespace := range only(input.Kinds{input.NamespaceKind}, root.before) {
+		if _, isStored := w.state.Get(namespace.ID()); !isStored {
+			if err := w.engine.Put(ctx, namespace); err != nil {
+				return Result{}, err
+			}
+		}
+	}
 	stages := root.stages
 	if root.baseFault != nil && !w.guessed {
 		stages = change.Diff(append(root.droppedPools(w.state), root.before...), root.after)

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,10 +23,12 @@ import (
 type Requests struct {
 	requests []*admissionv1.AdmissionRequest
 	subjects []input.Object
+	scopes   *input.Scopes
 }
 
-// ReadRequests decodes AdmissionReviews, and refuses any other object.
-func ReadRequests(reviews []input.Object) (r Requests, err error) {
+// Requests decodes AdmissionReviews, and refuses any other object.
+func (in *Intake) Requests(reviews []input.Object) (r Requests, err error) {
+	r.scopes = &in.Scopes
 	for _, review := range reviews {
 		request, subject, err := decodeReview(review)
 		if err != nil {
@@ -38,7 +41,13 @@ func ReadRequests(reviews []input.Object) (r Requests, err error) {
 
 // ReadState reads what the requests will be judged against.
 func (r Requests) ReadState(ctx context.Context, cluster *live.Cluster, p *pack.Pack) (*State, error) {
-	return readState(ctx, cluster, p, snapshot.Scope{OmitNodeImages: p.AllShipped()}, nil, kindsOf(r.subjects))
+	var namespaces []input.Object
+	for _, subject := range r.scopes.PlaceAll(r.subjects) {
+		if subject.Namespace != "" {
+			namespaces = append(namespaces, input.Object{APIVersion: "v1", Kind: input.NamespaceKind.Kind, Name: subject.Namespace})
+		}
+	}
+	return readState(ctx, cluster, p, snapshot.Scope{OmitNodeImages: p.AllShipped()}, namespaces, kindsOf(r.subjects))
 }
 
 // Judge answers as the webhook does, each request against the same state, which may be nil.
@@ -48,12 +57,28 @@ func (r Requests) Judge(ctx context.Context, p *pack.Pack, state *State) (Result
 		return Result{}, err
 	}
 	for i, request := range r.requests {
-		if _, err := w.admit(ctx, request, r.subjects[i]); err != nil {
+		subject := r.scopes.Place(r.subjects[i])
+		complete(request, subject)
+		if _, err := w.admit(ctx, request, subject); err != nil {
 			return Result{}, err
 		}
 	}
 	w.describeRules(ctx, p, admissionPoint)
 	return w.Result, nil
+}
+
+// complete adds to a review that was written by hand what the API server would have put there.
+func complete(request *admissionv1.AdmissionRequest, subject input.Object) {
+	request.Name, request.Namespace = cmp.Or(request.Name, subject.Name), subject.Namespace
+	if subject.Namespace == "" && subject.ID().GroupKind != input.NamespaceKind {
+		return
+	}
+	for _, side := range []*runtime.RawExtension{&request.Object, &request.OldObject} {
+		// decodeReview has refused a bad side that the operation needs.
+		if object, err := decodeSide("", *side); err == nil {
+			side.Raw = object.In(subject.Namespace).JSON
+		}
+	}
 }
 
 func decodeReview(object input.Object) (request *admissionv1.AdmissionRequest, subject input.Object, err error) {
@@ -73,7 +98,11 @@ func decodeReview(object input.Object) (request *admissionv1.AdmissionRequest, s
 	case admissionv1.Delete:
 		subject, err = decodeSide("oldObject", request.OldObject)
 	case admissionv1.Update:
-		if _, err = decodeSide("oldObject", request.OldObject); err == nil {
+		// Without the old object, the rules that do not read it can still judge.
+		if request.OldObject.Raw != nil {
+			_, err = decodeSide("oldObject", request.OldObject)
+		}
+		if err == nil {
 			subject, err = decodeSide("object", request.Object)
 		}
 	default:
@@ -87,7 +116,9 @@ func decodeReview(object input.Object) (request *admissionv1.AdmissionRequest, s
 	if request.Kind.Kind != "" && request.Kind.Kind != kind.Kind {
 		return nil, subject, fmt.Errorf("request.kind is %s, but the object is a %s", request.Kind.Kind, kind.Kind)
 	}
-	request.Kind = kind
+	if request.Kind = kind; subject.Namespace == "" && request.Namespace != "" {
+		subject = subject.In(request.Namespace)
+	}
 	if _, _, err := (input.Contents{Objects: []input.Object{subject}}).Select(fleetKinds); err != nil {
 		return nil, subject, err
 	}

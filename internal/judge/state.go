@@ -41,6 +41,13 @@ func StateOf(exports input.Contents) *State {
 	return &State{Contents: exports}
 }
 
+// State is StateOf, for a run that also places manifests: the exports tell which kinds have namespaces.
+func (in *Intake) State(exports input.Contents) *State {
+	in.Scopes.Learn(exports.Objects, true)
+	exports.Objects = in.Scopes.PlaceAll(exports.Objects)
+	return StateOf(exports)
+}
+
 // readState reads a cluster's fleet, the stored objects behind some manifests, and what the templates that judge some kinds look up.
 func readState(ctx context.Context, cluster *live.Cluster, p *pack.Pack, scope snapshot.Scope, manifests []input.Object, judged input.Kinds) (*State, error) {
 	fleet, err := snapshot.Read(ctx, cluster, scope)
@@ -69,6 +76,7 @@ func readState(ctx context.Context, cluster *live.Cluster, p *pack.Pack, scope s
 
 // lookingUp returns the constraints on some kinds whose templates may read other objects.
 func lookingUp(p *pack.Pack, judged input.Kinds) []*pack.Constraint {
+	judged = p.WithGenerated(judged)
 	return p.Without(func(c *pack.Constraint) bool {
 		return !c.Template.ReadsOtherObjects() || !slices.ContainsFunc(judged, c.Covers)
 	}).Constraints

@@ -57,7 +57,11 @@ func newLedger(findings []Finding) ledger {
 // Compare marks each finding new or known, and lists the baseline's others as fixed or unchecked. It sorts the report.
 func (r *Report) Compare(baseline *Report) {
 	r.Sort()
-	unmatched := newLedger(baseline.Findings)
+	earlier := slices.Clone(baseline.Findings)
+	for i, old := range earlier {
+		earlier[i].Namespace = r.Source(old.Cluster).namespaceOf(old)
+	}
+	unmatched := newLedger(earlier)
 	var counts Comparison
 	for i := range r.Findings {
 		finding, id := &r.Findings[i], r.Findings[i].identity()
@@ -97,6 +101,22 @@ func (r *Report) Compare(baseline *Report) {
 	slices.SortFunc(r.Unchecked, compareFindings)
 	counts.Fixed, counts.Unchecked = len(r.Fixed), len(r.Unchecked)
 	r.Summary.Baseline = &counts
+}
+
+// namespaceOf returns the namespace that a baseline's object has in this run. The first release took a manifest's
+// as it was written: none in place of the default one, and any that stood on a kind without namespaces.
+func (s Source) namespaceOf(old Finding) string {
+	subject := old.Subject()
+	if old.File == "" || s.Evidence.Sightings[subject] != nil {
+		return old.Namespace
+	}
+	if subject.Namespace = ""; old.Namespace == "" {
+		subject.Namespace = "default"
+	}
+	if s.Evidence.Sightings[subject] == nil {
+		return old.Namespace
+	}
+	return subject.Namespace
 }
 
 // fateOf says what became of a baseline's finding that this run did not make. It is fixed only

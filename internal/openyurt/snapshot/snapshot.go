@@ -21,8 +21,7 @@ type Snapshot struct {
 	poolLabel string
 	objects   map[input.ID]input.Object
 	// read holds the kinds that the input speaks of: an absent object of such a kind does not exist.
-	read       map[schema.GroupKind]bool
-	namespaced map[schema.GroupKind]bool
+	read map[schema.GroupKind]bool
 
 	pools     map[string]v1alpha1.PoolFacts
 	nodes     map[string]membership.Node
@@ -34,14 +33,13 @@ type Snapshot struct {
 // the kinds that were looked for, so that finding none of them says something.
 func New(poolLabel string, objects []input.Object, listed ...schema.GroupKind) (*Snapshot, error) {
 	s := &Snapshot{
-		poolLabel:  poolLabel,
-		objects:    make(map[input.ID]input.Object, len(objects)),
-		read:       map[schema.GroupKind]bool{},
-		namespaced: map[schema.GroupKind]bool{},
-		pools:      map[string]v1alpha1.PoolFacts{},
-		nodes:      map[string]membership.Node{},
-		yurthub:    map[string]string{},
-		published:  map[string]v1alpha1.NodePoolMembership{},
+		poolLabel: poolLabel,
+		objects:   make(map[input.ID]input.Object, len(objects)),
+		read:      map[schema.GroupKind]bool{},
+		pools:     map[string]v1alpha1.PoolFacts{},
+		nodes:     map[string]membership.Node{},
+		yurthub:   map[string]string{},
+		published: map[string]v1alpha1.NodePoolMembership{},
 	}
 	for _, kind := range listed {
 		s.read[kind] = true
@@ -49,9 +47,6 @@ func New(poolLabel string, objects []input.Object, listed ...schema.GroupKind) (
 	for _, object := range objects {
 		if err := s.Put(object); err != nil {
 			return nil, err
-		}
-		if object.Namespace != "" {
-			s.namespaced[object.ID().GroupKind] = true
 		}
 		// Other pods say nothing of whether yurthub's were looked for.
 		if kind := object.ID().GroupKind; kind != names.PodGroupKind || len(s.yurthub) > 0 {
@@ -106,11 +101,6 @@ func (s *Snapshot) Objects() []input.Object {
 // Has reports whether the input speaks of a kind. For pods, that means yurthub's.
 func (s *Snapshot) Has(kind schema.GroupKind) bool {
 	return s.read[kind]
-}
-
-// IsNamespaced reports whether the input holds an object of a kind in a namespace.
-func (s *Snapshot) IsNamespaced(kind schema.GroupKind) bool {
-	return s.namespaced[kind]
 }
 
 // IsStored reports whether a pool came from a cluster, which gives it a UID, and not from a manifest.

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/controller/config/process"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -27,6 +29,22 @@ func newData(p *pack.Pack) data {
 	return data{namespaces: map[string]*corev1.Namespace{}, cachesAll: slices.ContainsFunc(p.Constraints, readsOthers)}
 }
 
+// namespace returns a Namespace, or what its name tells of it. It is nil for no name.
+func (d data) namespace(name string) *corev1.Namespace {
+	if known := d.namespaces[name]; known != nil || name == "" {
+		return known
+	}
+	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelMetadataName: name}}}
+}
+
+// excludes reports whether the Config keeps an object from one of Gatekeeper's processes.
+func (e *Engine) excludes(from process.Process, kind schema.GroupVersionKind, namespace, name string) bool {
+	object := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	object.SetGroupVersionKind(kind)
+	isExcluded, _ := e.pack.Excluder.IsNamespaceExcluded(from, object) // It has no error to return.
+	return isExcluded
+}
+
 // PutRecords adds or replaces membership records.
 func (e *Engine) PutRecords(ctx context.Context, records []v1alpha1.NodePoolMembership) error {
 	for i := range records {
@@ -44,14 +62,14 @@ func (e *Engine) PutRecords(ctx context.Context, records []v1alpha1.NodePoolMemb
 // Put makes an object known to namespace selectors and to users' templates. Records come by PutRecords alone.
 func (e *Engine) Put(ctx context.Context, object input.Object) error {
 	kind := object.ID().GroupKind
-	if kind == (schema.GroupKind{Kind: "Namespace"}) {
+	if kind == input.NamespaceKind {
 		namespace := &corev1.Namespace{}
 		if err := json.Unmarshal(object.JSON, namespace); err != nil {
 			return object.Fault(err)
 		}
 		e.namespaces[object.Name] = namespace
 	}
-	if !e.cachesAll || kind == v1alpha1.GroupVersion.WithKind(v1alpha1.Kind).GroupKind() {
+	if !e.cachesAll || kind == v1alpha1.GroupVersion.WithKind(v1alpha1.Kind).GroupKind() || e.excludes(process.Sync, object.GVK(), object.Namespace, object.Name) {
 		return nil
 	}
 	u, err := object.Unstructured()

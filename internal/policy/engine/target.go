@@ -16,24 +16,50 @@ import (
 type kindTarget struct {
 	*target.K8sValidationTarget
 	constraints map[drivers.ConstraintKey]*pack.Constraint
-	// matchers holds those that the framework has asked for.
-	matchers *[]kindMatcher
+	// readingNamespace holds the constraints that need an object's Namespace, each matching as if it had no namespaceSelector.
+	readingNamespace *[]kindMatcher
 }
 
 func newKindTarget(known map[drivers.ConstraintKey]*pack.Constraint) kindTarget {
-	return kindTarget{K8sValidationTarget: &target.K8sValidationTarget{}, constraints: known, matchers: &[]kindMatcher{}}
+	return kindTarget{K8sValidationTarget: &target.K8sValidationTarget{}, constraints: known, readingNamespace: &[]kindMatcher{}}
 }
 
 func (t kindTarget) ToMatcher(u *unstructured.Unstructured) (constraints.Matcher, error) {
-	full, err := t.K8sValidationTarget.ToMatcher(u)
-	if err != nil {
-		return nil, err
+	if t.constraints[drivers.ConstraintKeyFrom(u)].ReadsNamespace() {
+		wider := u.DeepCopy()
+		unstructured.RemoveNestedField(wider.Object, "spec", "match", "namespaceSelector")
+		matcher, err := t.matcherOf(wider)
+		if err != nil {
+			return nil, err
+		}
+		*t.readingNamespace = append(*t.readingNamespace, matcher)
 	}
+	return t.matcherOf(u)
+}
+
+func (t kindTarget) matcherOf(u *unstructured.Unstructured) (kindMatcher, error) {
+	full, err := t.K8sValidationTarget.ToMatcher(u)
 	criteria, _, _ := unstructured.NestedMap(u.Object, "spec", "match")
 	delete(criteria, "kinds")
-	matcher := kindMatcher{constraint: t.constraints[drivers.ConstraintKeyFrom(u)], full: full, kindsOnly: len(criteria) == 0}
-	*t.matchers = append(*t.matchers, matcher)
-	return matcher, nil
+	return kindMatcher{constraint: t.constraints[drivers.ConstraintKeyFrom(u)], full: full, kindsOnly: len(criteria) == 0}, err
+}
+
+// needingNamespace returns the constraints whose verdict on a review depends on its Namespace.
+func (t kindTarget) needingNamespace(review any, point string) (needing []*pack.Constraint) {
+	if len(*t.readingNamespace) == 0 {
+		return nil
+	}
+	// The framework reports a review that cannot be handled or matched.
+	_, handled, err := t.HandleReview(review)
+	if err != nil {
+		return nil
+	}
+	for _, matcher := range *t.readingNamespace {
+		if matches, _ := matcher.Match(handled); matches && matcher.constraint.ActionAt(point) != "" {
+			needing = append(needing, matcher.constraint)
+		}
+	}
+	return needing
 }
 
 type kindMatcher struct {

@@ -52,7 +52,7 @@ func newConstraint(object input.Object, template *Template) (*Constraint, error)
 		return nil, err
 	}
 	c.spec = decoded.Spec
-	c.matches = c.Matches()
+	c.matches = kindsOf(c.spec.Match)
 	c.spec.Action = cmp.Or(c.spec.Action, policy.Deny)
 	if err := util.ValidateEnforcementAction(util.EnforcementAction(c.spec.Action), c.Object); err != nil {
 		return nil, err

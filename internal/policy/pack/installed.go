@@ -33,6 +33,22 @@ func Installed(ctx context.Context, cluster *live.Cluster) ([]input.Object, erro
 	return policy, nil
 }
 
+// InstalledSettings returns a cluster's objects of SettingKinds.
+func InstalledSettings(ctx context.Context, cluster *live.Cluster) (settings []input.Object, err error) {
+	for _, resource := range []schema.GroupResource{
+		{Group: configGroup, Resource: "configs"}, {Group: expansionGroup, Resource: "expansiontemplate"},
+		{Group: mutationGroup, Resource: "assign"}, {Group: mutationGroup, Resource: "assignimage"},
+		{Group: mutationGroup, Resource: "assignmetadata"}, {Group: mutationGroup, Resource: "modifyset"},
+	} {
+		objects, err := listIfServed(ctx, cluster, resource.Group, "v1alpha1", resource.Resource)
+		if err != nil {
+			return nil, err
+		}
+		settings = append(settings, objects...)
+	}
+	return slices.DeleteFunc(settings, func(o input.Object) bool { return o.Kind == "Config" && o.Name != configName }), nil
+}
+
 func listIfServed(ctx context.Context, cluster *live.Cluster, group, version, resource string) ([]input.Object, error) {
 	objects, err := cluster.List(ctx, live.Listing{Resource: schema.GroupVersionResource{Group: group, Version: version, Resource: resource}})
 	if apierrors.IsNotFound(err) {

@@ -29,6 +29,7 @@ type Pack struct {
 	PoolLabel string
 	// EdgeLabel is the label that they know an edge worker by. It is empty where they leave that to their templates.
 	EdgeLabel string
+	Settings
 
 	options Options
 }
@@ -84,6 +85,10 @@ func Load(options Options) (*Pack, error) {
 		return nil, err
 	}
 
+	if p.Settings, err = loadSettings(given); err != nil {
+		return nil, err
+	}
+
 	var defaults, chosen []input.Object
 	switch {
 	case options.NoDefaults:
@@ -134,6 +139,23 @@ func (p *Pack) loadConstraints(defaults, chosen []input.Object) error {
 		return cmp.Or(cmp.Compare(a.GetName(), b.GetName()), cmp.Compare(a.GetKind(), b.GetKind()))
 	})
 	return nil
+}
+
+// IsInstalled reports whether the pack is a cluster's.
+func (p *Pack) IsInstalled() bool {
+	return p.options.Installed != nil
+}
+
+// Origins returns the objects that the pack was made of.
+func (p *Pack) Origins() []input.Object {
+	origins := slices.Clone(p.objects)
+	for _, template := range p.Templates {
+		origins = append(origins, template.Origin)
+	}
+	for _, c := range p.Constraints {
+		origins = append(origins, c.Origin)
+	}
+	return origins
 }
 
 // Without returns the pack less some constraints.

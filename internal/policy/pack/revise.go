@@ -19,6 +19,11 @@ func (p *Pack) Revised(edited []input.ID, before, after []input.Object) (old, up
 	return old, updated, err
 }
 
+// TemplateOf identifies a constraint's template.
+func TemplateOf(constraint input.ID) input.ID {
+	return input.ID{GroupKind: Kinds[0], Name: strings.ToLower(constraint.Kind)}
+}
+
 // bearingOn lays a revision over the pack. What was edited counts only as that revision has it.
 func (p *Pack) bearingOn(edited []input.ID, revision []input.Object) (*Pack, error) {
 	policy := map[input.ID]input.Object{}
@@ -40,7 +45,7 @@ func (p *Pack) bearingOn(edited []input.ID, revision []input.Object) (*Pack, err
 
 	chosen := map[input.ID]input.Object{}
 	for id, object := range policy {
-		templateID := input.ID{GroupKind: Kinds[0], Name: strings.ToLower(id.Kind)}
+		templateID := TemplateOf(id)
 		if isConstraint(object) && (slices.Contains(edited, id) || slices.Contains(edited, templateID)) {
 			chosen[id] = object
 			if template, ok := policy[templateID]; ok {
@@ -51,5 +56,8 @@ func (p *Pack) bearingOn(edited []input.ID, revision []input.Object) (*Pack, err
 	if len(chosen) == 0 {
 		return nil, nil
 	}
-	return Load(Options{Policy: slices.Collect(maps.Values(chosen)), NoDefaults: true, PoolLabel: p.options.PoolLabel, EdgeLabel: p.options.EdgeLabel})
+	return Load(Options{
+		Policy: slices.AppendSeq(slices.Clone(p.objects), maps.Values(chosen)), NoDefaults: true,
+		PoolLabel: p.options.PoolLabel, EdgeLabel: p.options.EdgeLabel,
+	})
 }

@@ -196,7 +196,7 @@ func (c *collector) object(o outline, meta metadata, inherited itemType) (Object
 		return object, err
 	}
 	object.JSON = compact
-	return withoutStrayNamespace(object)
+	return asReceived(object)
 }
 
 func checkType(o outline, inherited itemType) error {

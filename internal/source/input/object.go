@@ -12,4 +12,18 @@ type Object struct {
 	// File is empty, and Line 0, for an object read from a cluster.
 	File string
 	Line int
+	// Doubt is set by Scopes.Place.
+	Doubt Doubt
 }
+
+// Doubt is what is not known of the namespace of an object that states none.
+type Doubt uint8
+
+// The doubts.
+const (
+	NoDoubt Doubt = iota
+	// NamespaceAssumed means that it was put into the default namespace, though its deployer may have another.
+	NamespaceAssumed
+	// ScopeUnknown means that nothing tells whether its kind has namespaces.
+	ScopeUnknown
+)

@@ -23,8 +23,11 @@ type State struct {
 // ErrNotServed is the fault of a kind that the cluster does not know.
 var ErrNotServed = errors.New("the cluster does not serve this kind")
 
-// ErrNoNamespace is the fault of a manifest that leaves its namespace to the deployer.
-var ErrNoNamespace = errors.New("it has no namespace, so its stored object cannot be found: give it one, in the manifest or in its kustomization")
+// Scope tells whether a kind has namespaces, if the cluster serves it. A fault here comes again when the kind is read.
+func (c *Cluster) Scope(kind schema.GroupKind) (isNamespaced, isKnown bool) {
+	mapping, err := c.mapper.RESTMapping(kind)
+	return err == nil && mapping.Scope.Name() == meta.RESTScopeNameNamespace, err == nil
+}
 
 // Preferred returns a kind's resource, in the first of its group's versions that serves it.
 func (c *Cluster) Preferred(kind schema.GroupKind) (resource schema.GroupVersionResource, err error) {
@@ -51,7 +54,7 @@ func (c *Cluster) Preferred(kind schema.GroupKind) (resource schema.GroupVersion
 	return resource, ErrNotServed
 }
 
-// AddStored reads the stored objects behind manifests of the kinds that were not listed, and their namespaces.
+// AddStored reads the stored objects behind placed manifests of the kinds that were not listed, and their namespaces.
 func (c *Cluster) AddStored(ctx context.Context, state *State, manifests []input.Object) error {
 	listed, namespaces := slices.Clone(state.Listed), map[string]bool{"": true}
 	for _, manifest := range manifests {
@@ -82,13 +85,7 @@ func (c *Cluster) get(ctx context.Context, manifest input.Object) (input.Object,
 	if err != nil {
 		return input.Object{}, err
 	}
-	namespace := manifest.Namespace
-	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
-		namespace = ""
-	} else if namespace == "" {
-		return input.Object{}, ErrNoNamespace
-	}
-	u, err := c.dynamic.Resource(mapping.Resource).Namespace(namespace).Get(ctx, manifest.Name, metav1.GetOptions{})
+	u, err := c.dynamic.Resource(mapping.Resource).Namespace(manifest.Namespace).Get(ctx, manifest.Name, metav1.GetOptions{})
 	if err != nil {
 		return input.Object{}, err
 	}

@@ -83,6 +83,9 @@ func (t *Tree) helm(ctx context.Context, f *folder) (root Root) {
 		}
 	}
 	args := []string{"template", "--include-crds", "--skip-tests"}
+	if t.reader.Namespace != "" {
+		args = append(args, "--namespace="+t.reader.Namespace)
+	}
 	for _, version := range t.reader.APIVersions {
 		args = append(args, "--api-versions="+version)
 	}

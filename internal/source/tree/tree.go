@@ -27,6 +27,8 @@ type Reader struct {
 	APIVersions []string
 	// ReleaseName is what charts are rendered as. Helm's default is DefaultReleaseName.
 	ReleaseName string
+	// Namespace, if set, is the one that they are rendered for.
+	Namespace string
 }
 
 // Tree is all that lies under the paths of one revision.

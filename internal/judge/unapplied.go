@@ -1,0 +1,53 @@
+package judge
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+// policyKinds are all of Gatekeeper's that bear on a verdict.
+var policyKinds = slices.Concat(pack.Kinds, pack.SettingKinds)
+
+// noteUnloaded names the policy that lies among the manifests and is not the pack's. gator would apply it.
+func (in *Intake) noteUnloaded(p *pack.Pack, manifests []input.Object) {
+	candidates := only(policyKinds, manifests)
+	if len(candidates) == 0 {
+		return
+	}
+	loaded := p.Origins()
+	unloaded := slices.DeleteFunc(candidates, func(object input.Object) bool {
+		return slices.ContainsFunc(loaded, func(other input.Object) bool {
+			return other.ID() == object.ID() && reflect.DeepEqual(specOf(other), specOf(object))
+		})
+	})
+	if len(unloaded) > 0 {
+		in.Gap("the policy among the manifests: "+describeSome(unloaded), "to be passed with --policy")
+	}
+}
+
+func specOf(object input.Object) any {
+	var decoded struct{ Spec any }
+	_ = json.Unmarshal(object.JSON, &decoded) // It is a JSON object.
+	return decoded.Spec
+}
+
+// unappliedGaps names what the pack holds and the engine does not act on.
+func unappliedGaps(p *pack.Pack) []outcome.Gap {
+	if len(p.Unapplied) == 0 {
+		return nil
+	}
+	return []outcome.Gap{{Check: "what is changed by " + describeSome(p.Unapplied), Needs: "objects that are mutated already, such as a cluster's"}}
+}
+
+func describeSome(objects []input.Object) string {
+	if len(objects) == 1 {
+		return describeObject(objects[0])
+	}
+	return fmt.Sprintf("%s and its like (%d in all)", describeObject(objects[0]), len(objects))
+}
