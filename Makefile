@@ -31,7 +31,9 @@ build: ## Build both programs into bin/
 
 generate: ## Rewrite the generated files
 	go generate ./...
+	go run ./cmd/yurtgate rule build
 	go run ./hack/generate
+	go run ./cmd/yurtgate rule build --dir examples/rules
 
 test: test-quick test-cluster ## Every test that needs no browser
 

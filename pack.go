@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed templates constraints deploy
 var Files embed.FS
+
+// Libraries holds the Rego that users' rules are built with.
+//
+//go:embed rego/lib/*.rego
+var Libraries embed.FS

@@ -3,18 +3,14 @@ apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
 metadata:
   annotations:
-    description: 'A node that names a missing pool is an orphan: OpenYurt refuses
-      every update of it, even a cordon.'
+    description: 'A node that names a missing pool is an orphan: OpenYurt refuses every update of it, even a cordon.'
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node's pool exists
     metadata.gatekeeper.sh/version: 0.2.0
-    yurtgate.io/causes: '[{"ids":["joins-unknown-pool"],"wayOut":"Check the pool''s
-      name. If the pool is new, there is nothing to do."},{"ids":["orphan"],"wayOut":"Create
-      the pool again from its manifest, with the type that it had. The node can then
-      stay, or be moved."}]'
+    yurtgate.io/causes: '[{"ids":["joins-unknown-pool"],"wayOut":"Check the pool''s name. If the pool is new, there is nothing to do."},{"ids":["orphan"],"wayOut":"Create the pool again from its manifest, with the type that it had. The node can then stay, or be moved."}]'
+    yurtgate.io/rule: node-pool-exists
     yurtgate.io/severity: high
-    yurtgate.io/way-out: Recreate the pool first. Then keep the node there, or release
-      or move it.
+    yurtgate.io/way-out: Recreate the pool first. Then keep the node there, or release or move it.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatenodepoolexists
@@ -27,13 +23,11 @@ spec:
         openAPIV3Schema:
           properties:
             edgeLabel:
-              description: The label that marks an edge worker, if OpenYurt was built
-                with another than `openyurt.io/is-edge-worker`.
+              description: The label that marks an edge worker, if OpenYurt was built with another than `openyurt.io/is-edge-worker`.
               minLength: 1
               type: string
             exemptions:
-              description: Exceptions to the rule. An entry applies when all its selectors
-                match, until it expires.
+              description: Exceptions to the rule. An entry applies when all its selectors match, until it expires.
               items:
                 anyOf:
                 - required:
@@ -69,8 +63,7 @@ spec:
                 type: object
               type: array
             poolLabel:
-              description: The label that names a node's pool, if OpenYurt was built
-                with another than `apps.openyurt.io/nodepool`.
+              description: The label that names a node's pool, if OpenYurt was built with another than `apps.openyurt.io/nodepool`.
               minLength: 1
               type: string
           type: object
@@ -79,39 +72,93 @@ spec:
     - engine: Rego
       source:
         libs:
-        - "package lib.exemption\n\nimport data.lib.node\nimport data.lib.request\n\n#
-          A node answers to the pool that it is in, not to the one it is headed for.\napplies
-          if applies_in(_own_pool)\n\napplies_in(pool) if {\n\tsome entry in input.parameters.exemptions\n\ttrim_space(entry.reason)
-          != \"\"\n\tselectors := object.filter(entry, {\"pool\", \"node\", \"user\",
-          \"group\"})\n\tcount(selectors) > 0\n\tevery selector, value in selectors
-          {\n\t\tvalue != \"\"\n\t\t_selects(selector, value, pool)\n\t}\n\t_in_force(entry)\n}\n\n_own_pool
-          := request.name if {\n\tinput.review.kind.kind == \"NodePool\"\n} else :=
-          \"\" if {\n\tinput.review.kind.kind != \"Node\"\n} else := node.old_pool
-          if {\n\tnode.old_pool != \"\"\n} else := node.release_mark(request.old)
-          if {\n\tnode.release_mark(request.old) != \"\"\n} else := node.pool\n\n_selects(\"pool\",
-          value, pool) if value == pool\n\n_selects(\"node\", value, _) if {\n\tinput.review.kind.kind
-          == \"Node\"\n\tvalue == request.name\n}\n\n_selects(\"user\", value, _)
-          if value == input.review.userInfo.username\n\n_selects(\"group\", value,
-          _) if value in input.review.userInfo.groups\n\n_in_force(entry) if not \"expires\"
-          in object.keys(entry)\n\n_in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))\n\n#
-          Nanoseconds since 1970 overflow in 2262, and people write 9999 for \"never\".\n_in_force(entry)
-          if to_number(substring(entry.expires, 0, 4)) >= 2262\n"
-        - "package lib.finding\n\n# Gatekeeper's audit cuts a message here, and the
-          way out comes last.\n_limit := 256\n\n# details.cause is a stable id. details.key
-          tells apart an object's findings of one cause.\nnew(format, args, details)
-          := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
-          details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
-          args) := sprintf(format, args) if {\n\tbytes(sprintf(format, args)) <= _limit\n}
-          else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8, 4]\n\tmessage
-          := sprintf(format, [_clip(arg, width) | some arg in args])\n\tbytes(message)
-          <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
-          goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
-          count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
-          - 1) / 2)\n} else := text\n\nbytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
-          := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
-          else := json.marshal(value)\n\n# On these words, even in a quoted value,
-          Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
-          \"is immutable\", \"is-immutable\"), \"immutable field\", \"immutable-field\")\n"
+        - |
+          package lib.exemption
+
+          import data.lib.node
+          import data.lib.request
+
+          applies if applies_in(_own_pool)
+
+          applies_in(pool) if {
+          	some entry in input.parameters.exemptions
+          	trim_space(entry.reason) != ""
+          	selectors := object.filter(entry, {"pool", "node", "user", "group"})
+          	count(selectors) > 0
+          	every selector, value in selectors {
+          		value != ""
+          		_selects(selector, value, pool)
+          	}
+          	_in_force(entry)
+          }
+
+          _own_pool := request.name if {
+          	input.review.kind.kind == "NodePool"
+          } else := "" if {
+          	input.review.kind.kind != "Node"
+          } else := node.old_pool if {
+          	node.old_pool != ""
+          } else := node.release_mark(request.old) if {
+          	node.release_mark(request.old) != ""
+          } else := node.pool
+
+          _selects("pool", value, pool) if value == pool
+
+          _selects("node", value, _) if {
+          	input.review.kind.kind == "Node"
+          	value == request.name
+          }
+
+          _selects("user", value, _) if value == input.review.userInfo.username
+
+          _selects("group", value, _) if value in input.review.userInfo.groups
+
+          _in_force(entry) if not "expires" in object.keys(entry)
+
+          _in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))
+
+          # Nanoseconds since 1970 overflow in 2262, and people write 9999 for "never".
+          _in_force(entry) if to_number(substring(entry.expires, 0, 4)) >= 2262
+        - |
+          package lib.finding
+
+          # Gatekeeper's audit cuts a message here, and the way out comes last.
+          _limit := 256
+
+          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+
+          # Long values give way, so that the sentence stays whole.
+          _fit(format, args) := sprintf(format, args) if {
+          	bytes(sprintf(format, args)) <= _limit
+          } else := fitting[0] if {
+          	fitting := [message |
+          		some width in [63, 48, 36, 28, 20, 14, 8, 4]
+          		message := sprintf(format, [_clip(arg, width) | some arg in args])
+          		bytes(message) <= _limit
+          	]
+          } else := _cut(sprintf(format, args))
+
+          # A message that is too long in itself must still be a violation.
+          _cut(message) := [concat("", [start, "..."]) |
+          	some length in numbers.range(_limit - 3, 60)
+          	start := substring(message, 0, length)
+          	bytes(start) <= _limit - 3
+          ][0]
+
+          # Names in a fleet differ at either end, so the middle goes.
+          _clip(text, width) := concat("~", [substring(text, 0, half), substring(text, count(text) - half, -1)]) if {
+          	count(text) > width
+          	half := floor((width - 1) / 2)
+          } else := text
+
+          bytes(text) := count(hex.encode(text)) / 2
+
+          _text(value) := regex.replace(value, `[[:cntrl:]]`, "?") if {
+          	is_string(value)
+          } else := json.marshal(value)
+
+          # On these words, even in a quoted value, Flux's force deletes and recreates the object.
+          _defuse(message) := replace(replace(message, "is immutable", "is-immutable"), "immutable field", "immutable-field")
         - |
           package lib.keys
 
@@ -130,59 +177,163 @@ spec:
           own_attributes := "yurtgate.io/own-attributes"
 
           released_from := "yurtgate.io/released-from"
-        - "package lib.node\n\nimport data.lib.keys\nimport data.lib.request\n\ndefault
-          pool_label(_) := \"\"\n\npool_label(node) := node.metadata.labels[keys.pool]\n\ndefault
-          desired_label(_) := \"\"\n\ndesired_label(node) := node.metadata.labels[keys.desired_pool]\n\ndefault
-          release_mark(_) := \"\"\n\nrelease_mark(node) := node.metadata.annotations[keys.released_from]\n\npool_of(node)
-          := label if {\n\tlabel := pool_label(node)\n\tlabel != \"\"\n} else := desired_label(node)\n\npool
-          := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
-          := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
-          == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
-          == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in _marks\n}\n\n_marks
-          contains key if some key, _ in request.new.metadata.labels\n\n_marks contains
-          taint.key if some taint in request.new.spec.taints\n\n# A reset destroys
-          a control-plane node's etcd member, so no message may advise one, nor deleting
-          its Node.\nreset_advice(_) := \"It is a control-plane node: never delete
-          or reset it. Leave it as it is, or exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
-          := usual if not is_control_plane\n"
-        - "package lib.record\n\nexists(pool) if data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.format
-          == 1\n\nfield(pool, name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[name]\n}\n\nfact(pool,
-          name) := value if {\n\texists(pool)\n\tvalue := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.pool[name]\n}\n\n#
-          Undefined where the entry is that of an earlier Node of the same name.\nmember(pool,
-          node) := entry if {\n\texists(pool)\n\tentry := data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec.members[node.metadata.name]\n\tnot
-          _uids_differ(entry, node.metadata)\n}\n\n# By name alone: a kubelet that
-          registers again sends a Node with a new UID.\nlists(pool, name) if {\n\texists(pool)\n\tsome
-          list in [\"members\", \"departed\"]\n\tdata.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership[pool].spec[list][name]\n}\n\n#
-          This reads every record, so ask it last.\nany_lists(name) if {\n\tsome pool
-          in object.keys(data.inventory.cluster[\"yurtgate.io/v1alpha1\"].NodePoolMembership)\n\tlists(pool,
-          name)\n}\n\nis_for_another(pool) if _uids_differ({\"uid\": fact(pool.metadata.name,
-          \"uid\")}, pool.metadata)\n\n# Manifests and fixtures often have no UID.\n_uids_differ(a,
-          b) if {\n\ta.uid != b.uid\n\tnot \"\" in {a.uid, b.uid}\n}\n"
-        - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
-          review with no operation.\nis_audit if object.get(input.review, \"operation\",
-          \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
-          if input.review.operation == \"UPDATE\"\n\nis_delete if input.review.operation
-          == \"DELETE\"\n\nis_write if input.review.operation in {\"CREATE\", \"UPDATE\"}\n\n#
-          On a DELETE this is the stored object. Gatekeeper copies that into review.object,
-          but its CEL\n# driver empties the field again, in the review that both drivers
-          share, if a CEL constraint matches too.\nnew := input.review.oldObject if
-          {\n\tis_delete\n} else := input.review.object\n\n# Empty unless this is
-          an update, so that a create or an audit finds everything new.\ndefault old
-          := {}\n\nold := input.review.oldObject if {\n\tis_update\n\tis_object(input.review.oldObject)\n}\n\n#
-          Not the request's own name, which deletecollection leaves empty.\nname :=
-          object.get(new, [\"metadata\", \"name\"], \"\")\n\nby_kubelet if startswith(input.review.userInfo.username,
-          \"system:node:\")\n\nby_kubelet if \"system:nodes\" in input.review.userInfo.groups\n\nby_controller
-          if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
-        rego: "package rules.node_pool_exists\n\nimport data.lib.exemption\nimport
-          data.lib.finding\nimport data.lib.node\nimport data.lib.record\nimport data.lib.request\n\nviolation
-          contains finding.new(\n\t\"Node %s joins pool %s, which has no membership
-          record. Check the name; if the pool is new, its record will follow.\",\n\t[request.name,
-          node.pool],\n\t{\"cause\": \"joins-unknown-pool\"},\n) if {\n\trequest.is_write\n\tnode.old_pool
-          == \"\"\n\t_pool_is_unknown\n}\n\nviolation contains finding.new(\n\t\"Node
-          %s is in pool %s, which is missing or has no membership record. Recreate
-          the pool first: OpenYurt refuses even to cordon an orphan.\",\n\t[request.name,
-          node.pool],\n\t{\"cause\": \"orphan\"},\n) if {\n\trequest.is_audit\n\t_pool_is_unknown\n}\n\n_pool_is_unknown
-          if {\n\tnode.pool != \"\"\n\tnot record.exists(node.pool)\n\tnot exemption.applies_in(node.pool)\n}\n"
+        - |
+          package lib.node
+
+          import data.lib.keys
+          import data.lib.request
+
+          default pool_label(_) := ""
+
+          pool_label(node) := node.metadata.labels[keys.pool]
+
+          default desired_label(_) := ""
+
+          desired_label(node) := node.metadata.labels[keys.desired_pool]
+
+          default release_mark(_) := ""
+
+          release_mark(node) := node.metadata.annotations[keys.released_from]
+
+          pool_of(node) := label if {
+          	label := pool_label(node)
+          	label != ""
+          } else := desired_label(node)
+
+          pool := pool_of(request.new)
+
+          old_pool := pool_of(request.old)
+
+          conversion(node) := [condition |
+          	some condition in node.status.conditions
+          	condition.type == "YurtNodeConversionFailed"
+          ][0]
+
+          is_converting(node) if conversion(node).reason == "Converting"
+
+          is_control_plane if {
+          	some role in ["control-plane", "master"]
+          	concat("/", ["node-role.kubernetes.io", role]) in _marks
+          }
+
+          _marks contains key if some key, _ in request.new.metadata.labels
+
+          _marks contains taint.key if some taint in request.new.spec.taints
+
+          # A reset destroys a control-plane node's etcd member, so no message may advise one, nor deleting its Node.
+          reset_advice(_) := "It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it." if {
+          	is_control_plane
+          }
+
+          reset_advice(usual) := usual if not is_control_plane
+        - |
+          package lib.record
+
+          exists(pool) if data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.format == 1
+
+          field(pool, name) := value if {
+          	exists(pool)
+          	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec[name]
+          }
+
+          fact(pool, name) := value if {
+          	exists(pool)
+          	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.pool[name]
+          }
+
+          # Undefined where the entry is that of an earlier Node of the same name.
+          member(pool, node) := entry if {
+          	exists(pool)
+          	entry := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.members[node.metadata.name]
+          	not _uids_differ(entry, node.metadata)
+          }
+
+          # By name alone: a kubelet that registers again sends a Node with a new UID.
+          lists(pool, name) if {
+          	exists(pool)
+          	some list in ["members", "departed"]
+          	data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec[list][name]
+          }
+
+          # This reads every record, so ask it last.
+          any_lists(name) if {
+          	some pool in object.keys(data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership)
+          	lists(pool, name)
+          }
+
+          is_for_another(pool) if _uids_differ({"uid": fact(pool.metadata.name, "uid")}, pool.metadata)
+
+          # Manifests and fixtures often have no UID.
+          _uids_differ(a, b) if {
+          	a.uid != b.uid
+          	not "" in {a.uid, b.uid}
+          }
+        - |
+          package lib.request
+
+          is_audit if object.get(input.review, "operation", "") == ""
+
+          is_create if input.review.operation == "CREATE"
+
+          is_update if input.review.operation == "UPDATE"
+
+          is_delete if input.review.operation == "DELETE"
+
+          is_write if input.review.operation in {"CREATE", "UPDATE"}
+
+          # On a DELETE, Gatekeeper copies the stored object into review.object, but its CEL
+          # driver empties the field again, in the review that both drivers share, if a CEL constraint matches too.
+
+          new := input.review.oldObject if {
+          	is_delete
+          } else := input.review.object
+
+          default old := {}
+
+          old := input.review.oldObject if {
+          	is_update
+          	is_object(input.review.oldObject)
+          }
+
+          name := object.get(new, ["metadata", "name"], "")
+
+          by_kubelet if startswith(input.review.userInfo.username, "system:node:")
+
+          by_kubelet if "system:nodes" in input.review.userInfo.groups
+
+          by_controller if input.review.userInfo.username == "system:serviceaccount:yurtgate-system:yurtgate-sync"
+        rego: |
+          package rules.node_pool_exists
+
+          import data.lib.exemption
+          import data.lib.finding
+          import data.lib.node
+          import data.lib.record
+          import data.lib.request
+
+          violation contains finding.new(
+          	"Node %s joins pool %s, which has no membership record. Check the name; if the pool is new, its record will follow.",
+          	[request.name, node.pool],
+          	{"cause": "joins-unknown-pool"},
+          ) if {
+          	request.is_write
+          	node.old_pool == ""
+          	_pool_is_unknown
+          }
+
+          violation contains finding.new(
+          	"Node %s is in pool %s, which is missing or has no membership record. Recreate the pool first: OpenYurt refuses even to cordon an orphan.",
+          	[request.name, node.pool],
+          	{"cause": "orphan"},
+          ) if {
+          	request.is_audit
+          	_pool_is_unknown
+          }
+
+          _pool_is_unknown if {
+          	node.pool != ""
+          	not record.exists(node.pool)
+          	not exemption.applies_in(node.pool)
+          }
         version: v1
     target: admission.k8s.gatekeeper.sh

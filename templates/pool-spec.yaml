@@ -3,31 +3,13 @@ apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
 metadata:
   annotations:
-    description: OpenYurt copies `spec.labels`, `spec.annotations` and `spec.taints`
-      onto a pool's nodes unchecked. One bad key makes the API server refuse that
-      update, which stops the propagation and the pool's status for all its nodes.
-      A reserved key would move or mislabel them. Reserved are the pool label, `apps.openyurt.io/desired-nodepool`,
-      `openyurt.io/is-edge-worker`, `nodepool.openyurt.io/hostnetwork`, `nodepool.openyurt.io/previous-attributes`,
-      `kubernetes.io/hostname` and `yurtgate.io/*`.
+    description: OpenYurt copies `spec.labels`, `spec.annotations` and `spec.taints` onto a pool's nodes unchecked. One bad key makes the API server refuse that update, which stops the propagation and the pool's status for all its nodes. A reserved key would move or mislabel them. Reserved are the pool label, `apps.openyurt.io/desired-nodepool`, `openyurt.io/is-edge-worker`, `nodepool.openyurt.io/hostnetwork`, `nodepool.openyurt.io/previous-attributes`, `kubernetes.io/hostname` and `yurtgate.io/*`.
     metadata.gatekeeper.sh/title: A pool's spec is valid
     metadata.gatekeeper.sh/version: 0.2.0
-    yurtgate.io/causes: '[{"ids":["bad-shape","bad-key","bad-value","not-a-string","annotations-too-large","bad-effect","duplicate-taint"],"wayOut":"Correct
-      it in the pool''s manifest. The pool''s attributes then reach its nodes, and
-      `yurtgate check --before OLD --after NEW --live` shows what that changes."},{"ids":["bad-name","bad-type","cloud-host-network"],"wayOut":"This
-      cannot be changed in a pool. Create a new pool, and move any nodes there."},{"ids":["bad-strategy"],"wayOut":"Set
-      the strategy to `random` or `mark`."},{"ids":["reserved-key"],"wayOut":"Do not
-      add the key. If the pool has it already, dropping it makes OpenYurt delete it
-      from the nodes that took it, which `yurtgate check --before OLD --after NEW
-      --live` lists. If there are none, just drop it. For `kubernetes.io/hostname`,
-      work out each node''s right value, drop the key, wait until the pool''s value
-      has gone, and label the nodes that lack theirs. For the pool label, first label
-      the nodes `apps.openyurt.io/desired-nodepool=POOL`, from which OpenYurt puts
-      it back, and remove that label once their `previous-attributes` no longer lists
-      the key. Nodes cannot lose the edge worker or the hostnetwork label this way,
-      so keep those keys and exempt the pool."}]'
+    yurtgate.io/causes: '[{"ids":["bad-shape","bad-key","bad-value","not-a-string","annotations-too-large","bad-effect","duplicate-taint"],"wayOut":"Correct it in the pool''s manifest. The pool''s attributes then reach its nodes, and `yurtgate check --before OLD --after NEW --live` shows what that changes."},{"ids":["bad-name","bad-type","cloud-host-network"],"wayOut":"This cannot be changed in a pool. Create a new pool, and move any nodes there."},{"ids":["bad-strategy"],"wayOut":"Set the strategy to `random` or `mark`."},{"ids":["reserved-key"],"wayOut":"Do not add the key. If the pool has it already, dropping it makes OpenYurt delete it from the nodes that took it, which `yurtgate check --before OLD --after NEW --live` lists. If there are none, just drop it. For `kubernetes.io/hostname`, work out each node''s right value, drop the key, wait until the pool''s value has gone, and label the nodes that lack theirs. For the pool label, first label the nodes `apps.openyurt.io/desired-nodepool=POOL`, from which OpenYurt puts it back, and remove that label once their `previous-attributes` no longer lists the key. Nodes cannot lose the edge worker or the hostnetwork label this way, so keep those keys and exempt the pool."}]'
+    yurtgate.io/rule: pool-spec
     yurtgate.io/severity: medium
-    yurtgate.io/way-out: Correct the field that the message names, and see with `yurtgate
-      check --before OLD --after NEW --live` what that does to the pool's nodes.
+    yurtgate.io/way-out: Correct the field that the message names, and see with `yurtgate check --before OLD --after NEW --live` what that does to the pool's nodes.
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgatepoolspec
@@ -40,13 +22,11 @@ spec:
         openAPIV3Schema:
           properties:
             edgeLabel:
-              description: The label that marks an edge worker, if OpenYurt was built
-                with another than `openyurt.io/is-edge-worker`.
+              description: The label that marks an edge worker, if OpenYurt was built with another than `openyurt.io/is-edge-worker`.
               minLength: 1
               type: string
             exemptions:
-              description: Exceptions to the rule. An entry applies when all its selectors
-                match, until it expires.
+              description: Exceptions to the rule. An entry applies when all its selectors match, until it expires.
               items:
                 anyOf:
                 - required:
@@ -82,8 +62,7 @@ spec:
                 type: object
               type: array
             poolLabel:
-              description: The label that names a node's pool, if OpenYurt was built
-                with another than `apps.openyurt.io/nodepool`.
+              description: The label that names a node's pool, if OpenYurt was built with another than `apps.openyurt.io/nodepool`.
               minLength: 1
               type: string
           type: object
@@ -92,39 +71,93 @@ spec:
     - engine: Rego
       source:
         libs:
-        - "package lib.exemption\n\nimport data.lib.node\nimport data.lib.request\n\n#
-          A node answers to the pool that it is in, not to the one it is headed for.\napplies
-          if applies_in(_own_pool)\n\napplies_in(pool) if {\n\tsome entry in input.parameters.exemptions\n\ttrim_space(entry.reason)
-          != \"\"\n\tselectors := object.filter(entry, {\"pool\", \"node\", \"user\",
-          \"group\"})\n\tcount(selectors) > 0\n\tevery selector, value in selectors
-          {\n\t\tvalue != \"\"\n\t\t_selects(selector, value, pool)\n\t}\n\t_in_force(entry)\n}\n\n_own_pool
-          := request.name if {\n\tinput.review.kind.kind == \"NodePool\"\n} else :=
-          \"\" if {\n\tinput.review.kind.kind != \"Node\"\n} else := node.old_pool
-          if {\n\tnode.old_pool != \"\"\n} else := node.release_mark(request.old)
-          if {\n\tnode.release_mark(request.old) != \"\"\n} else := node.pool\n\n_selects(\"pool\",
-          value, pool) if value == pool\n\n_selects(\"node\", value, _) if {\n\tinput.review.kind.kind
-          == \"Node\"\n\tvalue == request.name\n}\n\n_selects(\"user\", value, _)
-          if value == input.review.userInfo.username\n\n_selects(\"group\", value,
-          _) if value in input.review.userInfo.groups\n\n_in_force(entry) if not \"expires\"
-          in object.keys(entry)\n\n_in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))\n\n#
-          Nanoseconds since 1970 overflow in 2262, and people write 9999 for \"never\".\n_in_force(entry)
-          if to_number(substring(entry.expires, 0, 4)) >= 2262\n"
-        - "package lib.finding\n\n# Gatekeeper's audit cuts a message here, and the
-          way out comes last.\n_limit := 256\n\n# details.cause is a stable id. details.key
-          tells apart an object's findings of one cause.\nnew(format, args, details)
-          := {\"msg\": _defuse(_fit(format, [_text(arg) | some arg in args])), \"details\":
-          details}\n\n# Long values give way, so that the sentence stays whole.\n_fit(format,
-          args) := sprintf(format, args) if {\n\tbytes(sprintf(format, args)) <= _limit\n}
-          else := [message |\n\tsome width in [63, 48, 36, 28, 20, 14, 8, 4]\n\tmessage
-          := sprintf(format, [_clip(arg, width) | some arg in args])\n\tbytes(message)
-          <= _limit\n][0]\n\n# Names in a fleet differ at either end, so the middle
-          goes.\n_clip(text, width) := concat(\"~\", [substring(text, 0, half), substring(text,
-          count(text) - half, -1)]) if {\n\tcount(text) > width\n\thalf := floor((width
-          - 1) / 2)\n} else := text\n\nbytes(text) := count(hex.encode(text)) / 2\n\n_text(value)
-          := regex.replace(value, `[[:cntrl:]]`, \"?\") if {\n\tis_string(value)\n}
-          else := json.marshal(value)\n\n# On these words, even in a quoted value,
-          Flux's force deletes and recreates the object.\n_defuse(message) := replace(replace(message,
-          \"is immutable\", \"is-immutable\"), \"immutable field\", \"immutable-field\")\n"
+        - |
+          package lib.exemption
+
+          import data.lib.node
+          import data.lib.request
+
+          applies if applies_in(_own_pool)
+
+          applies_in(pool) if {
+          	some entry in input.parameters.exemptions
+          	trim_space(entry.reason) != ""
+          	selectors := object.filter(entry, {"pool", "node", "user", "group"})
+          	count(selectors) > 0
+          	every selector, value in selectors {
+          		value != ""
+          		_selects(selector, value, pool)
+          	}
+          	_in_force(entry)
+          }
+
+          _own_pool := request.name if {
+          	input.review.kind.kind == "NodePool"
+          } else := "" if {
+          	input.review.kind.kind != "Node"
+          } else := node.old_pool if {
+          	node.old_pool != ""
+          } else := node.release_mark(request.old) if {
+          	node.release_mark(request.old) != ""
+          } else := node.pool
+
+          _selects("pool", value, pool) if value == pool
+
+          _selects("node", value, _) if {
+          	input.review.kind.kind == "Node"
+          	value == request.name
+          }
+
+          _selects("user", value, _) if value == input.review.userInfo.username
+
+          _selects("group", value, _) if value in input.review.userInfo.groups
+
+          _in_force(entry) if not "expires" in object.keys(entry)
+
+          _in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))
+
+          # Nanoseconds since 1970 overflow in 2262, and people write 9999 for "never".
+          _in_force(entry) if to_number(substring(entry.expires, 0, 4)) >= 2262
+        - |
+          package lib.finding
+
+          # Gatekeeper's audit cuts a message here, and the way out comes last.
+          _limit := 256
+
+          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+
+          # Long values give way, so that the sentence stays whole.
+          _fit(format, args) := sprintf(format, args) if {
+          	bytes(sprintf(format, args)) <= _limit
+          } else := fitting[0] if {
+          	fitting := [message |
+          		some width in [63, 48, 36, 28, 20, 14, 8, 4]
+          		message := sprintf(format, [_clip(arg, width) | some arg in args])
+          		bytes(message) <= _limit
+          	]
+          } else := _cut(sprintf(format, args))
+
+          # A message that is too long in itself must still be a violation.
+          _cut(message) := [concat("", [start, "..."]) |
+          	some length in numbers.range(_limit - 3, 60)
+          	start := substring(message, 0, length)
+          	bytes(start) <= _limit - 3
+          ][0]
+
+          # Names in a fleet differ at either end, so the middle goes.
+          _clip(text, width) := concat("~", [substring(text, 0, half), substring(text, count(text) - half, -1)]) if {
+          	count(text) > width
+          	half := floor((width - 1) / 2)
+          } else := text
+
+          bytes(text) := count(hex.encode(text)) / 2
+
+          _text(value) := regex.replace(value, `[[:cntrl:]]`, "?") if {
+          	is_string(value)
+          } else := json.marshal(value)
+
+          # On these words, even in a quoted value, Flux's force deletes and recreates the object.
+          _defuse(message) := replace(replace(message, "is immutable", "is-immutable"), "immutable field", "immutable-field")
         - |
           package lib.keys
 
@@ -143,118 +176,285 @@ spec:
           own_attributes := "yurtgate.io/own-attributes"
 
           released_from := "yurtgate.io/released-from"
-        - "package lib.node\n\nimport data.lib.keys\nimport data.lib.request\n\ndefault
-          pool_label(_) := \"\"\n\npool_label(node) := node.metadata.labels[keys.pool]\n\ndefault
-          desired_label(_) := \"\"\n\ndesired_label(node) := node.metadata.labels[keys.desired_pool]\n\ndefault
-          release_mark(_) := \"\"\n\nrelease_mark(node) := node.metadata.annotations[keys.released_from]\n\npool_of(node)
-          := label if {\n\tlabel := pool_label(node)\n\tlabel != \"\"\n} else := desired_label(node)\n\npool
-          := pool_of(request.new)\n\nold_pool := pool_of(request.old)\n\nconversion(node)
-          := [condition |\n\tsome condition in node.status.conditions\n\tcondition.type
-          == \"YurtNodeConversionFailed\"\n][0]\n\nis_converting(node) if conversion(node).reason
-          == \"Converting\"\n\nis_control_plane if {\n\tsome role in [\"control-plane\",
-          \"master\"]\n\tconcat(\"/\", [\"node-role.kubernetes.io\", role]) in _marks\n}\n\n_marks
-          contains key if some key, _ in request.new.metadata.labels\n\n_marks contains
-          taint.key if some taint in request.new.spec.taints\n\n# A reset destroys
-          a control-plane node's etcd member, so no message may advise one, nor deleting
-          its Node.\nreset_advice(_) := \"It is a control-plane node: never delete
-          or reset it. Leave it as it is, or exempt it.\" if {\n\tis_control_plane\n}\n\nreset_advice(usual)
-          := usual if not is_control_plane\n"
-        - "package lib.pool\n\nimport data.lib.keys\n\nversion(pool) := trim_prefix(pool.apiVersion,
-          \"apps.openyurt.io/\")\n\ntype_of(pool) := pool.spec.type if {\n\tnot pool.spec.type
-          in {\"\", null}\n} else := \"Edge\"\n\ndefault host_network_annotation(_)
-          := false\n\nhost_network_annotation(pool) if lower(pool.metadata.annotations[keys.host_network])
-          == \"true\"\n\ndefault host_network_field(_) := false\n\nhost_network_field(pool)
-          if pool.spec.hostNetwork == true\n\n# v1alpha1 has only the annotation.
-          v1beta1 has the field up to OpenYurt 1.6 and the annotation from 1.7.\ndefault
-          host_network(_) := false\n\nhost_network(pool) if {\n\tversion(pool) !=
-          \"v1alpha1\"\n\thost_network_field(pool)\n}\n\nhost_network(pool) if {\n\tversion(pool)
-          in {\"v1alpha1\", \"v1beta1\"}\n\thost_network_annotation(pool)\n}\n"
-        - "package lib.request\n\n# Gatekeeper's audit, and gator on a plain object,
-          review with no operation.\nis_audit if object.get(input.review, \"operation\",
-          \"\") == \"\"\n\nis_create if input.review.operation == \"CREATE\"\n\nis_update
-          if input.review.operation == \"UPDATE\"\n\nis_delete if input.review.operation
-          == \"DELETE\"\n\nis_write if input.review.operation in {\"CREATE\", \"UPDATE\"}\n\n#
-          On a DELETE this is the stored object. Gatekeeper copies that into review.object,
-          but its CEL\n# driver empties the field again, in the review that both drivers
-          share, if a CEL constraint matches too.\nnew := input.review.oldObject if
-          {\n\tis_delete\n} else := input.review.object\n\n# Empty unless this is
-          an update, so that a create or an audit finds everything new.\ndefault old
-          := {}\n\nold := input.review.oldObject if {\n\tis_update\n\tis_object(input.review.oldObject)\n}\n\n#
-          Not the request's own name, which deletecollection leaves empty.\nname :=
-          object.get(new, [\"metadata\", \"name\"], \"\")\n\nby_kubelet if startswith(input.review.userInfo.username,
-          \"system:node:\")\n\nby_kubelet if \"system:nodes\" in input.review.userInfo.groups\n\nby_controller
-          if input.review.userInfo.username == \"system:serviceaccount:yurtgate-system:yurtgate-sync\"\n"
-        - "package lib.syntax\n\nis_key(key) if {\n\t[name] := split(key, \"/\")\n\t_is_name(name)\n}\n\nis_key(key)
-          if {\n\t[prefix, name] := split(key, \"/\")\n\tcount(prefix) <= 253\n\tregex.match(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`,
-          prefix)\n\t_is_name(name)\n}\n\nis_annotation_key(key) if is_key(lower(key))\n\nis_label_value(\"\")\n\nis_label_value(value)
-          if _is_name(value)\n\n_is_name(name) if regex.match(`^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$`,
-          name)\n"
-        rego: "package rules.pool_spec\n\nimport data.lib.exemption\nimport data.lib.finding\nimport
-          data.lib.keys\nimport data.lib.pool\nimport data.lib.request\nimport data.lib.syntax\n\nviolation
-          contains finding.new(\n\tconcat(\" \", [\"NodePool %s:\", _messages[fault.cause]]),\n\tarray.concat([request.name],
-          fault.args),\n\t{\"cause\": fault.cause, \"key\": fault.key},\n) if {\n\tnot
-          request.is_delete\n\tsome fault in (_faults(request.new) - _faults(request.old))\n\tnot
-          exemption.applies\n}\n\n_messages := {\n\t\"bad-name\": \"its name is no
-          label value, so no node could join. Create a pool with a name of at most
-          63 characters.\",\n\t\"bad-type\": `spec.type is \"%s\". Create the pool
-          as Edge or Cloud.`,\n\t\"cloud-host-network\": \"a Cloud pool cannot have
-          hostNetwork. Create the pool without it, or as Edge.\",\n\t\"bad-strategy\":
-          `spec.leaderElectionStrategy is \"%s\". Use random or mark.`,\n\t\"bad-shape\":
-          \"%s has the wrong shape. Write labels and annotations as mappings, and
-          taints as a list of key, value and effect.\",\n\t\"bad-key\": `%s has the
-          bad key \"%s\". Use [dns.prefix/]name, the name of at most 63 letters, digits
-          and inner \"-_.\".`,\n\t\"bad-value\": `%s gives \"%s\" the bad value \"%s\".
-          Use a string of at most 63 letters, digits and inner \"-_.\".`,\n\t\"not-a-string\":
-          `%s gives \"%s\" a value that is no string. Quote it.`,\n\t\"reserved-key\":
-          `%s has the reserved key \"%s\", which overwrites that of its nodes. Do
-          not add it. Dropping it later deletes theirs, so see the rule page first.`,\n\t\"annotations-too-large\":
-          \"spec.annotations is over the 256 KiB that a node can hold. Shorten it.\",\n\t\"bad-effect\":
-          `spec.taints gives \"%s\" the effect \"%s\". Use NoSchedule, PreferNoSchedule
-          or NoExecute.`,\n\t\"duplicate-taint\": `spec.taints has \"%s\" with effect
-          %s more than once. Keep one.`,\n}\n\n_faults(subject) := union({\n\t_name_faults(subject),\n\t_type_faults(subject),\n\t_host_network_faults(subject),\n\t_strategy_faults(subject),\n\t_shape_faults(subject),\n\t_size_faults(subject),\n\t_effect_faults(subject),\n\t_duplicate_faults(subject),\n\t{fault
-          | some entry in _entries(subject); fault := _entry_fault(entry)},\n})\n\n_fault(cause,
-          key, args) := {\"cause\": cause, \"key\": key, \"args\": args}\n\n_name_faults(subject)
-          := {_fault(\"bad-name\", \"metadata.name\", []) |\n\tname := subject.metadata.name\n\tnot
-          syntax.is_label_value(name)\n}\n\n_type_faults(subject) := {_fault(\"bad-type\",
-          \"spec.type\", [type]) |\n\ttype := pool.type_of(subject)\n\tnot type in
-          {\"Edge\", \"Cloud\"}\n}\n\n_host_network_faults(subject) := {_fault(\"cloud-host-network\",
-          \"spec.hostNetwork\", []) |\n\tpool.type_of(subject) == \"Cloud\"\n\tpool.host_network(subject)\n}\n\n_strategy_faults(subject)
-          := {_fault(\"bad-strategy\", \"spec.leaderElectionStrategy\", [strategy])
-          |\n\tstrategy := subject.spec.leaderElectionStrategy\n\tnot strategy in
-          {\"random\", \"mark\", \"\", null}\n}\n\n# The CRD refuses these too, but
-          a pull request should not be green until then.\n_shape_faults(subject) :=
-          {_fault(\"bad-shape\", path, [path]) |\n\tsome field in [\"labels\", \"annotations\",
-          \"taints\"]\n\tvalue := subject.spec[field]\n\tnot _has_shape(field, value)\n\tpath
-          := concat(\".\", [\"spec\", field])\n}\n\n_has_shape(_, null)\n\n_has_shape(field,
-          value) if {\n\tfield != \"taints\"\n\tis_object(value)\n}\n\n_has_shape(\"taints\",
-          value) if {\n\tis_array(value)\n\tevery taint in value {\n\t\tis_object(taint)\n\t}\n}\n\n_size_faults(subject)
-          := {_fault(\"annotations-too-large\", \"spec.annotations\", []) |\n\thex_digits
-          := sum([count(hex.encode(concat(\"\", [key, value]))) | some key, value
-          in subject.spec.annotations])\n\thex_digits / 2 > 256 * 1024\n}\n\n_effect_faults(subject)
-          := {_fault(\"bad-effect\", sprintf(\"%v:%v\", id), id) |\n\tsome taint in
-          subject.spec.taints\n\tid := _taint_id(taint)\n\tnot id[1] in {\"NoSchedule\",
-          \"PreferNoSchedule\", \"NoExecute\"}\n}\n\n_duplicate_faults(subject) :=
-          {_fault(\"duplicate-taint\", sprintf(\"%v:%v\", id), id) |\n\tids := [_taint_id(taint)
-          | some taint in subject.spec.taints]\n\tsome index, id in ids\n\tid in array.slice(ids,
-          0, index)\n}\n\n_taint_id(taint) := [object.get(taint, \"key\", \"\"), object.get(taint,
-          \"effect\", \"\")]\n\n_entries(subject) := union({\n\t{_entry(\"spec.labels\",
-          key, value) | some key, value in subject.spec.labels},\n\t{_entry(\"spec.annotations\",
-          key, value) | some key, value in subject.spec.annotations},\n\t{_entry(\"spec.taints\",
-          _taint_id(taint)[0], object.get(taint, \"value\", \"\")) | some taint in
-          subject.spec.taints},\n})\n\n_entry(field, key, value) := {\"field\": field,
-          \"key\": key, \"value\": value, \"id\": sprintf(\"%s[%v]\", [field, key])}\n\n#
-          A reserved key's fault carries its value, so that changing the value counts
-          as a new fault.\n_entry_fault(entry) := _fault(\"bad-key\", entry.id, [entry.field,
-          entry.key]) if {\n\tnot _has_valid_key(entry)\n} else := object.union(_fault(\"reserved-key\",
-          entry.id, [entry.field, entry.key]), {\"value\": entry.value}) if {\n\t_is_reserved(entry.key)\n}
-          else := _fault(\"not-a-string\", entry.id, [entry.field, entry.key]) if
-          {\n\tnot type_name(entry.value) in {\"string\", \"null\"}\n} else := _fault(\"bad-value\",
-          entry.id, [entry.field, entry.key, entry.value]) if {\n\tentry.field !=
-          \"spec.annotations\"\n\tis_string(entry.value)\n\tnot syntax.is_label_value(entry.value)\n}\n\n_has_valid_key(entry)
-          if syntax.is_key(entry.key)\n\n_has_valid_key(entry) if {\n\tentry.field
-          == \"spec.annotations\"\n\tsyntax.is_annotation_key(entry.key)\n}\n\n_is_reserved(key)
-          if startswith(key, \"yurtgate.io/\")\n\n_is_reserved(key) if key in {\n\tkeys.pool,
-          keys.desired_pool, keys.edge_worker, keys.host_network,\n\tkeys.previous_attributes,
-          \"kubernetes.io/hostname\",\n}\n"
+        - |
+          package lib.node
+
+          import data.lib.keys
+          import data.lib.request
+
+          default pool_label(_) := ""
+
+          pool_label(node) := node.metadata.labels[keys.pool]
+
+          default desired_label(_) := ""
+
+          desired_label(node) := node.metadata.labels[keys.desired_pool]
+
+          default release_mark(_) := ""
+
+          release_mark(node) := node.metadata.annotations[keys.released_from]
+
+          pool_of(node) := label if {
+          	label := pool_label(node)
+          	label != ""
+          } else := desired_label(node)
+
+          pool := pool_of(request.new)
+
+          old_pool := pool_of(request.old)
+
+          conversion(node) := [condition |
+          	some condition in node.status.conditions
+          	condition.type == "YurtNodeConversionFailed"
+          ][0]
+
+          is_converting(node) if conversion(node).reason == "Converting"
+
+          is_control_plane if {
+          	some role in ["control-plane", "master"]
+          	concat("/", ["node-role.kubernetes.io", role]) in _marks
+          }
+
+          _marks contains key if some key, _ in request.new.metadata.labels
+
+          _marks contains taint.key if some taint in request.new.spec.taints
+
+          # A reset destroys a control-plane node's etcd member, so no message may advise one, nor deleting its Node.
+          reset_advice(_) := "It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it." if {
+          	is_control_plane
+          }
+
+          reset_advice(usual) := usual if not is_control_plane
+        - |
+          package lib.pool
+
+          import data.lib.keys
+
+          version(pool) := trim_prefix(pool.apiVersion, "apps.openyurt.io/")
+
+          type_of(pool) := pool.spec.type if {
+          	not pool.spec.type in {"", null}
+          } else := "Edge"
+
+          default host_network_annotation(_) := false
+
+          host_network_annotation(pool) if lower(pool.metadata.annotations[keys.host_network]) == "true"
+
+          default host_network_field(_) := false
+
+          host_network_field(pool) if pool.spec.hostNetwork == true
+
+          # v1alpha1 has only the annotation. v1beta1 has the field up to OpenYurt 1.6 and the annotation from 1.7.
+          default host_network(_) := false
+
+          host_network(pool) if {
+          	version(pool) != "v1alpha1"
+          	host_network_field(pool)
+          }
+
+          host_network(pool) if {
+          	version(pool) in {"v1alpha1", "v1beta1"}
+          	host_network_annotation(pool)
+          }
+        - |
+          package lib.request
+
+          is_audit if object.get(input.review, "operation", "") == ""
+
+          is_create if input.review.operation == "CREATE"
+
+          is_update if input.review.operation == "UPDATE"
+
+          is_delete if input.review.operation == "DELETE"
+
+          is_write if input.review.operation in {"CREATE", "UPDATE"}
+
+          # On a DELETE, Gatekeeper copies the stored object into review.object, but its CEL
+          # driver empties the field again, in the review that both drivers share, if a CEL constraint matches too.
+
+          new := input.review.oldObject if {
+          	is_delete
+          } else := input.review.object
+
+          default old := {}
+
+          old := input.review.oldObject if {
+          	is_update
+          	is_object(input.review.oldObject)
+          }
+
+          name := object.get(new, ["metadata", "name"], "")
+
+          by_kubelet if startswith(input.review.userInfo.username, "system:node:")
+
+          by_kubelet if "system:nodes" in input.review.userInfo.groups
+
+          by_controller if input.review.userInfo.username == "system:serviceaccount:yurtgate-system:yurtgate-sync"
+        - |
+          package lib.syntax
+
+          is_key(key) if {
+          	[name] := split(key, "/")
+          	_is_name(name)
+          }
+
+          is_key(key) if {
+          	[prefix, name] := split(key, "/")
+          	count(prefix) <= 253
+          	regex.match(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`, prefix)
+          	_is_name(name)
+          }
+
+          is_annotation_key(key) if is_key(lower(key))
+
+          is_label_value("")
+
+          is_label_value(value) if _is_name(value)
+
+          _is_name(name) if regex.match(`^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$`, name)
+        rego: |
+          package rules.pool_spec
+
+          import data.lib.exemption
+          import data.lib.finding
+          import data.lib.keys
+          import data.lib.pool
+          import data.lib.request
+          import data.lib.syntax
+
+          violation contains finding.new(
+          	concat(" ", ["NodePool %s:", _messages[fault.cause]]),
+          	array.concat([request.name], fault.args),
+          	{"cause": fault.cause, "key": fault.key},
+          ) if {
+          	not request.is_delete
+          	some fault in (_faults(request.new) - _faults(request.old))
+          	not exemption.applies
+          }
+
+          _messages := {
+          	"bad-name": "its name is no label value, so no node could join. Create a pool with a name of at most 63 characters.",
+          	"bad-type": `spec.type is "%s". Create the pool as Edge or Cloud.`,
+          	"cloud-host-network": "a Cloud pool cannot have hostNetwork. Create the pool without it, or as Edge.",
+          	"bad-strategy": `spec.leaderElectionStrategy is "%s". Use random or mark.`,
+          	"bad-shape": "%s has the wrong shape. Write labels and annotations as mappings, and taints as a list of key, value and effect.",
+          	"bad-key": `%s has the bad key "%s". Use [dns.prefix/]name, the name of at most 63 letters, digits and inner "-_.".`,
+          	"bad-value": `%s gives "%s" the bad value "%s". Use a string of at most 63 letters, digits and inner "-_.".`,
+          	"not-a-string": `%s gives "%s" a value that is no string. Quote it.`,
+          	"reserved-key": `%s has the reserved key "%s", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so see the rule page first.`,
+          	"annotations-too-large": "spec.annotations is over the 256 KiB that a node can hold. Shorten it.",
+          	"bad-effect": `spec.taints gives "%s" the effect "%s". Use NoSchedule, PreferNoSchedule or NoExecute.`,
+          	"duplicate-taint": `spec.taints has "%s" with effect %s more than once. Keep one.`,
+          }
+
+          _faults(subject) := union({
+          	_name_faults(subject),
+          	_type_faults(subject),
+          	_host_network_faults(subject),
+          	_strategy_faults(subject),
+          	_shape_faults(subject),
+          	_size_faults(subject),
+          	_effect_faults(subject),
+          	_duplicate_faults(subject),
+          	{fault | some entry in _entries(subject); fault := _entry_fault(entry)},
+          })
+
+          _fault(cause, key, args) := {"cause": cause, "key": key, "args": args}
+
+          _name_faults(subject) := {_fault("bad-name", "metadata.name", []) |
+          	name := subject.metadata.name
+          	not syntax.is_label_value(name)
+          }
+
+          _type_faults(subject) := {_fault("bad-type", "spec.type", [type]) |
+          	type := pool.type_of(subject)
+          	not type in {"Edge", "Cloud"}
+          }
+
+          _host_network_faults(subject) := {_fault("cloud-host-network", "spec.hostNetwork", []) |
+          	pool.type_of(subject) == "Cloud"
+          	pool.host_network(subject)
+          }
+
+          _strategy_faults(subject) := {_fault("bad-strategy", "spec.leaderElectionStrategy", [strategy]) |
+          	strategy := subject.spec.leaderElectionStrategy
+          	not strategy in {"random", "mark", "", null}
+          }
+
+          # The CRD refuses these too, but a pull request should not be green until then.
+          _shape_faults(subject) := {_fault("bad-shape", path, [path]) |
+          	some field in ["labels", "annotations", "taints"]
+          	value := subject.spec[field]
+          	not _has_shape(field, value)
+          	path := concat(".", ["spec", field])
+          }
+
+          _has_shape(_, null)
+
+          _has_shape(field, value) if {
+          	field != "taints"
+          	is_object(value)
+          }
+
+          _has_shape("taints", value) if {
+          	is_array(value)
+          	every taint in value {
+          		is_object(taint)
+          	}
+          }
+
+          _size_faults(subject) := {_fault("annotations-too-large", "spec.annotations", []) |
+          	hex_digits := sum([count(hex.encode(concat("", [key, value]))) | some key, value in subject.spec.annotations])
+          	hex_digits / 2 > 256 * 1024
+          }
+
+          _effect_faults(subject) := {_fault("bad-effect", sprintf("%v:%v", id), id) |
+          	some taint in subject.spec.taints
+          	id := _taint_id(taint)
+          	not id[1] in {"NoSchedule", "PreferNoSchedule", "NoExecute"}
+          }
+
+          _duplicate_faults(subject) := {_fault("duplicate-taint", sprintf("%v:%v", id), id) |
+          	ids := [_taint_id(taint) | some taint in subject.spec.taints]
+          	some index, id in ids
+          	id in array.slice(ids, 0, index)
+          }
+
+          _taint_id(taint) := [object.get(taint, "key", ""), object.get(taint, "effect", "")]
+
+          _entries(subject) := union({
+          	{_entry("spec.labels", key, value) | some key, value in subject.spec.labels},
+          	{_entry("spec.annotations", key, value) | some key, value in subject.spec.annotations},
+          	{_entry("spec.taints", _taint_id(taint)[0], object.get(taint, "value", "")) | some taint in subject.spec.taints},
+          })
+
+          _entry(field, key, value) := {"field": field, "key": key, "value": value, "id": sprintf("%s[%v]", [field, key])}
+
+          # A reserved key's fault carries its value, so that changing the value counts as a new fault.
+          _entry_fault(entry) := _fault("bad-key", entry.id, [entry.field, entry.key]) if {
+          	not _has_valid_key(entry)
+          } else := object.union(_fault("reserved-key", entry.id, [entry.field, entry.key]), {"value": entry.value}) if {
+          	_is_reserved(entry.key)
+          } else := _fault("not-a-string", entry.id, [entry.field, entry.key]) if {
+          	not type_name(entry.value) in {"string", "null"}
+          } else := _fault("bad-value", entry.id, [entry.field, entry.key, entry.value]) if {
+          	entry.field != "spec.annotations"
+          	is_string(entry.value)
+          	not syntax.is_label_value(entry.value)
+          }
+
+          _has_valid_key(entry) if syntax.is_key(entry.key)
+
+          _has_valid_key(entry) if {
+          	entry.field == "spec.annotations"
+          	syntax.is_annotation_key(entry.key)
+          }
+
+          _is_reserved(key) if startswith(key, "yurtgate.io/")
+
+          _is_reserved(key) if key in {
+          	keys.pool, keys.desired_pool, keys.edge_worker, keys.host_network,
+          	keys.previous_attributes, "kubernetes.io/hostname",
+          }
         version: v1
     target: admission.k8s.gatekeeper.sh

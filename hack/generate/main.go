@@ -1,19 +1,27 @@
-// Command generate rewrites the files that derive from the rules. Run it at the root of a checkout.
+// Command generate rewrites what the pack has beyond the output of `yurtgate rule build`. Run it at the root of a checkout.
 package main
 
 import (
 	"log"
-	"os"
 
 	"github.com/yurtgate/yurtgate/internal/policy/packgen"
+	"github.com/yurtgate/yurtgate/internal/policy/project"
 )
 
 func main() {
-	files, err := packgen.Generate(os.DirFS("."))
-	if err == nil {
-		err = files.Write(".")
-	}
-	if err != nil {
+	if err := generate(); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func generate() error {
+	p, err := project.Open(".")
+	if err != nil {
+		return err
+	}
+	files, err := packgen.Generate(p)
+	if err == nil {
+		_, err = files.Write()
+	}
+	return err
 }

@@ -54,6 +54,7 @@ func newRootCommand() *cobra.Command {
 		newInventoryCommand(),
 		newInstallCommand(),
 		newUninstallCommand(),
+		newRuleCommand(),
 		newImmutableCommand(),
 		newNodeCommand(),
 		newVersionCommand(),

@@ -1,6 +1,22 @@
 // Package policy holds the words that rules are described in. Its subpackages load, build, test and evaluate them.
 package policy
 
+import "strings"
+
+// KindPrefix starts the kind of every constraint that yurtgate ships.
+const KindPrefix = "Yurtgate"
+
+// KindOf turns the prefix Yurtgate and the id pool-occupied into YurtgatePoolOccupied.
+func KindOf(prefix, id string) string {
+	for word := range strings.FieldsFuncSeq(id, func(r rune) bool { return r == '-' }) {
+		prefix += strings.ToUpper(word[:1]) + word[1:]
+	}
+	return prefix
+}
+
+// Severities lists how much a rule can matter, from most to least.
+var Severities = []string{"critical", "high", "medium", "low", "info"}
+
 // Action is what Gatekeeper does about a violation.
 type Action string
 
@@ -41,6 +57,8 @@ const InstalledActionAnnotation = "yurtgate.io/installed-action"
 const (
 	TitleAnnotation    = "metadata.gatekeeper.sh/title"
 	SyncDataAnnotation = "metadata.gatekeeper.sh/requires-sync-data"
+	// RuleAnnotation holds the id of a rule that `yurtgate rule build` wrote.
+	RuleAnnotation     = "yurtgate.io/rule"
 	SeverityAnnotation = "yurtgate.io/severity"
 	// AdmissionOnlyAnnotation is "true" on a template that can find nothing in a stored object.
 	AdmissionOnlyAnnotation = "yurtgate.io/admission-only"

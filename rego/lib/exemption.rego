@@ -1,5 +1,5 @@
 # METADATA
-# description: The exemptions parameter that every rule takes.
+# description: Gives a rule the parameter `exemptions`.
 # custom:
 #   parameters:
 #     exemptions:
@@ -24,9 +24,14 @@ package lib.exemption
 import data.lib.node
 import data.lib.request
 
-# A node answers to the pool that it is in, not to the one it is headed for.
+# METADATA
+# description: >-
+#   True if an entry of the constraint's `exemptions` covers this request. For a node, `pool` means the pool that it
+#   is in, not one that it is headed for.
 applies if applies_in(_own_pool)
 
+# METADATA
+# description: The same, with `pool` in an entry compared to the given name.
 applies_in(pool) if {
 	some entry in input.parameters.exemptions
 	trim_space(entry.reason) != ""

@@ -5,16 +5,29 @@ package lib.finding
 # Gatekeeper's audit cuts a message here, and the way out comes last.
 _limit := 256
 
-# details.cause is a stable id. details.key tells apart an object's findings of one cause.
+# METADATA
+# description: >-
+#   A violation. Each `%s` in the format takes one of the list `args`, whatever its type. Long values are shortened
+#   so that the message fits in 256 bytes. `details.cause` is a stable id, and `details.key` tells apart one
+#   object's findings of one cause.
 new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
 
 # Long values give way, so that the sentence stays whole.
 _fit(format, args) := sprintf(format, args) if {
 	bytes(sprintf(format, args)) <= _limit
-} else := [message |
-	some width in [63, 48, 36, 28, 20, 14, 8, 4]
-	message := sprintf(format, [_clip(arg, width) | some arg in args])
-	bytes(message) <= _limit
+} else := fitting[0] if {
+	fitting := [message |
+		some width in [63, 48, 36, 28, 20, 14, 8, 4]
+		message := sprintf(format, [_clip(arg, width) | some arg in args])
+		bytes(message) <= _limit
+	]
+} else := _cut(sprintf(format, args))
+
+# A message that is too long in itself must still be a violation.
+_cut(message) := [concat("", [start, "..."]) |
+	some length in numbers.range(_limit - 3, 60)
+	start := substring(message, 0, length)
+	bytes(start) <= _limit - 3
 ][0]
 
 # Names in a fleet differ at either end, so the middle goes.

@@ -22,3 +22,8 @@ test_the_limit_counts_bytes if {
 test_values_cannot_add_lines_or_wake_flux if {
 	finding.new("%s", ["a\nb is immutable field"], {}).msg == "a?b is-immutable-field"
 }
+
+test_a_sentence_that_cannot_fit_is_cut_and_not_lost if {
+	finding.new(_repeat("x", 300), [], {}).msg == concat("", [_repeat("x", 253), "..."])
+	finding.new(_repeat("界", 300), [], {}).msg == concat("", [_repeat("界", 84), "..."])
+}

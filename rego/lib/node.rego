@@ -22,8 +22,12 @@ pool_of(node) := label if {
 	label != ""
 } else := desired_label(node)
 
+# METADATA
+# description: The pool that the node under review is in or joins, by the pool label or else the legacy one.
 pool := pool_of(request.new)
 
+# METADATA
+# description: The pool that it was in before an UPDATE. It is "" in any other review.
 old_pool := pool_of(request.old)
 
 conversion(node) := [condition |
@@ -33,6 +37,8 @@ conversion(node) := [condition |
 
 is_converting(node) if conversion(node).reason == "Converting"
 
+# METADATA
+# description: True if it has the label or the taint of a control-plane node.
 is_control_plane if {
 	some role in ["control-plane", "master"]
 	concat("/", ["node-role.kubernetes.io", role]) in _marks

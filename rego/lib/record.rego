@@ -1,16 +1,25 @@
 # METADATA
 # description: |
-#   Leaves of the NodePoolMembership records in Gatekeeper's cache. Each is read by its full path:
+#   The pools' NodePoolMembership records in Gatekeeper's cache. The library reads one field at a time, because
 #   binding a whole record to a variable would convert every member of the pool on every request.
+# custom:
+#   syncs: [{group: yurtgate.io, version: v1alpha1, kind: NodePoolMembership}]
 package lib.record
 
+# METADATA
+# description: True if the named pool has a record. One may be missing for a moment after the pool's creation.
 exists(pool) if data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.format == 1
 
+# METADATA
+# description: >-
+#   A field of [the record's](records.md#fields) `spec`, such as `count`. It is undefined without a record.
 field(pool, name) := value if {
 	exists(pool)
 	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec[name]
 }
 
+# METADATA
+# description: A field of its `spec.pool`, such as `type`.
 fact(pool, name) := value if {
 	exists(pool)
 	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.pool[name]

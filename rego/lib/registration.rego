@@ -8,6 +8,9 @@ import data.lib.node
 import data.lib.record
 import data.lib.request
 
+# METADATA
+# scope: document
+# description: True for a CREATE of a Node that the records know already. A rule on registrations should admit it.
 is_repeated if {
 	request.is_create
 	record.lists(node.pool, request.name)

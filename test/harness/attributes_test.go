@@ -38,7 +38,7 @@ func TestTheRuleAndTheControllerFindTheSameRecordsUnreadable(t *testing.T) {
 		text, err := json.Marshal(node)
 		require.NoError(t, err)
 		_, err = attributes.Parse(record)
-		assert.Equal(t, err != nil, len(review(t, e, requestOf(t, fixture.Case{Object: text}))) == 1, "%s: %v", record, err)
+		assert.Equal(t, err != nil, len(review(t, e, fixture.Case{Object: text}.Review())) == 1, "%s: %v", record, err)
 	}
 }
 
@@ -82,7 +82,7 @@ func TestNoRoomIsReportedExactlyWhereThePoolStalls(t *testing.T) {
 				}
 				text, err := json.Marshal(node)
 				require.NoError(t, err)
-				if found := review(t, e, requestOf(t, fixture.Case{Object: text})); tc.finding == "" {
+				if found := review(t, e, fixture.Case{Object: text}.Review()); tc.finding == "" {
 					assert.Empty(t, found)
 				} else {
 					require.Len(t, found, 1)

@@ -1,59 +1,32 @@
 package harness_test
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"testing"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/yurtgate/yurtgate/internal/cli"
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
+	"github.com/yurtgate/yurtgate/internal/policy/project"
 )
 
-func TestCasesGiveTheirExactViolations(t *testing.T) {
-	eachRule(t, func(t *testing.T, cases []fixture.Case) {
-		for _, c := range cases {
-			t.Run(c.Name, func(t *testing.T) {
-				got := []fixture.Violation{}
-				for _, v := range review(t, engineFor(t, c.Constraint, c.Records...), requestOf(t, c)) {
-					got = append(got, fixture.Violation{Message: v.Message, Details: v.Details})
-				}
-				// Both sides' details are compact JSON with sorted keys.
-				assert.ElementsMatch(t, c.Violations, got)
-			})
+// The pack and the examples are built and tested by the commands that users have.
+func TestRulesAreBuiltAndPassTheirTests(t *testing.T) {
+	t.Parallel()
+	for _, dir := range []string{root, root + "/examples/rules"} {
+		for _, command := range [][]string{{"build", "--check"}, {"test"}} {
+			var printed strings.Builder
+			code := cli.Run(t.Context(), slices.Concat([]string{"rule", "--dir", dir}, command), nil, &printed, &printed)
+			assert.Equal(t, cli.ExitOK, code, printed.String())
+			assert.NotContains(t, printed.String(), "skipped")
 		}
-	})
+	}
 }
 
-func TestEveryRuleHasARefusedAnAdmittedAndAnExemptCase(t *testing.T) {
-	eachRule(t, func(t *testing.T, cases []fixture.Case) {
-		has := func(test func(fixture.Case) bool) bool { return slices.ContainsFunc(cases, test) }
-		assert.True(t, has(func(c fixture.Case) bool { return len(c.Violations) > 0 }), "no refused case")
-		assert.True(t, has(func(c fixture.Case) bool { return len(c.Violations) == 0 }), "no admitted case")
-		assert.True(t, has(isExempt), "no exempt case")
-	})
-}
-
-func isExempt(c fixture.Case) bool {
-	return len(c.Violations) == 0 && bytes.Contains(c.Constraint, []byte(`"reason"`))
-}
-
-func TestAnExemptCaseIsRefusedWithoutItsExemption(t *testing.T) {
-	eachRule(t, func(t *testing.T, cases []fixture.Case) {
-		for _, c := range cases {
-			if isExempt(c) {
-				strict, err := jsonpatch.MergePatch(c.Constraint, []byte(`{"spec":{"parameters":{"exemptions":null}}}`))
-				require.NoError(t, err)
-				assert.NotEmpty(t, review(t, engineFor(t, strict, c.Records...), requestOf(t, c)), c.Name)
-			}
-		}
-	})
-}
-
-// A message that did not fit would take its violation with it, so the count matters as much as the length.
+// A message that did not fit would be cut, and lose its way out.
 func TestMessagesFitWithTheLongestNames(t *testing.T) {
 	longest := strings.NewReplacer(
 		`"n1"`, `"`+strings.Repeat("n", 253)+`"`,
@@ -71,10 +44,11 @@ func TestMessagesFitWithTheLongestNames(t *testing.T) {
 		}
 		return []byte(longest.Replace(string(text)))
 	}
-	eachRule(t, func(t *testing.T, cases []fixture.Case) {
-		for _, c := range slices.DeleteFunc(cases, func(c fixture.Case) bool { return len(c.Violations) == 0 }) {
-			request := requestOf(t, c)
+	eachRule(t, func(t *testing.T, rule *project.Rule) {
+		for _, c := range slices.DeleteFunc(slices.Clone(rule.Cases), func(c fixture.Case) bool { return len(c.Violations) == 0 }) {
+			request := c.Review().DeepCopy()
 			request.Object.Raw, request.OldObject.Raw = lengthen(request.Object.Raw), lengthen(request.OldObject.Raw)
+			c.Records = slices.Clone(c.Records)
 			for i := range c.Records {
 				c.Records[i] = lengthen(c.Records[i])
 			}
@@ -82,7 +56,7 @@ func TestMessagesFitWithTheLongestNames(t *testing.T) {
 			require.Len(t, violations, len(c.Violations), c.Name)
 			for _, violation := range violations {
 				assert.LessOrEqual(t, len(violation.Message), 256, violation.Message)
-				assert.Regexp(t, `\.$`, violation.Message)
+				assert.Regexp(t, `[^.]\.$`, violation.Message)
 				assert.NotRegexp(t, `is\simmutable|immutable\sfield|%!`, violation.Message)
 			}
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
-	"github.com/yurtgate/yurtgate/internal/policy/packgen"
 )
 
 // tool runs a program that go.mod pins, at the root of the checkout.
@@ -23,21 +22,25 @@ func tool(t *testing.T, args ...string) (string, error) {
 	return string(out), err
 }
 
-func TestRegoUnitTests(t *testing.T) {
-	out, err := tool(t, "opa", "test", "--timeout", "2m", "--fail-on-empty", "rego")
-	require.NoError(t, err, out)
-}
-
 func TestGatorVerifiesEverySuite(t *testing.T) {
-	out, err := tool(t, "gator", "verify", "./test/...")
+	out, err := tool(t, "gator", "verify", "./test/suites/...")
 	require.NoError(t, err, out)
 
 	// gator passes over a suite that it does not recognise.
-	ids, err := packgen.RuleIDs(os.DirFS(root))
+	p, err := ourProject()
 	require.NoError(t, err)
-	for _, id := range ids {
-		assert.Regexp(t, `ok\s+\S*test/suites/`+id+`/suite.yaml`, out)
+	for _, rule := range p.Rules {
+		assert.Regexp(t, `ok\s+\S*test/suites/`+rule.ID+`/suite.yaml`, out)
 	}
+}
+
+func TestGatorTakesTheExampleRules(t *testing.T) {
+	out, err := tool(t, "gator", "verify", "./examples/rules/...")
+	require.NoError(t, err, out)
+	assert.Equal(t, 3, strings.Count(out, "/suite.yaml"), out)
+
+	out, err = tool(t, "gator", "sync", "test", "--force-omit-gvk-manifest", "--filename", "examples/rules/templates", "--filename", "deploy/base/syncset.yaml")
+	require.NoError(t, err, out)
 }
 
 func TestGatorVerifiesTheExampleSuite(t *testing.T) {

@@ -3,36 +3,33 @@ package harness_test
 
 import (
 	"encoding/json"
-	"os"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	admissionv1 "k8s.io/api/admission/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
-	"github.com/yurtgate/yurtgate/internal/policy/fixture"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/policy/packgen"
+	"github.com/yurtgate/yurtgate/internal/policy/project"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 const root = "../.."
 
+var ourProject = sync.OnceValues(func() (*project.Project, error) { return project.Open(root) })
+
 // eachRule runs a subtest for every folder of rego/, so a new rule cannot go untested.
-func eachRule(t *testing.T, test func(t *testing.T, cases []fixture.Case)) {
+func eachRule(t *testing.T, test func(t *testing.T, rule *project.Rule)) {
 	t.Helper()
-	ids, err := packgen.RuleIDs(os.DirFS(root))
+	p, err := ourProject()
 	require.NoError(t, err)
-	require.NotEmpty(t, ids)
-	for _, id := range ids {
-		t.Run(id, func(t *testing.T) {
+	for _, rule := range p.Rules {
+		t.Run(rule.ID, func(t *testing.T) {
 			t.Parallel()
-			cases, err := fixture.Load(os.DirFS(root), id)
-			require.NoError(t, err)
-			test(t, cases)
+			test(t, rule)
 		})
 	}
 }
@@ -59,16 +56,6 @@ func engineFor(t *testing.T, constraint []byte, records ...[]byte) *engine.Engin
 	}
 	require.NoError(t, e.PutRecords(t.Context(), typed))
 	return e
-}
-
-func requestOf(t *testing.T, c fixture.Case) *admissionv1.AdmissionRequest {
-	t.Helper()
-	if c.Request != nil {
-		return c.Request
-	}
-	request := &admissionv1.AdmissionRequest{Kind: metav1.GroupVersionKind(object(t, c.Object).GVK())}
-	request.Object.Raw = c.Object
-	return request
 }
 
 func review(t *testing.T, e *engine.Engine, request *admissionv1.AdmissionRequest) []engine.Violation {

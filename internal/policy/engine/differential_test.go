@@ -25,7 +25,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/policy/packgen"
+	"github.com/yurtgate/yurtgate/internal/policy/project"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -72,13 +72,11 @@ type mixer struct {
 
 func newMixer(t *testing.T) mixer {
 	t.Helper()
-	checkout, m := os.DirFS("../../.."), mixer{Rand: rand.New(rand.NewPCG(7, 7))}
-	ids, err := packgen.RuleIDs(checkout)
+	m := mixer{Rand: rand.New(rand.NewPCG(7, 7))}
+	checkout, err := project.Open("../../..")
 	require.NoError(t, err)
-	for _, id := range ids {
-		cases, err := fixture.Load(checkout, id)
-		require.NoError(t, err)
-		m.cases = append(m.cases, cases...)
+	for _, rule := range checkout.Rules {
+		m.cases = append(m.cases, rule.Cases...)
 	}
 	return m
 }

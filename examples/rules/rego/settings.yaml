@@ -1,0 +1,1 @@
+kindPrefix: Example

@@ -1,0 +1,23 @@
+# Generated from test/cases/pool-registrants.yaml by `yurtgate rule build`. Do not edit.
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: ExamplePoolRegistrants
+metadata:
+  name: pool-registrants
+spec:
+  enforcementAction: deny
+  match:
+    kinds:
+    - apiGroups:
+      - ""
+      kinds:
+      - Node
+  parameters:
+    exemptions:
+    - node: lyon-till-1
+      reason: It is on loan.
+    pools:
+    - groups:
+      - site-installers
+      name: store-berlin
+      users:
+      - system:node:berlin-*

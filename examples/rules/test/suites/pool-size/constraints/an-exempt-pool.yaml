@@ -1,0 +1,22 @@
+# Generated from test/cases/pool-size.yaml by `yurtgate rule build`. Do not edit.
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: ExamplePoolSize
+metadata:
+  name: pool-size
+spec:
+  enforcementAction: deny
+  match:
+    kinds:
+    - apiGroups:
+      - ""
+      kinds:
+      - Node
+    - apiGroups:
+      - apps.openyurt.io
+      kinds:
+      - NodePool
+  parameters:
+    exemptions:
+    - pool: store-berlin
+      reason: The tills are being replaced.
+    maxNodes: 50

@@ -1,0 +1,21 @@
+// Package packgen derives what only yurtgate's own pack has, beyond what `yurtgate rule build` writes for any project.
+package packgen
+
+import (
+	"slices"
+
+	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
+)
+
+// Generate returns the trial overlays and the libraries' page.
+func Generate(p *project.Project) (*rulegen.Output, error) {
+	out := rulegen.NewOutput(p)
+	enforced := slices.DeleteFunc(slices.Clone(p.Rules), func(r *project.Rule) bool { return r.Default == nil })
+	for _, level := range []policy.Action{policy.Dryrun, policy.Warn} {
+		out.Add("deploy/overlays/"+string(level)+"/kustomization.yaml", "constraints/", trialOverlay(enforced, level))
+	}
+	out.Add("docs/libraries.md", "rego/lib", librariesPage(p))
+	return out, nil
+}

@@ -1,0 +1,71 @@
+// Package rulegen derives a project's templates, gator suites and pages from its rules.
+package rulegen
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+// KustomizationKind starts every kustomization.
+const KustomizationKind = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n"
+
+// Generate returns every generated file of a project. A template or constraint that Gatekeeper would refuse is an error.
+func Generate(ctx context.Context, p *project.Project) (*Output, error) {
+	out := NewOutput(p, "templates", "docs/rules", "test/suites")
+	var templates, constraints []string
+	for _, r := range p.Rules {
+		objects, err := manifests(ctx, p, r)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range slices.Sorted(maps.Keys(objects)) {
+			out.Add("templates/"+name, "rego/"+r.ID, objects[name])
+			templates = append(templates, name)
+		}
+		if r.Default != nil {
+			constraints = append(constraints, r.ID+".yaml")
+		}
+		if err := describe(out, r); err != nil {
+			return nil, input.InFile(r.CasesFile, err)
+		}
+	}
+	// Kustomize reads this name, and gator passes over a file with no extension.
+	out.Add("templates/Kustomization", "rego/", resourceList(templates))
+	out.Add("constraints/Kustomization", "rego/", resourceList(constraints))
+	out.Add("test/suites/.sourceignore", "test/cases/", []byte("# These are no manifests: Flux and `yurtgate --policy` must pass over them.\n*\n"))
+	index, err := render("index.md.tmpl", p.Rules)
+	out.Add("docs/rules/README.md", "rego/", index)
+	return out, err
+}
+
+// describe adds what comes from a rule's cases: its page and its gator suite.
+func describe(out *Output, r *project.Rule) error {
+	cases := "test/cases/" + r.ID + ".yaml"
+	text, err := render("rule.md.tmpl", page{r, out.project.IsPack()})
+	if err != nil {
+		return err
+	}
+	out.Add("docs/rules/"+r.ID+".md", "rego/"+r.ID+" and "+cases, text)
+	suite, err := Suite(r.ID, "../../../templates/"+r.ID+".yaml", r.Cases)
+	for name, text := range suite {
+		out.Add(path.Join("test/suites", r.ID, name), cases, text)
+	}
+	return err
+}
+
+func resourceList(files []string) []byte {
+	if len(files) == 0 {
+		return []byte(KustomizationKind + "resources: []\n")
+	}
+	text := []byte(KustomizationKind + "resources:\n")
+	for _, file := range files {
+		text = fmt.Appendf(text, "  - %s\n", file)
+	}
+	return text
+}

@@ -1,0 +1,107 @@
+package rulegen
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/yurtgate/yurtgate/internal/policy/project"
+)
+
+// Output is a set of generated files. Each says so in its first line, and only a file that does is ever replaced or removed.
+type Output struct {
+	project *project.Project
+	files   map[string][]byte
+	// folders are searched for files that were generated once, and no longer are.
+	folders []string
+}
+
+// NewOutput starts an empty set.
+func NewOutput(p *project.Project, folders ...string) *Output {
+	return &Output{project: p, files: map[string][]byte{}, folders: folders}
+}
+
+// mark differs for the pack, so that a user's build leaves a copy of it alone.
+func (o *Output) mark() string {
+	if o.project.IsPack() {
+		return "by `make generate`. Do not edit."
+	}
+	return "by `yurtgate rule build`. Do not edit."
+}
+
+// Add puts a file in the set, by its slash-separated name in the project.
+func (o *Output) Add(name, source string, text []byte) {
+	format := "# Generated from %s %s\n%s"
+	if path.Ext(name) == ".md" {
+		format = "<!-- Generated from %s %s -->\n\n%s"
+	}
+	o.files[name] = fmt.Appendf(nil, format, source, o.mark(), text)
+}
+
+// Change is how a file on disk differs from the set.
+type Change struct {
+	// State is missing, changed or extra.
+	State string
+	Name  string
+}
+
+// Drift lists the files that Write would touch. A file in their place that was not generated is an error.
+func (o *Output) Drift() (drift []Change, err error) {
+	names := slices.Collect(maps.Keys(o.files))
+	for _, folder := range o.folders {
+		err := fs.WalkDir(os.DirFS(o.project.Dir), folder, func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				names = append(names, name)
+			}
+			return err
+		})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		have, err := o.project.Read(name)
+		firstLine, _, _ := bytes.Cut(have, []byte("\n"))
+		want, isGenerated := o.files[name], bytes.Contains(firstLine, []byte(o.mark()))
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			drift = append(drift, Change{"missing", name})
+		case err != nil:
+			return nil, err
+		case want == nil && isGenerated:
+			drift = append(drift, Change{"extra", name})
+		case want != nil && !isGenerated:
+			return nil, fmt.Errorf("%s was not written by this command, which would replace it: move it away, or give your rules a folder of their own", o.project.Path(name))
+		case want != nil && !bytes.Equal(have, want):
+			drift = append(drift, Change{"changed", name})
+		}
+	}
+	return drift, nil
+}
+
+// Write brings the files on disk up to date, and returns how they differed.
+func (o *Output) Write() ([]Change, error) {
+	drift, err := o.Drift()
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range drift {
+		file := o.project.Path(change.Name)
+		if text := o.files[change.Name]; text != nil {
+			err = errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, text, 0o644))
+		} else {
+			err = os.Remove(file)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return drift, nil
+}
