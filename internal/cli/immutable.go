@@ -44,7 +44,7 @@ func newImmutableGenerateCommand() *cobra.Command {
 		Long: `Write a Gatekeeper constraint for each kind, or with -o crd its CRD with CEL transition rules.
 
 The fields are those marked +immutable or +k8s:immutable in Go API types, listed in a CRD's annotation
-` + immutable.FieldsAnnotation + `, guarded by a "self == oldSelf" rule already, or given with --field.
+` + immutable.FieldsAnnotation + `, kept from changing by a transition rule already, or given with --field.
 
 What the output cannot express is named on stderr. The exit code is 1 if that leaves a field unguarded.`,
 		Example: `  yurtgate immutable generate ./api/...

@@ -1,8 +1,11 @@
 package immutable
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -38,16 +41,41 @@ func (t Target) Constraint(enforcementAction string) (Constraint, []Note) {
 	c.Metadata.Name = constraintName(t.CRD)
 	c.Spec.EnforcementAction = enforcementAction
 	c.Spec.Match.Kinds = []kinds{{APIGroups: []string{t.CRD.Spec.Group}, Kinds: []string{t.CRD.Spec.Names.Kind}}}
-	c.Spec.Parameters.Fields, c.Spec.Parameters.ClusterAPIDryRun = t.Fields, t.ClusterAPIDryRun
+	c.Spec.Parameters.ClusterAPIDryRun = t.ClusterAPIDryRun
 
 	var notes []Note
 	for _, field := range t.Fields {
+		if !field.HasDefault() {
+			var why string
+			if field.Default, why = t.schemaDefault(field); why != "" {
+				notes = append(notes, Note{Path: field.Path, Text: "the schema's default is not carried over, because " + why})
+			}
+		}
+		c.Spec.Parameters.Fields = append(c.Spec.Parameters.Fields, field)
 		if subresource := subresourceOf(t.CRD, field.Path); subresource != "" {
 			notes = append(notes, Note{Path: field.Path, Text: fmt.Sprintf(
 				"Gatekeeper's own webhook does not see writes through %s/%s; -o crd guards those too", t.CRD.Spec.Names.Plural, subresource)})
 		}
 	}
 	return c, notes
+}
+
+// schemaDefault gives the value that the API server puts in, so that a manifest may leave it out, or says why it cannot be used.
+func (t Target) schemaDefault(field Field) (value json.RawMessage, whyNot string) {
+	var defaults []string
+	for _, node := range nodesAt(t.CRD, field.Path) {
+		defaults = append(defaults, string(cmp.Or(node.Default, &apiextensionsv1.JSON{}).Raw))
+	}
+	defaults = slices.Compact(defaults)
+	switch isFixed := cmp.Or(field.Mode, Fixed) == Fixed; {
+	case len(defaults) > 1:
+		return nil, "the served versions differ in it"
+	case len(defaults) == 0 || defaults[0] == "" || field.EmptyIsAbsent && defaults[0] == `""`:
+		return nil, ""
+	case !isFixed && (field.EmptyIsAbsent || mayLack(t.CRD, field.Path[:len(field.Path)-1], 1)):
+		return nil, "the field can be unset all the same, and could then never be set"
+	}
+	return json.RawMessage(defaults[0]), ""
 }
 
 // constraintName keeps within Gatekeeper's 63 characters.

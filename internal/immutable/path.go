@@ -76,6 +76,21 @@ func (p Path) Child(key string) Path {
 	return append(slices.Clip(p), Step{Key: key})
 }
 
+// HasPrefix reports whether p is another path, or leads on from it.
+func (p Path) HasPrefix(other Path) bool {
+	return len(p) >= len(other) && slices.Equal(p[:len(other)], other)
+}
+
+// item is the number of steps up to the item of the path's last keyed list, or 0. Both revisions have that node.
+func (p Path) item() int {
+	for i, step := range slices.Backward(p) {
+		if step.PairBy != "" {
+			return i + 1
+		}
+	}
+	return 0
+}
+
 func (p Path) pairedBy(key string) Path {
 	paired := slices.Clone(p)
 	paired[len(p)-1].PairBy = key

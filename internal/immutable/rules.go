@@ -1,6 +1,7 @@
 package immutable
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -29,28 +30,93 @@ func KeptKey(rule apiextensionsv1.ValidationRule) string {
 	return ""
 }
 
-// fieldsFromRules finds the fields that have a `self == oldSelf` rule.
-func fieldsFromRules(crd *apiextensionsv1.CustomResourceDefinition) (fields []Field, notes []Note) {
-	for _, version := range ServedVersions(crd) {
-		Walk(version.Schema.OpenAPIV3Schema, Place{}, func(node *Schema, at Place) {
-			switch {
-			case len(at.Path) == 0 || !slices.ContainsFunc(node.XValidations, IsEqualityRule):
-			case at.Unreachable != "":
-				notes = append(notes, Note{Path: at.Path, Text: fmt.Sprintf("only the CRD's own rule guards it, because %s", at.Unreachable)})
-			case isKeptOnceSet(at):
-				fields = append(fields, Field{Path: at.Path, Options: Options{Mode: SetOnce}})
-			default:
-				fields = append(fields, Field{Path: at.Path})
-			}
-		})
-	}
-	return fields, notes
+// OwnMessage ends the message of every generated rule, by which a later run knows it.
+const OwnMessage = " (yurtgate)"
+
+// transitionRule is one of a schema's rules that speak of oldSelf.
+type transitionRule struct {
+	text    string
+	at      Place
+	clauses []clause
 }
 
-// isKeptOnceSet is true where the parent forbids only a field's removal, so adding it is meant
-// to pass. That is what controller-gen writes for +k8s:immutable on an optional field.
-func isKeptOnceSet(at Place) bool {
-	return at.Parent != nil && slices.ContainsFunc(at.Parent.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
-		return KeptKey(rule) == at.Path[len(at.Path)-1].Key
+// fieldsFromRules finds the fields that a CRD's own rules keep from changing, and names every transition rule that says something else.
+func fieldsFromRules(crd *apiextensionsv1.CustomResourceDefinition) (fields []Field, notes []Note, err error) {
+	// looser holds the fields that some version lets change, by a rule on the field itself.
+	var looser []Path
+	for _, version := range ServedVersions(crd) {
+		root := version.Schema.OpenAPIV3Schema
+		rules, err := transitionRules(root)
+		if err != nil {
+			return nil, nil, err
+		}
+		var plain []clause
+		for _, rule := range rules {
+			plain = append(plain, slices.DeleteFunc(slices.Clone(rule.clauses), func(c clause) bool { return c.program == nil })...)
+		}
+		var found []Path
+		for _, c := range plain {
+			if node, err := Resolve(root, c.subject); err == nil && len(c.subject) > 0 {
+				if options, ok := optionsOf(c.subject, node, plain); ok {
+					fields, found = withLoosest(fields, Field{Path: c.subject, Options: options}), append(found, c.subject)
+				}
+			}
+		}
+		for _, rule := range rules {
+			if slices.ContainsFunc(rule.clauses, func(c clause) bool { return c.program == nil || !slices.ContainsFunc(found, c.subject.HasPrefix) }) {
+				reason := cmp.Or(rule.at.Unreachable, "no mode says the same")
+				notes = append(notes, Note{Path: rule.at.Path, Text: fmt.Sprintf("the rule `%s` is left to the CRD, because %s", abridged(rule.text), reason)})
+				if rule.at.Unreachable == "" && !slices.ContainsFunc(found, rule.at.Path.HasPrefix) {
+					looser = append(looser, rule.at.Path)
+				}
+			}
+		}
+	}
+	fields = slices.DeleteFunc(fields, func(field Field) bool {
+		differs := slices.ContainsFunc(looser, func(path Path) bool { return slices.Equal(path, field.Path) })
+		if differs {
+			notes = append(notes, Note{Path: field.Path, Text: "its rules are left to the CRD, because one served version admits changes that another refuses"})
+		}
+		return differs
 	})
+	return fields, notes, nil
+}
+
+func transitionRules(root *Schema) (rules []transitionRule, err error) {
+	Walk(root, Place{}, func(node *Schema, at Place) {
+		for _, rule := range node.XValidations {
+			if err != nil || !strings.Contains(rule.Rule, "oldSelf") || strings.HasSuffix(rule.Message, OwnMessage) {
+				continue
+			}
+			var clauses []clause
+			clauses, err = clausesOf(rule.Rule, at.Path)
+			// With an optional oldSelf, a rule also judges a new object, which a constraint on fields does not.
+			if at.Unreachable != "" || rule.OptionalOldSelf != nil && *rule.OptionalOldSelf {
+				for i := range clauses {
+					clauses[i].program = nil
+				}
+			}
+			rules = append(rules, transitionRule{text: rule.Rule, at: at, clauses: clauses})
+		}
+	})
+	return rules, err
+}
+
+// withLoosest adds a field. Where API versions differ, the one constraint must not refuse what any of them admits.
+func withLoosest(fields []Field, field Field) []Field {
+	i := slices.IndexFunc(fields, func(other Field) bool { return slices.Equal(other.Path, field.Path) })
+	if i < 0 {
+		return append(fields, field)
+	}
+	fields[i].Mode, fields[i].EmptyIsAbsent = cmp.Or(fields[i].Mode, field.Mode), fields[i].EmptyIsAbsent || field.EmptyIsAbsent
+	return fields
+}
+
+func abridged(rule string) string {
+	const longest = 100
+	text := []rune(strings.Join(strings.Fields(rule), " "))
+	if len(text) > longest {
+		return string(text[:longest]) + " ..."
+	}
+	return string(text)
 }

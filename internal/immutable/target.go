@@ -25,19 +25,25 @@ type Target struct {
 	Fields           []Field
 	ClusterAPIDryRun bool
 	Notes            []Note
+
+	// ruled holds the fields as the CRD's own rules guard them.
+	ruled []Field
 }
 
 // Note names what the output does not do as asked.
 type Note struct {
 	Path Path
 	Text string
-	// Unguarded is true if the output does not guard the field at all.
+	// Unguarded is true if the output leaves a way to change the field.
 	Unguarded bool
 }
 
 func (n Note) String() string {
-	if n.Unguarded {
+	switch {
+	case n.Unguarded:
 		return fmt.Sprintf("%s is not guarded: %s", n.Path, n.Text)
+	case len(n.Path) == 0:
+		return n.Text
 	}
 	return fmt.Sprintf("%s: %s", n.Path, n.Text)
 }
@@ -50,11 +56,23 @@ func NewTarget(source Source, extra []Field) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	ruled, notes := fieldsFromRules(source.CRD)
-	target.Notes = append(target.Notes, notes...)
+	ruled, notes, err := fieldsFromRules(source.CRD)
+	if err != nil {
+		return Target{}, err
+	}
+	target.Notes = slices.Concat(target.Notes, notes)
+	for _, field := range ruled {
+		target.ruled = append(target.ruled, withSchemaOrder(source.CRD, field))
+	}
+	marked := slices.Clone(source.Marked)
+	for i, field := range marked {
+		if !slices.ContainsFunc(slices.Concat(extra, annotated), func(other Field) bool { return slices.Equal(other.Path, field.Path) }) {
+			marked[i] = target.allowForCrossplane(field)
+		}
+	}
 
 	byPath := map[string]Field{}
-	for _, fields := range [][]Field{extra, annotated, source.Marked, ruled} {
+	for _, fields := range [][]Field{extra, annotated, marked, ruled} {
 		stronger := maps.Clone(byPath)
 		for _, field := range fields {
 			path := field.Path.String()
@@ -90,18 +108,65 @@ func (t *Target) add(field Field) error {
 		if err := checkFit(node, field.Options); err != nil {
 			return fmt.Errorf("%s in %s: %w", field.Path, version.Name, err)
 		}
-		if found = true; IsUnordered(node) {
-			field.Compare = cmp.Or(field.Compare, Set)
-		}
+		found = true
 	}
 	if !found {
 		return fmt.Errorf("no served version has %s: %w", field.Path, cmp.Or(miss, errNoSchema))
 	}
 	if len(lacking) > 0 {
-		t.Notes = append(t.Notes, Note{Path: field.Path, Text: "a write through " + strings.Join(lacking, " or ") + " is not checked, since that version has no such field"})
+		t.Notes = append(t.Notes, Note{
+			Path: field.Path, Text: "a write through " + strings.Join(lacking, " or ") + " is not checked, since that version has no such field", Unguarded: true,
+		})
 	}
-	t.Fields = append(t.Fields, field)
+	t.noteOverruled(field)
+	t.Fields = append(t.Fields, withSchemaOrder(t.CRD, field))
 	return nil
+}
+
+// withSchemaOrder lets the order of a list count only where it does to Kubernetes.
+func withSchemaOrder(crd *apiextensionsv1.CustomResourceDefinition, field Field) Field {
+	if slices.ContainsFunc(nodesAt(crd, field.Path), IsUnordered) {
+		field.Compare = cmp.Or(field.Compare, Set)
+	}
+	return field
+}
+
+// noteOverruled names options that come to nothing inside a field that is guarded whole. Such a parent has been added before.
+func (t *Target) noteOverruled(field Field) {
+	for _, parent := range t.Fields {
+		isLooser := field.Mode != "" && field.Mode != Fixed || field.Compare != "" && field.Compare != Exact || field.HasDefault() ||
+			field.EmptyIsAbsent && !parent.EmptyIsAbsent
+		if isLooser && field.Path.HasPrefix(parent.Path) {
+			t.Notes = append(t.Notes, Note{Path: field.Path, Text: fmt.Sprintf("%s is guarded as a whole, which overrules these options once that is set", parent.Path)})
+		}
+	}
+}
+
+// IsAsRuled reports whether a field has just the options that the CRD's own rules gave it.
+func (t Target) IsAsRuled(field Field) bool {
+	return slices.ContainsFunc(t.ruled, func(ruled Field) bool { return reflect.DeepEqual(ruled, field) })
+}
+
+// nodesAt gives a field's schema in each served version that has it.
+func nodesAt(crd *apiextensionsv1.CustomResourceDefinition, path Path) (nodes []*Schema) {
+	for _, version := range ServedVersions(crd) {
+		if node, err := Resolve(version.Schema.OpenAPIV3Schema, path); err == nil {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
+}
+
+// mayLack reports whether a stored object can be without some step of a path, from a number of steps on.
+func mayLack(crd *apiextensionsv1.CustomResourceDefinition, path Path, from int) bool {
+	for i := max(from, path.item()); i < len(path); i++ {
+		if slices.ContainsFunc(nodesAt(crd, path[:i]), func(parent *Schema) bool {
+			return !slices.Contains(parent.Required, path[i].Key) && parent.Properties[path[i].Key].Default == nil
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 var errNoSchema = errors.New("none has a schema")

@@ -47,7 +47,9 @@
 #             description: An absent field counts as this value.
 #           emptyIsAbsent:
 #             type: boolean
-#             description: An empty string, list or object, and an object of only zero values, count as absent.
+#             description: >-
+#               An empty string, list or object, and an object of only zero values, count as absent:
+#               as the field's value, and under any key inside it.
 #     clusterAPIDryRun:
 #       type: boolean
 #       description: Admit a dry run that is annotated `topology.cluster.x-k8s.io/dry-run`.

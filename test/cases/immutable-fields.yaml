@@ -181,6 +181,11 @@ cases:
       - message: 'Machine m1: spec.image cannot be changed, added or removed. Keep it as stored, or create a new object.'
         details: {cause: field-changed, key: spec.image, mode: fixed}
 
+  - name: empty values inside a fixed parent
+    operation: UPDATE
+    parameters: {fields: [{path: spec, emptyIsAbsent: true}]}
+    change: {spec: {tags: [], template: {metadata: {}}}}
+
   - name: a create
     operation: CREATE
 

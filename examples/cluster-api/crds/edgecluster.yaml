@@ -73,8 +73,13 @@ spec:
             > 0 || has(oldSelf.spec.controlPlaneEndpoint.port) && oldSelf.spec.controlPlaneEndpoint.port
             != 0)) || (has(self.spec) && has(self.spec.controlPlaneEndpoint) && (has(self.spec.controlPlaneEndpoint.host)
             && size(self.spec.controlPlaneEndpoint.host) > 0 || has(self.spec.controlPlaneEndpoint.port)
-            && self.spec.controlPlaneEndpoint.port != 0)) && self.spec.controlPlaneEndpoint
-            == oldSelf.spec.controlPlaneEndpoint'
+            && self.spec.controlPlaneEndpoint.port != 0)) && ((has(oldSelf.spec.controlPlaneEndpoint.host)
+            && size(oldSelf.spec.controlPlaneEndpoint.host) > 0) ? (has(self.spec.controlPlaneEndpoint.host)
+            && size(self.spec.controlPlaneEndpoint.host) > 0) && self.spec.controlPlaneEndpoint.host
+            == oldSelf.spec.controlPlaneEndpoint.host : !(has(self.spec.controlPlaneEndpoint.host)
+            && size(self.spec.controlPlaneEndpoint.host) > 0)) && ((has(oldSelf.spec.controlPlaneEndpoint.port))
+            ? (has(self.spec.controlPlaneEndpoint.port)) && self.spec.controlPlaneEndpoint.port
+            == oldSelf.spec.controlPlaneEndpoint.port : !(has(self.spec.controlPlaneEndpoint.port)))'
         - message: spec.site cannot be changed, added or removed (yurtgate)
           reason: FieldValueForbidden
           rule: '(has(oldSelf.spec) && has(oldSelf.spec.site)) ? ((has(self.spec)

@@ -8,7 +8,7 @@ import (
 
 // differences names the edits on which the rule and a constraint disagree, because
 // CEL's equality follows the schema and Rego's follows the JSON.
-func differences(node *immutable.Schema, field immutable.Field) []immutable.Note {
+func differences(node *immutable.Schema, field immutable.Field, looksInside bool) []immutable.Note {
 	var notes []immutable.Note
 	note := func(format string, args ...any) {
 		notes = append(notes, immutable.Note{Path: field.Path, Text: fmt.Sprintf(format, args...)})
@@ -16,7 +16,7 @@ func differences(node *immutable.Schema, field immutable.Field) []immutable.Note
 	if field.Mode == immutable.AppendOnly && field.Compare != immutable.Set {
 		note("its rule needs Kubernetes 1.33 or later")
 	}
-	isField := true
+	isField, isNoted := true, false
 	immutable.Walk(node.DeepCopy(), immutable.Place{Path: field.Path}, func(below *immutable.Schema, at immutable.Place) {
 		orderIsSettled := isField && (field.Compare == immutable.Set || field.Mode == immutable.AppendOnly)
 		switch {
@@ -27,7 +27,17 @@ func differences(node *immutable.Schema, field immutable.Field) []immutable.Note
 		case immutable.KeepsUnknownFields(below):
 			note("unlike a constraint, its rule can miss a renamed key among the unknown fields of %s", at.Path)
 		}
+		isBlind := isField && !looksInside && below.Type == "object" || below.Type == "array" && holdsObjects(below)
+		if field.EmptyIsAbsent && isBlind && !isNoted {
+			note("unlike a constraint, its rule refuses adding or removing an empty value inside %s", at.Path)
+			isNoted = true
+		}
 		isField = false
 	})
 	return notes
+}
+
+func holdsObjects(list *immutable.Schema) bool {
+	items := immutable.ItemsOf(list)
+	return items != nil && (items.Type == "object" || holdsObjects(items))
 }

@@ -1,6 +1,7 @@
 package transition
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -53,7 +54,7 @@ func isTyped(node *immutable.Schema) bool {
 }
 
 // expression is true when the field at path, below node, may go from oldSelf's value to self's.
-func expression(node *immutable.Schema, path immutable.Path, options immutable.Options) (string, error) {
+func expression(node *immutable.Schema, path immutable.Path, options immutable.Options, looksInside bool) (string, error) {
 	old, err := reach(side{value: "oldSelf"}, node, path, options)
 	if err != nil {
 		return "", err
@@ -66,6 +67,15 @@ func expression(node *immutable.Schema, path immutable.Path, options immutable.O
 		node = immutable.Property(node, step.Key)
 	}
 	permits := relation(node, options)
+	if looksInside {
+		if _, err := sameButForEmpty(node, old.value, now.value, 0); err != nil {
+			return "", err
+		}
+		permits = func(old, now string) string {
+			same, _ := sameButForEmpty(node, old, now, 0) // Only the schema can make it fail.
+			return same
+		}
+	}
 	had, has, kept := old.isPresent(), now.isPresent(), permits(old.value, now.value)
 
 	switch {
@@ -90,9 +100,15 @@ func reach(s side, node *immutable.Schema, path immutable.Path, options immutabl
 		}
 		node = immutable.Property(node, step.Key)
 	}
-	// On their own, 0 and false are values. They are empty only inside an object.
+	if options.EmptyIsAbsent {
+		return s.unlessEmpty(node)
+	}
+	return s, nil
+}
+
+// unlessEmpty takes an empty value for none. On their own, 0 and false are values. They are empty only inside an object.
+func (s side) unlessEmpty(node *immutable.Schema) (_ side, err error) {
 	switch {
-	case !options.EmptyIsAbsent:
 	case node.XIntOrString:
 		s.present = append(s.present, s.value+" != ''")
 	case slices.Contains([]string{"string", "array", "object"}, node.Type):
@@ -101,6 +117,37 @@ func reach(s side, node *immutable.Schema, path immutable.Path, options immutabl
 		s.present = append(s.present, filled)
 	}
 	return s, err
+}
+
+// sameButForEmpty is true when two values differ in nothing but empty members. It does not look into lists.
+func sameButForEmpty(node *immutable.Schema, old, now string, depth int) (string, error) {
+	values := immutable.ValuesOf(node)
+	if node.Type != "object" || values == nil && len(node.Properties) == 0 {
+		return now + " == " + old, nil
+	}
+	if values != nil {
+		key := fmt.Sprint("e", depth)
+		within := func(a, b string) (string, error) {
+			entry, errEntry := side{value: a + "[" + key + "]"}.unlessEmpty(values)
+			same, err := sameButForEmpty(values, entry.value, b+"["+key+"]", depth+1)
+			return fmt.Sprintf("%s.all(%s, !%s || %[2]s in %[4]s && %s)", a, key, entry.isPresent(), b, same), cmp.Or(errEntry, err)
+		}
+		forth, errForth := within(old, now)
+		back, errBack := within(now, old)
+		return forth + " && " + back, cmp.Or(errForth, errBack)
+	}
+	var members []string
+	for _, key := range slices.Sorted(maps.Keys(node.Properties)) {
+		path, options := immutable.Path{{Key: key}}, immutable.Options{EmptyIsAbsent: true}
+		had, errHad := reach(side{value: old}, node, path, options)
+		has, errHas := reach(side{value: now}, node, path, options)
+		same, err := sameButForEmpty(immutable.Property(node, key), had.value, has.value, depth)
+		if err = cmp.Or(errHad, errHas, err); err != nil {
+			return "", err
+		}
+		members = append(members, fmt.Sprintf("(%s ? %s && %s : !%[2]s)", had.isPresent(), has.isPresent(), same))
+	}
+	return strings.Join(members, " && "), nil
 }
 
 // nonZero is true when a value holds anything but zero values. Depth keeps the names of nested variables apart.

@@ -15,9 +15,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/immutable"
 )
 
-// ownMessage ends the message of every generated rule, by which a later run knows it.
-const ownMessage = " (yurtgate)"
-
 // recreateWords are those on which GitOps tools delete an object and create it again.
 var recreateWords = regexp.MustCompile(`is\simmutable|immutable\sfield`)
 
@@ -54,10 +51,17 @@ func AddRules(ctx context.Context, target immutable.Target) (*apiextensionsv1.Cu
 			if err != nil {
 				continue // The target has a note about each version that lacks the field.
 			}
-			if err := guard(ctx, crd, root, field, target.ClusterAPIDryRun); err != nil {
+			// A rule that looks for empty values inside the field is long, and may be more than the API server takes.
+			looksInside := field.EmptyIsAbsent && node.Type == "object"
+			if err = guard(ctx, crd, root, field, target.ClusterAPIDryRun, looksInside); err != nil && looksInside {
+				looksInside, err = false, guard(ctx, crd, root, field, target.ClusterAPIDryRun, false)
+			}
+			if err != nil {
 				notes = append(notes, immutable.Note{Path: field.Path, Text: err.Error(), Unguarded: true})
-			} else {
-				notes = slices.Concat(notes, differences(node, field), dropStricterRules(root, field))
+				continue
+			}
+			if notes = append(notes, differences(node, field, looksInside)...); !target.IsAsRuled(field) {
+				notes = append(notes, dropStricterRules(root, field)...)
 			}
 		}
 	}
@@ -66,7 +70,7 @@ func AddRules(ctx context.Context, target immutable.Target) (*apiextensionsv1.Cu
 
 func clearEarlierRules(node *immutable.Schema, _ immutable.Place) {
 	node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
-		return strings.HasSuffix(rule.Message, ownMessage)
+		return strings.HasSuffix(rule.Message, immutable.OwnMessage)
 	})
 	for i, rule := range node.XValidations {
 		if key := immutable.KeptKey(rule); recreateWords.MatchString(rule.Message) && key != "" {
@@ -81,7 +85,7 @@ func clearEarlierRules(node *immutable.Schema, _ immutable.Place) {
 func dropStricterRules(root *immutable.Schema, field immutable.Field) (notes []immutable.Note) {
 	drop := func(node *immutable.Schema, isStricter func(apiextensionsv1.ValidationRule) bool) {
 		node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
-			stricter := isStricter(rule) && !strings.HasSuffix(rule.Message, ownMessage)
+			stricter := isStricter(rule) && !strings.HasSuffix(rule.Message, immutable.OwnMessage)
 			if stricter {
 				notes = append(notes, immutable.Note{Path: field.Path, Text: fmt.Sprintf("the rule %q is removed, since it refuses what the options admit", rule.Rule)})
 			}
@@ -106,7 +110,7 @@ func dropStricterRules(root *immutable.Schema, field immutable.Field) (notes []i
 }
 
 // guard adds a field's rule to one version of the CRD, if the API server would accept it.
-func guard(ctx context.Context, crd *apiextensionsv1.CustomResourceDefinition, root *immutable.Schema, field immutable.Field, admitDryRun bool) error {
+func guard(ctx context.Context, crd *apiextensionsv1.CustomResourceDefinition, root *immutable.Schema, field immutable.Field, admitDryRun, looksInside bool) error {
 	switch {
 	case admitDryRun:
 		return errors.New("CEL cannot tell a dry run, so its rule would refuse Cluster API's topology controller")
@@ -117,14 +121,14 @@ func guard(ctx context.Context, crd *apiextensionsv1.CustomResourceDefinition, r
 	if err != nil {
 		return err
 	}
-	rule, err := expression(anchor, rest, field.Options)
+	rule, err := expression(anchor, rest, field.Options, looksInside)
 	if err != nil {
 		return err
 	}
 	earlier := anchor.XValidations
 	anchor.XValidations = append(anchor.XValidations, apiextensionsv1.ValidationRule{
 		Rule:    rule,
-		Message: fmt.Sprintf("%s %s%s", field.Path, messages[field.Mode], ownMessage),
+		Message: fmt.Sprintf("%s %s%s", field.Path, messages[field.Mode], immutable.OwnMessage),
 		Reason:  new(apiextensionsv1.FieldValueForbidden),
 	})
 	if err := validate(ctx, crd); err != nil {

@@ -195,8 +195,16 @@ tests:
 - cases:
   - assertions:
     - violations: 0
+    name: empty-values-inside-a-fixed-parent
+    object: objects/empty-values-inside-a-fixed-parent.yaml
+  constraint: constraints/empty-values-inside-a-fixed-parent.yaml
+  name: immutable-fields-13
+  template: ../../../templates/immutable-fields.yaml
+- cases:
+  - assertions:
+    - violations: 0
     name: an-exempt-user
     object: objects/a-change.yaml
   constraint: constraints/an-exempt-user.yaml
-  name: immutable-fields-13
+  name: immutable-fields-14
   template: ../../../templates/immutable-fields.yaml
