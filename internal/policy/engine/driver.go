@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers"
 	regodriver "github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
@@ -12,6 +14,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
+	"github.com/open-policy-agent/opa/v1/topdown"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
@@ -25,7 +28,13 @@ type preparedDriver struct {
 	pack       *pack.Pack
 	store      storage.Store
 	queries    map[string]*query
-	parameters map[drivers.ConstraintKey]ast.Value
+	parameters map[drivers.ConstraintKey]parameters
+}
+
+// parameters are a constraint's. Equal ones have the same text.
+type parameters struct {
+	value ast.Value
+	text  string
 }
 
 func newPreparedDriver(p *pack.Pack) (*preparedDriver, error) {
@@ -36,7 +45,7 @@ func newPreparedDriver(p *pack.Pack) (*preparedDriver, error) {
 		pack:       p,
 		store:      inmem.NewWithOpts(inmem.OptRoundTripOnWrite(false), inmem.OptReturnASTValuesOnRead(true)),
 		queries:    map[string]*query{},
-		parameters: map[drivers.ConstraintKey]ast.Value{},
+		parameters: map[drivers.ConstraintKey]parameters{},
 	}, err
 }
 
@@ -53,10 +62,13 @@ func (d *preparedDriver) AddConstraint(ctx context.Context, constraint *unstruct
 	if d.queries[constraint.GetKind()] == nil {
 		return d.Driver.AddConstraint(ctx, constraint)
 	}
-	parameters, _, _ := unstructured.NestedMap(constraint.Object, "spec", "parameters")
-	value, err := ast.InterfaceToValue(parameters)
-	d.parameters[drivers.ConstraintKeyFrom(constraint)] = value
-	return err
+	fields, _, _ := unstructured.NestedMap(constraint.Object, "spec", "parameters")
+	value, err := ast.InterfaceToValue(fields)
+	if err != nil {
+		return err
+	}
+	d.parameters[drivers.ConstraintKeyFrom(constraint)] = parameters{value, value.String()}
+	return nil
 }
 
 func (d *preparedDriver) AddData(ctx context.Context, target string, path storage.Path, data any) error {
@@ -103,8 +115,15 @@ func (d *preparedDriver) Query(
 	if err != nil {
 		return nil, err
 	}
+	cancel := topdown.NewCancel()
+	defer context.AfterFunc(ctx, cancel.Cancel)()
+	evaluations := map[string]evaluation{}
 	for _, constraint := range shipped {
-		results, err := d.queries[constraint.GetKind()].run(ctx, constraint, d.parameters[drivers.ConstraintKeyFrom(constraint)], converted)
+		given := d.parameters[drivers.ConstraintKeyFrom(constraint)]
+		if evaluations[given.text] == nil {
+			evaluations[given.text] = newEvaluation(given.value, converted, cancel)
+		}
+		results, err := d.queries[constraint.GetKind()].run(ctx, constraint, evaluations[given.text])
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", constraint.GetName(), err)
 		}
@@ -114,14 +133,15 @@ func (d *preparedDriver) Query(
 }
 
 // toRego takes the framework's own way through float64, so that large numbers round as they do in a cluster.
+// Only the fields that a rule reads become Rego values.
 func toRego(review any) (ast.Value, error) {
 	text, err := json.Marshal(review)
 	if err != nil {
 		return nil, err
 	}
 	var fields map[string]any
-	if err := json.Unmarshal(text, &fields); err != nil {
+	if err := jsonv2.Unmarshal(text, &fields, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, err
 	}
-	return ast.InterfaceToValue(fields)
+	return ast.LazyObject(fields), nil
 }

@@ -64,3 +64,14 @@ spec:
     scope: Cluster
   parameters:
     fields: [{path: spec.image}, {path: spec.type, default: Edge}, {path: "spec.disks[name=*].size", compare: quantity}]
+---
+# It must not be given what the default constraint has derived from other parameters.
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: YurtgateNodePoolFixed
+metadata:
+  name: fixed-but-for-kubelets
+spec:
+  match:
+    kinds: [{apiGroups: [""], kinds: [Node]}]
+  parameters:
+    exemptions: [{group: "system:nodes", reason: a trial}]
