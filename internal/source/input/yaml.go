@@ -4,18 +4,25 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/client-go/util/workqueue"
 )
 
-const unicodeBreaks = "\u2028\u2029"
+const (
+	unicodeBreaks = "\u2028\u2029"
+	// queueBytes is how much of a list is decoded at a time.
+	queueBytes = 512 << 10
+)
 
 var (
 	itemsKey   = regexp.MustCompile(`^items:( +#.*| *)\n$`)
@@ -46,13 +53,21 @@ type yamlStream struct {
 	head       value
 	// anchored is true once the document declares an anchor. Later lines may refer to it, so they are not cut off.
 	anchored bool
+
+	// queue holds the pieces of a list that are cut off and not yet passed on.
+	queue       []value
+	queuedBytes int
 }
 
 func readYAML(text *bufio.Reader, firstLine int, found *collector) error {
 	stream := &yamlStream{found: found, pieceLine: firstLine}
 	line, err := stream.read(text, firstLine)
 	if _, isSyntax := errors.AsType[syntaxError](err); isSyntax {
-		return found.unparsed(err, io.MultiReader(bytes.NewReader(slices.Concat(stream.head.json, stream.piece, line)), text))
+		unread := [][]byte{stream.head.json}
+		for _, piece := range stream.queue {
+			unread = append(unread, piece.source.text)
+		}
+		return found.unparsed(err, io.MultiReader(bytes.NewReader(slices.Concat(append(unread, stream.piece, line)...)), text))
 	}
 	return err
 }
@@ -128,7 +143,11 @@ func (s *yamlStream) add(line []byte, number int) (err error) {
 		s.section = inHead
 	case s.section != inItems:
 	case indent == s.itemIndent && startsWithWord(content, "-"):
-		if s.anchored = s.anchored || declaresAnchor(s.piece); !s.anchored {
+		switch s.anchored = s.anchored || declaresAnchor(s.piece); {
+		case s.anchored:
+		case s.queuedBytes+len(s.piece) < queueBytes:
+			s.queueItems(number)
+		default:
 			err = s.endItems(number)
 		}
 	case indent == 0 && !closesValue(line):
@@ -144,22 +163,25 @@ func (s *yamlStream) add(line []byte, number int) (err error) {
 	return nil
 }
 
-// cut decodes the piece gathered so far, under a parent line if one is given, and starts the next piece.
-func (s *yamlStream) cut(parent string, nextLine int) (value, error) {
+// take returns the piece gathered so far, not yet decoded, under a parent line if one is given, and starts the next piece.
+func (s *yamlStream) take(parent string, nextLine int) value {
 	piece := &source{text: slices.Concat([]byte(parent), s.piece), firstLine: s.pieceLine - strings.Count(parent, "\n")}
 	v := value{json: jsontext.Value("null"), line: s.pieceLine + firstContentLine(s.piece), source: piece}
-	var err error
-	if v.line >= s.pieceLine {
-		if v, err = s.decoder.decode(v); err != nil {
-			return v, err
-		}
-	}
 	s.piece, s.pieceLine = s.piece[:0], nextLine
-	return v, nil
+	return v
+}
+
+// cut decodes the piece gathered so far. One that does not decode stays unread.
+func (s *yamlStream) cut(nextLine int) (value, error) {
+	v, err := s.decoder.decode(s.take("", nextLine))
+	if err != nil {
+		s.piece = v.source.text
+	}
+	return v, err
 }
 
 func (s *yamlStream) beginList(nextLine int) error {
-	head, err := s.cut("", nextLine)
+	head, err := s.cut(nextLine)
 	if err != nil {
 		return err
 	}
@@ -173,12 +195,33 @@ func (s *yamlStream) beginList(nextLine int) error {
 	return nil
 }
 
-// endItems passes on the items gathered, which are one unless an anchor kept them together.
+// queueItems cuts off the items gathered, which are one unless an anchor kept them together.
+func (s *yamlStream) queueItems(nextLine int) {
+	s.queuedBytes += len(s.piece)
+	s.queue = append(s.queue, s.take("items:\n", nextLine))
+}
+
+// endItems decodes the queue on every core, since parsing YAML is most of a large audit, and passes the items on in order.
 func (s *yamlStream) endItems(nextLine int) error {
-	piece, err := s.cut("items:\n", nextLine)
-	if err != nil {
-		return err
+	s.queueItems(nextLine)
+	faults := make([]error, len(s.queue))
+	workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), len(s.queue), func(i int) {
+		s.queue[i], faults[i] = s.decoder.decode(s.queue[i])
+	})
+	for _, err := range faults {
+		if err == nil {
+			err = s.passOn(s.queue[0])
+		}
+		if err != nil {
+			return err
+		}
+		s.queue = s.queue[1:]
 	}
+	s.queue, s.queuedBytes = nil, 0
+	return nil
+}
+
+func (s *yamlStream) passOn(piece value) error {
 	var list struct {
 		Items []jsontext.Value `json:"items"`
 	}
@@ -209,7 +252,7 @@ func (s *yamlStream) endDocument(nextLine int) error {
 	if section == inHead && isHelmBanner(s.piece) {
 		s.piece = s.piece[:0]
 	}
-	document, err := s.cut("", nextLine)
+	document, err := s.cut(nextLine)
 	switch {
 	case err != nil:
 		return err

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
@@ -29,12 +30,15 @@ func syntaxf(line int, format string, args ...any) error {
 
 // yamlDecoder leaves the meaning of YAML to kubectl's library, and guards against what that lets pass.
 type yamlDecoder struct {
-	aliasBytes int
+	aliasBytes atomic.Int64
 }
 
-// decode fills in the JSON of a value from its source.
+// decode fills in the JSON of a value from its source. It is safe for concurrent use.
 func (d *yamlDecoder) decode(v value) (value, error) {
 	text := v.source.text
+	if firstContentLine(text) < 0 {
+		return v, nil
+	}
 	if opensJSON(text) && jsontext.Value(text).IsValid() {
 		// JSON allows tabs and escapes that the YAML parser refuses.
 		v.json = bytes.TrimSpace(text)
@@ -44,7 +48,7 @@ func (d *yamlDecoder) decode(v value) (value, error) {
 		return v, atLine(v.line, errTooManyValues)
 	}
 	if mayDeclareAnchor(text) {
-		if d.aliasBytes += aliasBytes(v.source.tree(), false, map[*yaml.Node]int{}); d.aliasBytes > maxAliasBytes {
+		if size := aliasBytes(v.source.tree(), false, map[*yaml.Node]int{}); size > 0 && d.aliasBytes.Add(int64(size)) > maxAliasBytes {
 			return v, atLine(v.line, errAliasesTooBig)
 		}
 	}
