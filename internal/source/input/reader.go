@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,6 +14,9 @@ import (
 
 // StdinName is the File of objects read from standard input.
 const StdinName = "<stdin>"
+
+// buffers are reused, since a repository has thousands of files that are far smaller than one.
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, sniffBytes) }}
 
 // Reader reads streams of YAML or JSON. Every error is an *Error.
 type Reader struct {
@@ -24,7 +28,9 @@ type Reader struct {
 // where the stream cannot be read, or passes a limit.
 func (r Reader) Scan(name string, content io.Reader) (Contents, error) {
 	capped := &cappedReader{Reader: content, left: MaxFileBytes}
-	text := bufio.NewReaderSize(transform.NewReader(capped, unicode.BOMOverride(transform.Nop)), sniffBytes)
+	text := buffers.Get().(*bufio.Reader)
+	defer buffers.Put(text)
+	text.Reset(transform.NewReader(capped, unicode.BOMOverride(transform.Nop)))
 	found := &collector{file: name, omitNodeImages: r.OmitNodeImages}
 
 	start, err := text.Peek(sniffBytes)

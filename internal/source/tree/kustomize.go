@@ -102,8 +102,9 @@ func (t *Tree) kustomize(ctx context.Context, f *folder) (root Root) {
 		root.Err = f.withNames(err.Error())
 		return root
 	}
+	definition := f.at(realPath(f.definition()))
 	for _, built := range resources.Resources() {
-		contents, err := b.read(t.reader.Reader, built)
+		contents, err := b.read(t.reader.Reader, built, definition)
 		root.Add(contents)
 		root.Err = cmp.Or(root.Err, err)
 	}
@@ -144,7 +145,7 @@ func (b *build) ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	b.sources, b.objects[source.real] = append(b.sources, source), contents.Objects
-	if path == kustomizationIn(filepath.Dir(path)) {
+	if slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path)) && path == kustomizationIn(filepath.Dir(path)) {
 		return b.adjust(filepath.Dir(path), text)
 	}
 	return text, nil
@@ -173,13 +174,12 @@ func (b *build) adjust(folder string, text []byte) ([]byte, error) {
 	return yaml.Marshal(k)
 }
 
-// read places a built resource in the file that it came from.
-func (b *build) read(reader input.Reader, built *resource.Resource) (contents input.Contents, err error) {
+// read places a built resource in the file that it came from, or else in source.
+func (b *build) read(reader input.Reader, built *resource.Resource, source location) (contents input.Contents, err error) {
 	origin, err := built.GetOrigin()
 	if err != nil {
 		return contents, err
 	}
-	source := b.folder.at(realPath(b.folder.definition()))
 	if origin != nil && origin.Repo == "" {
 		if file := filepath.Join(b.folder.real, cmp.Or(origin.Path, origin.ConfiguredIn)); isFile(file) {
 			source = b.folder.at(realPath(file))

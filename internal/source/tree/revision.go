@@ -104,9 +104,7 @@ func (l location) at(path string) location {
 	if err != nil {
 		return location{Name: path, disk: path, real: path}
 	}
-	found := l.join(rel)
-	found.disk, found.real = path, path
-	return found
+	return location{Name: filepath.Join(l.Name, rel), disk: path, real: path, key: key{l.path, filepath.Join(l.rel, rel)}}
 }
 
 func (k key) holds(other key) bool {

@@ -159,11 +159,12 @@ func (w *walker) folder(ctx context.Context, v visit) error {
 	if err != nil {
 		return input.InFile(v.Name, err)
 	}
+	definition := f.definition()
 	for _, entry := range entries {
 		child := v
 		child.location = v.join(entry.Name())
 		child.inChart = v.inChart || f.chart && slices.Contains(chartFolders, entry.Name())
-		if v.owner == f && child.disk == f.definition() {
+		if v.owner == f && child.disk == definition {
 			continue
 		} else if entry.Type()&fs.ModeSymlink != 0 {
 			w.links = append(w.links, child)
