@@ -1,6 +1,6 @@
 //go:build linux
 
-// Package audit_test measures `yurtgate audit` beside `gator test`, as whole processes.
+// Package audit_test measures `yurtgate audit` beside `gator test`, and `yurtgate check --base` beside Kustomize.
 // It is a package of its own because a child's peak memory starts from its parent's.
 package audit_test
 
@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
@@ -69,39 +70,57 @@ func export(b *testing.B, f fleet.Fleet, format string, l layout, withRecords bo
 	return file.Name()
 }
 
-func measure(b *testing.B, file, program string, args ...string) {
+// measure runs a program that must end with findings, and returns what it last printed.
+func measure(b *testing.B, folder, program string, args ...string) string {
 	b.Helper()
+	var out []byte
 	var peakKiB int64
+	var cpu time.Duration
 	for b.Loop() {
-		cmd := exec.CommandContext(b.Context(), program, append(args, "-f", file)...)
-		cmd.Dir = root
-		out, _ := cmd.CombinedOutput()
+		cmd := exec.CommandContext(b.Context(), program, args...)
+		cmd.Dir = folder
+		out, _ = cmd.CombinedOutput()
 		require.Equal(b, 1, cmd.ProcessState.ExitCode(), string(out))
-		require.Equal(b, 1, strings.Count(string(out), "which is missing"), string(out))
 		peakKiB = max(peakKiB, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
+	b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
+	return string(out)
+}
+
+func measureAudit(b *testing.B, file, program string, args ...string) {
+	b.Helper()
+	out := measure(b, root, program, append(args, "-f", file)...)
+	require.Equal(b, 1, strings.Count(out, "which is missing"), out)
 	info, err := os.Stat(file)
 	require.NoError(b, err)
-	b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
 	b.ReportMetric(float64(info.Size())/1e6, "input-MB")
 }
 
-func BenchmarkAudit(b *testing.B) {
+// build returns the folder of some programs.
+func build(b *testing.B, packages ...string) string {
+	b.Helper()
 	bin := b.TempDir()
-	build := exec.CommandContext(b.Context(), "go", "build", "-o", bin, "./cmd/yurtgate", "github.com/open-policy-agent/gatekeeper/v3/cmd/gator")
-	build.Dir = root
-	out, err := build.CombinedOutput()
+	cmd := exec.CommandContext(b.Context(), "go", append([]string{"build", "-o", bin}, packages...)...)
+	cmd.Dir = root
+	out, err := cmd.CombinedOutput()
 	require.NoError(b, err, string(out))
+	return bin
+}
 
-	usual := fleet.Fleet{Nodes: 5000, Pools: 500}
+func BenchmarkAudit(b *testing.B) {
+	bin := build(b, "./cmd/yurtgate", "github.com/open-policy-agent/gatekeeper/v3/cmd/gator")
+	usual, large := fleet.Fleet{Nodes: 5000, Pools: 500}, fleet.Fleet{Nodes: 50000, Pools: 5000}
+	audit := func(b *testing.B, f fleet.Fleet, format string) {
+		b.Helper()
+		measureAudit(b, export(b, f, format, lists[format], false), filepath.Join(bin, "yurtgate"), "audit")
+	}
 	for _, format := range []string{"json", "yaml"} {
 		b.Run(format+"/gator/"+usual.String(), func(b *testing.B) {
-			measure(b, export(b, usual, format, streams[format], true), filepath.Join(bin, "gator"), "test", "-f", "templates", "-f", "constraints")
+			measureAudit(b, export(b, usual, format, streams[format], true), filepath.Join(bin, "gator"), "test", "-f", "templates", "-f", "constraints")
 		})
-		for _, f := range []fleet.Fleet{usual, {Nodes: 50000, Pools: 5000}} {
-			b.Run(format+"/yurtgate/"+f.String(), func(b *testing.B) {
-				measure(b, export(b, f, format, lists[format], false), filepath.Join(bin, "yurtgate"), "audit")
-			})
-		}
+		b.Run(format+"/yurtgate/"+usual.String(), func(b *testing.B) { audit(b, usual, format) })
 	}
+	b.Run("json/yurtgate/"+large.String(), func(b *testing.B) { audit(b, large, "json") })
 }
