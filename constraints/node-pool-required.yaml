@@ -5,7 +5,13 @@ metadata:
   labels:
     app.kubernetes.io/part-of: yurtgate
 spec:
-  enforcementAction: dryrun
+  enforcementAction: scoped
+  scopedEnforcementActions:
+    # As dryrun the rule refuses nothing, so the webhook need not spend time on it. To enforce it, set enforcementAction.
+    - action: dryrun
+      enforcementPoints:
+        - name: audit.gatekeeper.sh
+        - name: gator.gatekeeper.sh
   match:
     kinds:
       - apiGroups: [""]

@@ -8,6 +8,7 @@ metadata:
     metadata.gatekeeper.sh/title: A node keeps its own labels, annotations and taints
     metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["not-recorded"],"wayOut":"Wait, since OpenYurt tries again once the value is on record. If this lasts, run `yurtgate doctor`."},{"ids":["written-by-kubelet","record-changed","claims-removed","claims-garbled","claim-dropped"],"wayOut":"Leave the annotation as it is. OpenYurt and yurtgate-sync keep it."},{"ids":["no-room"],"wayOut":"Save a copy of the large annotation that the message names and then shorten it, or drop the key from the pool. A pool''s own annotations count twice on a node, so shortening those helps too."},{"ids":["left-behind"],"wayOut":"Check that no workload relies on the keys in `details.attributes`. Then remove them from the node, and after them the annotation `nodepool.openyurt.io/previous-attributes`."},{"ids":["unreadable"],"wayOut":"Save the annotation''s text, since it may hold the only copy of the node''s own values. Then rewrite it as a JSON object of labels, annotations and taints."}]'
+    yurtgate.io/needs: '{"jobToDeny":"own-attributes","unguardedJob":"a kubelet can forge its record"}'
     yurtgate.io/rule: node-own-attributes
     yurtgate.io/severity: high
     yurtgate.io/way-out: Leave the bookkeeping annotations to OpenYurt and yurtgate-sync, and make sure that the latter runs (`yurtgate doctor`).
@@ -194,7 +195,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

@@ -8,6 +8,7 @@ metadata:
     metadata.gatekeeper.sh/title: A node's pool exists
     metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["joins-unknown-pool"],"wayOut":"Check the pool''s name. If the pool is new, there is nothing to do."},{"ids":["orphan"],"wayOut":"Create the pool again from its manifest, with the type that it had. The node can then stay, or be moved."}]'
+    yurtgate.io/needs: '{"state":"joining a missing pool","onlyWithState":true}'
     yurtgate.io/rule: node-pool-exists
     yurtgate.io/severity: high
     yurtgate.io/way-out: Recreate the pool first. Then keep the node there, or release or move it.
@@ -125,7 +126,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

@@ -8,6 +8,7 @@ metadata:
     metadata.gatekeeper.sh/title: A node stays in its pool
     metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["moved","seen-elsewhere","mark-disagrees"],"wayOut":"Only a new Node object can be in another pool. `yurtgate node move NODE --to POOL` drains and deletes this one, and prints the commands that reset the host and join again. A control-plane node must never be reset, so leave it as it is, or exempt it."},{"ids":["rejoined-elsewhere"],"wayOut":"Let the node rejoin the pool that it left. For another pool it needs a new Node object, which `yurtgate node move NODE --to POOL` arranges. Leave a control-plane node in no pool, or exempt it so that it can join a Cloud pool."},{"ids":["release-by-kubelet","release-not-cordoned","release-not-marked","mark-by-kubelet"],"wayOut":"On OpenYurt 1.7, take it out with `yurtgate node release NODE`, as an administrator. That drains the node and marks it first. Earlier releases let no node leave its pool."},{"ids":["release-converting"],"wayOut":"Wait for the conversion to end. Then take the node out with `yurtgate node release NODE`."},{"ids":["mark-changed"],"wayOut":"Leave the annotation as it is until the node has rejoined its pool."},{"ids":["mark-false"],"wayOut":"Leave the annotation out. `yurtgate node release NODE` sets it when the node leaves."},{"ids":["host-network-changed"],"wayOut":"Keep the label. It is fixed for the life of the Node object."},{"ids":["desired-disagrees"],"wayOut":"Remove the legacy label. The node stays in its pool.","command":"kubectl label node/<name> apps.openyurt.io/desired-nodepool-"}]'
+    yurtgate.io/needs: '{"records":"a node that was seen in another pool before","refuses":"relabel"}'
     yurtgate.io/rule: node-pool-fixed
     yurtgate.io/severity: critical
     yurtgate.io/way-out: Keep a node's pool labels as they were. The ways to leave a pool are `yurtgate node move NODE --to POOL` and, on OpenYurt 1.7, `yurtgate node release NODE`.
@@ -125,7 +126,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

@@ -8,6 +8,7 @@ metadata:
     metadata.gatekeeper.sh/title: A node's role fits its pool
     metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["bad-value"],"wayOut":"If a write was refused, leave the label as it was, or spell the value that you meant as `true` or `false`. A bad value that is stored counts as `false`, so set that. OpenYurt 1.7 takes the write only from the node itself, so act as the node.","command":"kubectl label node/<name> <details.label>=false --overwrite --as system:node:<name> --as-group system:nodes"},{"ids":["edge-worker-in-cloud-pool"],"wayOut":"If it is an edge node, move it to an Edge pool with `yurtgate node move NODE --to POOL`. If only the label is wrong, set it to `false` as the node itself (`kubectl label --as system:node:NAME --as-group system:nodes`); its pods are then no longer kept while it is offline."},{"ids":["control-plane-joins-edge-pool"],"wayOut":"Leave the node in no pool. Unless it was released from a pool, it may join a Cloud pool instead."},{"ids":["control-plane-in-edge-pool"],"wayOut":"On OpenYurt 1.7, take it out with `yurtgate node release NODE --allow-control-plane`, one such node at a time, and leave it in no pool. Earlier releases let no node leave and convert none: exempt it, and replace it with another control-plane node before you upgrade. Never just delete or reset it."},{"ids":["not-a-writer"],"wayOut":"Leave the label to the node and to the constraint''s `writers`."}]'
+    yurtgate.io/needs: '{"state":"an edge worker in a Cloud pool, or a control-plane node in an Edge pool"}'
     yurtgate.io/rule: node-role
     yurtgate.io/severity: medium
     yurtgate.io/way-out: A node's edge worker label is `true` in an Edge pool only, and a control-plane node stays out of Edge pools.
@@ -131,7 +132,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

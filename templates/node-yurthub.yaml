@@ -7,7 +7,9 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool's nodes run yurthub in its mode
     metadata.gatekeeper.sh/version: 0.2.0
+    yurtgate.io/audit-only: "true"
     yurtgate.io/causes: '[{"ids":["conversion-failed"],"wayOut":"Read the log of the node''s conversion Job, mend the cause, and delete the Job to start another round. That restarts the node''s containers, so run `kubectl drain` first."},{"ids":["not-converted","no-yurthub"],"wayOut":"Run `kubectl drain` first, because a conversion can restart every container. Then install yurthub with `yurtgate node convert NODE`, and uncordon the node."},{"ids":["wrong-mode"],"wayOut":"The mode is set when a host joins. `yurtgate node move NODE --to POOL`, with its own pool, drains and deletes the Node, and prints the commands that reset the host and join in the right mode. Exempt a control-plane node instead, since a reset destroys its etcd member."}]'
+    yurtgate.io/needs: '{"pods":"a missing yurthub pod, or one in the wrong mode","jobToAudit":"yurthub"}'
     yurtgate.io/rule: node-yurthub
     yurtgate.io/severity: medium
     yurtgate.io/way-out: Give each member of a pool a yurthub in the pool's mode.
@@ -128,7 +130,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

@@ -9,6 +9,7 @@ metadata:
     metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["fields-lost"],"wayOut":"Write the pool through its stored API version. Update `apiVersion` in the manifest, or the client."}]'
+    yurtgate.io/needs: '{"state":"a write that would reset stored fields"}'
     yurtgate.io/rule: pool-api-version
     yurtgate.io/severity: high
     yurtgate.io/way-out: Write the pool through its stored API version. Update `apiVersion` in the manifest, or the client.
@@ -126,7 +127,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

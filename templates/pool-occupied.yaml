@@ -8,6 +8,7 @@ metadata:
     metadata.gatekeeper.sh/title: A pool outlives its nodes
     metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["occupied"],"wayOut":"Keep the pool, or first take its nodes out with `yurtgate node move NODE --to POOL` or, on OpenYurt 1.7, `yurtgate node release NODE`. Never delete a control-plane node."},{"ids":["held"],"wayOut":"A deletion cannot be undone. The pool goes once its nodes are out, by `yurtgate node move NODE --to POOL` or, on OpenYurt 1.7, `yurtgate node release NODE`. Never delete a control-plane node."},{"ids":["no-record","stale-record"],"wayOut":"If the pool is new, wait a moment. Otherwise run `yurtgate doctor`: the controller is down, or the SyncSet is gone."},{"ids":["not-guarded"],"wayOut":"Try again in a few seconds. Every write to the pool starts that wait again, so pause whatever keeps writing it, or check that it has no node and exempt it from this rule. If nothing writes it, run `yurtgate doctor`."},{"ids":["finalizer-dropped"],"wayOut":"Leave the finalizer to yurtgate-sync, which lifts it once the pool is empty. If the controller is gone for good, check that no node is in the pool, exempt the pool from this rule, and then remove the finalizer."}]'
+    yurtgate.io/needs: '{"records":"a pool with no record","members":"whether a pool has nodes","jobToDeny":"finalizer","refuses":"delete-pool"}'
     yurtgate.io/rule: pool-occupied
     yurtgate.io/severity: critical
     yurtgate.io/way-out: Keep a pool until its nodes have left, and keep yurtgate-sync running.
@@ -125,7 +126,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {
@@ -403,10 +412,7 @@ spec:
           	not _has_finalizer(request.new)
           }
 
-          _has_record if {
-          	record.field(request.name, "count") >= 0
-          	not record.field(request.name, "unpublished")
-          }
+          _has_record if record.field(request.name, "count") >= 0
 
           _occupancy := {
           	"text": concat("", ["it has ", _nodes(members), _listing(members), ". Release or delete its nodes first."]),

@@ -7,6 +7,7 @@ metadata:
     metadata.gatekeeper.sh/title: A pool's type label tells its type
     metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/causes: '[{"ids":["missing-label"],"wayOut":"Add the label. YurtAppSets that select pools by it will then deploy here too.","command":"kubectl label nodepools.apps.openyurt.io/<name> nodepool.openyurt.io/type=<details.expected> --overwrite"},{"ids":["wrong-label"],"wayOut":"Correct the label. YurtAppSets that select pools by it will then move their workloads to match.","command":"kubectl label nodepools.apps.openyurt.io/<name> nodepool.openyurt.io/type=<details.expected> --overwrite"}]'
+    yurtgate.io/needs: '{"jobToDeny":"type-label"}'
     yurtgate.io/rule: pool-type-label
     yurtgate.io/severity: medium
     yurtgate.io/way-out: Set the label to the pool's type in lower case, or remove it for the controller to add.
@@ -124,7 +125,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

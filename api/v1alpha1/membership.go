@@ -46,7 +46,7 @@ type MembershipSpec struct {
 	// FinalizerExpected is true while the controller keeps a finalizer on pools. One that
 	// lacks it is then not guarded, even if the controller has stopped and cannot say so.
 	FinalizerExpected bool `json:"finalizerExpected,omitempty"`
-	// Count is the number of nodes in the pool.
+	// Count is the number of nodes in the pool. The rules do not trust a record whose count is negative.
 	Count int `json:"count"`
 	// Sample names the first three members in sorted order, for messages.
 	Sample []string `json:"sample,omitempty"`
@@ -59,9 +59,6 @@ type MembershipSpec struct {
 	// YurthubObserved is true when yurthub's pods were looked for, so that a
 	// member without a working mode is known to have no pod.
 	YurthubObserved bool `json:"yurthubObserved,omitempty"`
-	// Unpublished is set only by the command line, on a record that it computed
-	// for a pool that has none in the cluster.
-	Unpublished bool `json:"unpublished,omitempty"`
 }
 
 // Closure is the time for which joins are refused. The controller keeps extending it, so a

@@ -101,7 +101,7 @@ func TestPolicyFlags(t *testing.T) {
 		{name: "an exemption without a reason", files: with(exists("parameters: {exemptions: [{node: n2}]}")), line: line, refusal: "exemptions[0].reason"},
 		{name: "an exemption without a selector", files: with(exists("parameters: {exemptions: [{reason: r}]}")), line: line, refusal: "exemptions[0]"},
 		{name: "a date for a time", files: with(exists("parameters: {exemptions: [{node: n2, reason: r, expires: 2030-01-01}]}")), line: line, refusal: "expires"},
-		{name: "no parameters", files: frozen(""), line: line, refusal: "lists no fields"},
+		{name: "no parameters", files: frozen(""), line: line, refusal: "its template requires some"},
 		{name: "no fields", files: frozen("parameters: {fields: []}"), line: line, refusal: "at least 1 items"},
 		{name: "an unknown mode", files: frozen("parameters: {fields: [{path: a, mode: frozen}]}"), line: line, refusal: "fields[0].mode"},
 		{name: "a malformed path", files: frozen(`parameters: {fields: [{path: "spec..a[0]"}]}`), line: line, refusal: "fields[0].path"},

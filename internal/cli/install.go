@@ -25,7 +25,7 @@ func newInstallCommand() *cobra.Command {
 		Use:   "install --enforcement dryrun|warn|deny",
 		Short: "Install the rules and the controller, or change their enforcement",
 		Long: `Install applies the embedded manifests in order and waits for each step. Run it again to
-upgrade, to change the enforcement, or to finish a run that was interrupted. Exemptions and other
+upgrade, to change the enforcement or the form, or to finish a run that was interrupted. Exemptions and other
 parameters that you set on the constraints stay.
 
 dryrun and warn are trials: they refuse nothing, and write to no Node or NodePool.`,
@@ -42,6 +42,7 @@ dryrun and warn are trials: they refuse nothing, and write to no Node or NodePoo
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&options.Enforcement, "enforcement", "", "What the rules do: dryrun, warn or deny (required)")
+	flags.BoolVar(&options.Compact, "compact", false, "Install one constraint for each action in place of one for each rule, which slows other writes less")
 	flags.StringVar(&options.Image, "image", "", "Image of yurtgate-sync")
 	flags.StringVar(&options.EdgeLabel, "edge-label", names.EdgeWorkerLabel, "Label that marks an edge worker")
 	flags.StringVar(&options.PoolLabel, "pool-label", names.PoolLabel, "Label that puts a node in a pool")

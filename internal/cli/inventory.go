@@ -40,8 +40,6 @@ pools and nodes, as YAML documents. A gator suite takes them as its inventory.`,
 				return errors.New("the input holds no NodePool: export both, with kubectl get nodepools,nodes")
 			}
 			for _, record := range state.Records() {
-				// These are the records to publish, whichever the input lacked.
-				record.Spec.Unpublished = false
 				text, err := yaml.Marshal(record)
 				if err != nil {
 					return err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
 
+	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/nodeops"
 	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
@@ -99,6 +103,9 @@ func (o *nodeOperation) showPlan(ctx context.Context, out *nodePrinter, selectio
 	if err != nil {
 		return nil, err
 	}
+	if err := o.chooseLabels(ctx, config); err != nil {
+		return nil, err
+	}
 	cluster, err := nodeops.Connect(ctx, config, o.options)
 	if err != nil {
 		return nil, err
@@ -110,6 +117,24 @@ func (o *nodeOperation) showPlan(ctx context.Context, out *nodePrinter, selectio
 	out.line("Plan for %s, which runs OpenYurt %s (by %s):", o.cluster.Context(), cluster.OpenYurt.Release, cluster.OpenYurt.Evidence)
 	out.plan(plan)
 	return plan, nil
+}
+
+// chooseLabels takes the labels that no flag names from the installed rules.
+func (o *nodeOperation) chooseLabels(ctx context.Context, config *rest.Config) error {
+	for flag, label := range map[string]string{"--pool-label": o.options.PoolLabel, "--edge-label": o.options.EdgeLabel} {
+		if faults := validation.IsQualifiedName(label); label != "" && len(faults) > 0 {
+			return fmt.Errorf("%s %q is no label key: %s", flag, label, faults[0])
+		}
+	}
+	if o.options.PoolLabel != "" && o.options.EdgeLabel != "" {
+		return nil
+	}
+	pool, edge, err := install.Labels(ctx, config)
+	if err != nil {
+		return fmt.Errorf("read the labels from the installed rules, or pass --pool-label and --edge-label: %w", err)
+	}
+	o.options.PoolLabel, o.options.EdgeLabel = cmp.Or(o.options.PoolLabel, pool), cmp.Or(o.options.EdgeLabel, edge)
+	return nil
 }
 
 func verdictOn(plan nodeops.Plan) error {

@@ -56,6 +56,7 @@ func TestANewRuleWorksAsOursDo(t *testing.T) {
 	rule := r.Summary.Sources[0].Rules[0]
 	assert.EqualValues(t, "checked", rule.Status)
 	assert.Equal(t, "low", rule.Severity)
+	assert.Len(t, rule.Exemptions, 1)
 }
 
 func TestBuildNamesTheLineOfAFault(t *testing.T) {

@@ -78,7 +78,7 @@ func (w *webhook) admit(ctx context.Context, request *admissionv1.AdmissionReque
 
 // checkState refuses to guess whether a pool that is about to go is empty.
 func (w *webhook) checkState(request *admissionv1.AdmissionRequest, subject input.Object) error {
-	guarded := slices.ContainsFunc(w.pack.Constraints, func(c *pack.Constraint) bool { return c.GetKind() == pack.KindPoolOccupied })
+	guarded := slices.ContainsFunc(w.pack.Constraints, func(c *pack.Constraint) bool { return c.Template.Needs.Members != "" })
 	if !guarded || subject.ID().GroupKind != names.PoolGroupKind || request.OldObject.Raw == nil || request.Operation == admissionv1.Create {
 		return nil
 	}

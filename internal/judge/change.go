@@ -19,7 +19,7 @@ import (
 func (w *webhook) deployAll(ctx context.Context, stages [][]change.Edit, deployer authenticationv1.UserInfo) error {
 	for i, stage := range stages {
 		if i > 0 {
-			if err := w.engine.PutRecords(ctx, w.state.Records()); err != nil {
+			if err := w.engine.PutRecords(ctx, w.state.RecordsToJudgeBy()); err != nil {
 				return err
 			}
 		}

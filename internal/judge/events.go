@@ -11,7 +11,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/policy"
-	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/policy/compact"
 )
 
 var (
@@ -32,7 +32,8 @@ func SumEvents(events []corev1.Event, rules []outcome.Rule) outcome.Admission {
 		if first := event.FirstTimestamp.UTC(); admission.Since.IsZero() || first.Before(admission.Since) {
 			admission.Since = first
 		}
-		namespace, rule, message := parts[1], parts[2], parts[3]
+		namespace := parts[1]
+		rule, message := compact.RuleOf(event.Annotations["constraint_kind"], parts[2], parts[3])
 		if !isOurs(event.Annotations["constraint_kind"], rule, rules) {
 			continue
 		}
@@ -50,7 +51,7 @@ func SumEvents(events []corev1.Event, rules []outcome.Rule) outcome.Admission {
 	admission.Events = slices.AppendSeq([]outcome.AdmissionEvent{}, maps.Values(sums))
 	slices.SortFunc(admission.Events, func(a, b outcome.AdmissionEvent) int {
 		return cmp.Or(
-			slices.Index(policy.Actions, a.Action)-slices.Index(policy.Actions, b.Action),
+			outcome.Rank(a.Action)-outcome.Rank(b.Action),
 			slices.Compare([]string{a.Rule, a.User, a.Kind, a.Namespace, a.Name}, []string{b.Rule, b.User, b.Kind, b.Namespace, b.Name}),
 		)
 	})
@@ -60,9 +61,9 @@ func SumEvents(events []corev1.Event, rules []outcome.Rule) outcome.Admission {
 // isOurs goes by the constraint's name where the event does not tell its kind.
 func isOurs(kind, name string, rules []outcome.Rule) bool {
 	if kind != "" {
-		return strings.HasPrefix(kind, pack.KindPrefix)
+		return strings.HasPrefix(kind, policy.KindPrefix)
 	}
 	return slices.ContainsFunc(rules, func(rule outcome.Rule) bool {
-		return rule.Name == name && strings.HasPrefix(rule.Kind, pack.KindPrefix)
+		return rule.Name == name && strings.HasPrefix(rule.Kind, policy.KindPrefix)
 	})
 }

@@ -38,7 +38,7 @@ func kindsRead(p *pack.Pack) input.Kinds {
 }
 
 func readsYurthub(p *pack.Pack) bool {
-	return len(gaps(p, checksOfPods, "")) > 0
+	return slices.ContainsFunc(p.Constraints, func(c *pack.Constraint) bool { return c.Template.Needs.Pods != "" })
 }
 
 // Whole takes the objects of some kinds from all the roots of a tree together.

@@ -111,7 +111,7 @@ func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snaps
 	for _, constraint := range p.Constraints {
 		r.matched[keyOf(constraint)] = 0
 	}
-	return r, e.PutRecords(ctx, state.Records())
+	return r, e.PutRecords(ctx, state.RecordsToJudgeBy())
 }
 
 func withVariables(manifests []input.Object) map[input.ID]bool {

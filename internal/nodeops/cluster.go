@@ -8,16 +8,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -65,6 +62,7 @@ type Cluster struct {
 // Connect learns what the cluster runs.
 func Connect(ctx context.Context, config *rest.Config, options Options) (c *Cluster, err error) {
 	c = &Cluster{config: rest.CopyConfig(config), evictor: evict.Evictor{Options: options.Drain}, allowControlPlane: options.AllowControlPlane}
+	c.poolLabel, c.edgeLabel = cmp.Or(options.PoolLabel, names.PoolLabel), cmp.Or(options.EdgeLabel, names.EdgeWorkerLabel)
 	if err := c.dial(); err != nil {
 		return nil, err
 	}
@@ -73,12 +71,6 @@ func Connect(ctx context.Context, config *rest.Config, options Options) (c *Clus
 	}
 	if c.poolVersion == "" {
 		return nil, errors.New("the cluster has no NodePool API: install OpenYurt first")
-	}
-	if c.poolLabel, err = c.chooseLabel(ctx, "pool", options.PoolLabel, names.PoolLabel); err != nil {
-		return nil, err
-	}
-	if c.edgeLabel, err = c.chooseLabel(ctx, "edge", options.EdgeLabel, names.EdgeWorkerLabel); err != nil {
-		return nil, err
 	}
 	if c.OpenYurt, err = openyurt.Detect(ctx, c.client, options.OpenYurtVersion, options.OpenYurtNamespace, c.poolVersion); err != nil {
 		return nil, err
@@ -100,24 +92,6 @@ func (c *Cluster) dial() (err error) {
 	}
 	c.evictor.Client, err = kubernetes.NewForConfig(c.config)
 	return err
-}
-
-// chooseLabel returns the override, else the pool or edge label that the installed rules read, else OpenYurt's.
-func (c *Cluster) chooseLabel(ctx context.Context, which, override, usual string) (string, error) {
-	if override != "" {
-		if faults := validation.IsQualifiedName(override); len(faults) > 0 {
-			return "", fmt.Errorf("--%s-label %q is no label key: %s", which, override, faults[0])
-		}
-		return override, nil
-	}
-	var constraint unstructured.Unstructured
-	constraint.SetAPIVersion("constraints.gatekeeper.sh/v1beta1")
-	constraint.SetKind("YurtgateNodePoolFixed")
-	if err := c.client.Get(ctx, client.ObjectKey{Name: "node-pool-fixed"}, &constraint); err != nil && !isAbsent(err) {
-		return "", fmt.Errorf("read the %s label, or pass --%[1]s-label: %[2]w", which, err)
-	}
-	label, _, err := unstructured.NestedString(constraint.Object, "spec", "parameters", which+"Label")
-	return cmp.Or(label, usual), err
 }
 
 // isAbsent is true if the object does not exist, or not even its kind.

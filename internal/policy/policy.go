@@ -14,6 +14,9 @@ func KindOf(prefix, id string) string {
 	return prefix
 }
 
+// LiftedName is what break-glass has a constraint match, so that it matches nothing.
+const LiftedName = "break-glass"
+
 // Severities lists how much a rule can matter, from most to least.
 var Severities = []string{"critical", "high", "medium", "low", "info"}
 
@@ -36,6 +39,25 @@ type Cause struct {
 	WayOut string   `json:"wayOut"`
 	// Command clears such a finding of a stored object, and loses nothing. It may hold <name> and <details.KEY>.
 	Command string `json:"command,omitempty"`
+}
+
+// Needs is what a rule depends on, beyond the request.
+type Needs struct {
+	// Each of these names the check that comes to nothing without some data, so that a report can say that it was not made.
+	Records string `json:"records,omitempty"`
+	Pods    string `json:"pods,omitempty"`
+	Members string `json:"members,omitempty"`
+	State   string `json:"state,omitempty"`
+	// OnlyWithState is true if the rule would take an unknown state for an empty one.
+	OnlyWithState bool `json:"onlyWithState,omitempty"`
+
+	// JobToDeny and JobToAudit are the controller's jobs that must run while the rule denies, or is audited.
+	JobToDeny  string `json:"jobToDeny,omitempty"`
+	JobToAudit string `json:"jobToAudit,omitempty"`
+	// UnguardedJob says what can go wrong if JobToDeny runs while the rule does not deny.
+	UnguardedJob string `json:"unguardedJob,omitempty"`
+	// Refuses is the forbidden request by which doctor proves the rule.
+	Refuses string `json:"refuses,omitempty"`
 }
 
 // Exemption is an entry of a constraint's exemptions parameter.
@@ -62,6 +84,10 @@ const (
 	SeverityAnnotation = "yurtgate.io/severity"
 	// AdmissionOnlyAnnotation is "true" on a template that can find nothing in a stored object.
 	AdmissionOnlyAnnotation = "yurtgate.io/admission-only"
+	// AuditOnlyAnnotation is "true" on a template that refuses no request.
+	AuditOnlyAnnotation = "yurtgate.io/audit-only"
+	// NeedsAnnotation holds Needs as JSON.
+	NeedsAnnotation = "yurtgate.io/needs"
 	// CausesAnnotation holds a JSON list of Cause.
 	CausesAnnotation = "yurtgate.io/causes"
 	WayOutAnnotation = "yurtgate.io/way-out"

@@ -10,7 +10,15 @@ _limit := 256
 #   A violation. Each `%s` in the format takes one of the list `args`, whatever its type. Long values are shortened
 #   so that the message fits in 256 bytes. `details.cause` is a stable id, and `details.key` tells apart one
 #   object's findings of one cause.
-new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+new(format, args, details) := {
+	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+	"details": details,
+}
+
+# One compact constraint runs many rules, and says here which of them is speaking.
+default _label := ""
+
+_label := sprintf("[%s] ", [input.rule])
 
 # Long values give way, so that the sentence stays whole.
 _fit(format, args) := sprintf(format, args) if {

@@ -14,6 +14,9 @@
 #   drop an entry of `previous-attributes` only together with the value on the node, which would else pass for its own.
 # custom:
 #   severity: high
+#   needs:
+#     jobToDeny: own-attributes
+#     unguardedJob: a kubelet can forge its record
 #   wayOut: >-
 #     Leave the bookkeeping annotations to OpenYurt and yurtgate-sync, and make sure that the latter runs (`yurtgate
 #     doctor`).

@@ -7,6 +7,9 @@
 #   and OpenYurt refuses a missing pool itself. The audit and gator deny.
 # custom:
 #   severity: high
+#   needs:
+#     state: joining a missing pool
+#     onlyWithState: true
 #   wayOut: Recreate the pool first. Then keep the node there, or release or move it.
 #   causes:
 #     - ids: [joins-unknown-pool]

@@ -11,6 +11,9 @@
 #   only that pool. None of this reads the cache, so it has no race.
 # custom:
 #   severity: critical
+#   needs:
+#     records: a node that was seen in another pool before
+#     refuses: relabel
 #   wayOut: >-
 #     Keep a node's pool labels as they were. The ways to leave a pool are `yurtgate node move NODE --to POOL` and, on
 #     OpenYurt 1.7, `yurtgate node release NODE`.

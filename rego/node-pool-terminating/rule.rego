@@ -9,6 +9,9 @@
 # custom:
 #   severity: high
 #   admissionOnly: true
+#   needs:
+#     state: joining a terminating pool
+#     onlyWithState: true
 #   wayOut: Join another pool, or wait until this one is gone and create it again.
 #   causes:
 #     - ids: [joins-terminating-pool]

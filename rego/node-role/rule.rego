@@ -8,6 +8,8 @@
 #   containers. kubeadm labels a node only after it has registered; that write passes, and the audit reports the node.
 # custom:
 #   severity: medium
+#   needs:
+#     state: an edge worker in a Cloud pool, or a control-plane node in an Edge pool
 #   wayOut: >-
 #     A node's edge worker label is `true` in an Edge pool only, and a control-plane node stays out of Edge pools.
 #   causes:

@@ -8,6 +8,10 @@
 #   a systemd unit, and the label `openyurt.io/is-edge-worker` is the only sign of it. The rule refuses no request.
 # custom:
 #   severity: medium
+#   auditOnly: true
+#   needs:
+#     pods: a missing yurthub pod, or one in the wrong mode
+#     jobToAudit: yurthub
 #   wayOut: Give each member of a pool a yurthub in the pool's mode.
 #   causes:
 #     - ids: [conversion-failed]

@@ -8,6 +8,8 @@
 # custom:
 #   severity: high
 #   admissionOnly: true
+#   needs:
+#     state: a write that would reset stored fields
 #   wayOut: Write the pool through its stored API version. Update `apiVersion` in the manifest, or the client.
 #   causes:
 #     - ids: [fields-lost]

@@ -8,6 +8,11 @@
 #   which asks the API server, can know that it may go. A pool that has just changed is deletable a few seconds later.
 # custom:
 #   severity: critical
+#   needs:
+#     records: a pool with no record
+#     members: whether a pool has nodes
+#     jobToDeny: finalizer
+#     refuses: delete-pool
 #   wayOut: Keep a pool until its nodes have left, and keep yurtgate-sync running.
 #   causes:
 #     - ids: [occupied]
@@ -130,10 +135,7 @@ _is_newer_than_its_record if {
 	not _has_finalizer(request.new)
 }
 
-_has_record if {
-	record.field(request.name, "count") >= 0
-	not record.field(request.name, "unpublished")
-}
+_has_record if record.field(request.name, "count") >= 0
 
 _occupancy := {
 	"text": concat("", ["it has ", _nodes(members), _listing(members), ". Release or delete its nodes first."]),

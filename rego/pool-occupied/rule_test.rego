@@ -14,7 +14,7 @@ test_only_a_trusted_empty_record_admits_a_deletion if {
 	_causes(_deletion, {"count": 1}) == ["occupied"]
 	_causes(_deletion, {"guarded": false}) == ["not-guarded"]
 	_causes(_deletion, {"pool": {"uid": "earlier"}}) == ["stale-record"]
-	every damage in [{"format": 2}, {"count": -1}, {"count": null}, {"unpublished": true}] {
+	every damage in [{"format": 2}, {"count": -1}, {"count": null}] {
 		_causes(_deletion, damage) == ["no-record"]
 	}
 }

@@ -7,6 +7,8 @@
 #   The controller never changes a label that is there, so an exemption holds.
 # custom:
 #   severity: medium
+#   needs:
+#     jobToDeny: type-label
 #   wayOut: Set the label to the pool's type in lower case, or remove it for the controller to add.
 #   causes:
 #     - ids: [missing-label]

@@ -184,7 +184,7 @@ cases:
         details: {cause: no-record}
 
   - name: a record that the cluster lacks
-    records: {edge-a: {unpublished: true}}
+    records: {edge-a: {count: -1}}
     violations:
       - message: 'NodePool edge-a is not guarded: Gatekeeper has no membership record of it. If the pool is new, wait a moment; else check yurtgate-sync and the SyncSet.'
         details: {cause: no-record}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +18,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/cli"
+	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/compact"
 )
 
 // patience is generous, since the machine may be loaded. A passing test never waits it out.
@@ -59,13 +62,9 @@ func awaitGone(t testing.TB, object client.Object) {
 
 // constraintOf returns the handle of an installed rule's constraint.
 func constraintOf(rule string) *unstructured.Unstructured {
-	kind := "Yurtgate"
-	for word := range strings.SplitSeq(rule, "-") {
-		kind += strings.ToUpper(word[:1]) + word[1:]
-	}
 	var constraint unstructured.Unstructured
 	constraint.SetAPIVersion("constraints.gatekeeper.sh/v1beta1")
-	constraint.SetKind(kind)
+	constraint.SetKind(policy.KindOf(policy.KindPrefix, rule))
 	constraint.SetName(rule)
 	return &constraint
 }
@@ -74,13 +73,27 @@ func constraintOf(rule string) *unstructured.Unstructured {
 func awaitAuditFinding(t testing.TB, rule, text string) {
 	t.Helper()
 	eventually(t, func(c *assert.CollectT) {
-		violations, _, _ := unstructured.NestedSlice(get(c, constraintOf(rule)).Object, "status", "violations")
-		var messages []string
+		if inCompactForm {
+			assert.Regexp(c, `\[`+rule+`\] .*`+regexp.QuoteMeta(text), auditMessages(c, compact.Kind))
+		} else {
+			assert.Contains(c, auditMessages(c, constraintOf(rule).GetKind()), text)
+		}
+	})
+}
+
+func auditMessages(t require.TestingT, kind string) string {
+	var constraints unstructured.UnstructuredList
+	constraints.SetAPIVersion("constraints.gatekeeper.sh/v1beta1")
+	constraints.SetKind(kind + "List")
+	require.NoError(t, admin.List(background, &constraints))
+	var messages []string
+	for _, constraint := range constraints.Items {
+		violations, _, _ := unstructured.NestedSlice(constraint.Object, "status", "violations")
 		for _, violation := range violations {
 			messages = append(messages, violation.(map[string]any)["message"].(string))
 		}
-		assert.Contains(c, strings.Join(messages, "\n"), text)
-	})
+	}
+	return strings.Join(messages, "\n")
 }
 
 // stopGatekeeper stops it until the test ends, or starts it again.

@@ -89,7 +89,9 @@ func TestTheExampleRulesAreEnforced(t *testing.T) {
 	require.NoError(t, kubeletOf(t, "berlin-1").Create(background, nodeIn("store-berlin", "berlin-1")))
 	t.Cleanup(func() { purge(t, nodeIn("", "berlin-1")) })
 	kubectl(t, "", "patch", "examplepoolsize", "pool-size", "--type=merge", "-p", `{"spec":{"parameters":{"maxNodes":1}}}`)
-	eventually(t, func(c *assert.CollectT) { refusedBy(c, register("berlin-2"), "pool-size", "has reached its limit of 1") })
+	eventually(t, func(c *assert.CollectT) {
+		refusedBy(c, register("berlin-2"), "pool-size", "has reached its limit of 1")
+	})
 
 	awaitDeletable(t, inUse)
 	kubectl(t, "---\n"+appSet, "apply", "-f", "-")

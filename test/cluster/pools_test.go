@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -11,6 +12,8 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/compact"
 )
 
 // through returns the same pool under another API version.
@@ -134,8 +137,15 @@ func exempt(t testing.TB, rule, pool string) {
 // withRuleLifted makes a constraint match nothing, as docs/webhooks.md describes, until act has passed.
 func withRuleLifted(t testing.TB, rule string, act func(*assert.CollectT)) {
 	t.Helper()
-	require.NoError(t, patch(admin, constraintOf(rule), `spec: {match: {name: break-glass}}`))
-	defer func() { require.NoError(t, patch(admin, constraintOf(rule), `spec: {match: {name: null}}`)) }()
+	constraint, lift, restore := constraintOf(rule), `spec: {match: {name: break-glass}}`, `spec: {match: {name: null}}`
+	if inCompactForm {
+		const format = `spec: {parameters: {rules: {%s: {lifted: %s}}}}`
+		lift, restore = fmt.Sprintf(format, rule, "true"), fmt.Sprintf(format, rule, "null")
+		constraint.SetKind(compact.Kind)
+		constraint.SetName(compact.Name(policy.Deny))
+	}
+	require.NoError(t, patch(admin, constraint, lift))
+	defer func() { require.NoError(t, patch(admin, constraint, restore)) }()
 	eventually(t, act)
 }
 

@@ -45,6 +45,7 @@ func TestMessagesFitWithTheLongestNames(t *testing.T) {
 		return []byte(longest.Replace(string(text)))
 	}
 	eachRule(t, func(t *testing.T, rule *project.Rule) {
+		framework := newCompactFramework(t)
 		for _, c := range slices.DeleteFunc(slices.Clone(rule.Cases), func(c fixture.Case) bool { return len(c.Violations) == 0 }) {
 			request := c.Review().DeepCopy()
 			request.Object.Raw, request.OldObject.Raw = lengthen(request.Object.Raw), lengthen(request.OldObject.Raw)
@@ -52,12 +53,21 @@ func TestMessagesFitWithTheLongestNames(t *testing.T) {
 			for i := range c.Records {
 				c.Records[i] = lengthen(c.Records[i])
 			}
-			violations := review(t, engineFor(t, c.Constraint, c.Records...), request)
-			require.Len(t, violations, len(c.Violations), c.Name)
-			for _, violation := range violations {
-				assert.LessOrEqual(t, len(violation.Message), 256, violation.Message)
-				assert.Regexp(t, `[^.]\.$`, violation.Message)
-				assert.NotRegexp(t, `is\simmutable|immutable\sfield|%!`, violation.Message)
+			var messages []string
+			for _, violation := range review(t, engineFor(t, c.Constraint, c.Records...), request) {
+				messages = append(messages, violation.Message)
+			}
+			require.Len(t, messages, len(c.Violations), c.Name)
+			if rule.Default != nil {
+				for _, violation := range framework.review(t, folded(t, rule.ID, c.Constraint), c.Records, request) {
+					messages = append(messages, violation.Message)
+				}
+				require.Len(t, messages, 2*len(c.Violations), c.Name)
+			}
+			for _, message := range messages {
+				assert.LessOrEqual(t, len(message), 256, message)
+				assert.Regexp(t, `[^.]\.$`, message)
+				assert.NotRegexp(t, `is\simmutable|immutable\sfield|%!`, message)
 			}
 		}
 	})

@@ -78,7 +78,8 @@ spec:
                 - until
                 type: object
               count:
-                description: Count is the number of nodes in the pool.
+                description: Count is the number of nodes in the pool. The rules do
+                  not trust a record whose count is negative.
                 type: integer
               countOnly:
                 description: 'CountOnly is true for a pool too large to list: Members
@@ -187,11 +188,6 @@ spec:
                 items:
                   type: string
                 type: array
-              unpublished:
-                description: |-
-                  Unpublished is set only by the command line, on a record that it computed
-                  for a pool that has none in the cluster.
-                type: boolean
               yurthubObserved:
                 description: |-
                   YurthubObserved is true when yurthub's pods were looked for, so that a

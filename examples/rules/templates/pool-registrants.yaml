@@ -7,6 +7,7 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: Only those who are named put a node in a pool
     yurtgate.io/admission-only: "true"
+    yurtgate.io/needs: '{"state":"what it reads from the pools'' records"}'
     yurtgate.io/rule: pool-registrants
     yurtgate.io/severity: high
     yurtgate.io/way-out: Join the node's own pool, or add its user to the constraint.
@@ -145,7 +146,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

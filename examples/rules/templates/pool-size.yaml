@@ -6,6 +6,7 @@ metadata:
     description: A site's uplink and its leader yurthub serve only so many nodes.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool has at most so many nodes
+    yurtgate.io/needs: '{"state":"what it reads from the pools'' records"}'
     yurtgate.io/rule: pool-size
     yurtgate.io/severity: medium
     yurtgate.io/way-out: Join another pool, or raise the constraint's `maxNodes`.
@@ -127,7 +128,15 @@ spec:
           # Gatekeeper's audit cuts a message here, and the way out comes last.
           _limit := 256
 
-          new(format, args, details) := {"msg": _defuse(_fit(format, [_text(arg) | some arg in args])), "details": details}
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

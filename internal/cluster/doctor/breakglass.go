@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
@@ -21,11 +22,11 @@ func checkBreakGlass(_ context.Context, in *installation) Result {
 	for _, c := range in.pack.Constraints {
 		if c.IsLifted() {
 			lifted = append(lifted, "the rule "+c.GetName())
-			undo = append(undo, fmt.Sprintf(`kubectl patch %s %s --type=merge -p '{"spec":{"match":{"name":null}}}'`, c.Template.Name, c.GetName()))
+			undo = append(undo, c.EndOfLift())
 		}
 	}
 	if len(lifted) > 0 {
-		return failed("break-glass has switched off "+strings.Join(lifted, ", "), strings.Join(undo, "; "))
+		return failed("break-glass has switched off "+strings.Join(lifted, ", "), strings.Join(slices.Compact(undo), "; "))
 	}
 	return passed("not in use")
 }

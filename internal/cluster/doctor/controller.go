@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -20,13 +21,6 @@ import (
 )
 
 const fixController = "See why it does not work: kubectl -n " + names.Namespace + " logs deployment/" + names.Controller
-
-// jobOfDenial is the job that a rule needs once it denies.
-var jobOfDenial = map[string]string{
-	pack.KindPoolOccupied:      jobs.Finalizer,
-	pack.KindPoolTypeLabel:     jobs.TypeLabel,
-	pack.KindNodeOwnAttributes: jobs.OwnAttributes,
-}
 
 func checkLease(_ context.Context, in *installation) Result {
 	lease := in.lease.Spec
@@ -54,8 +48,13 @@ func checkJobs(_ context.Context, in *installation) Result {
 			}
 		}
 	}
-	if slices.Contains(running, jobs.OwnAttributes) && !slices.ContainsFunc(in.constraints(pack.KindNodeOwnAttributes), denies) {
-		faults = append(faults, "the job own-attributes is on, but node-own-attributes does not deny, so a kubelet can forge its record")
+	// A rule that has no constraint at all leaves its job unguarded too.
+	for _, template := range in.pack.Templates {
+		needs := template.Needs
+		isGuard := func(c *pack.Constraint) bool { return c.Template == template && denies(c) }
+		if needs.UnguardedJob != "" && slices.Contains(running, needs.JobToDeny) && !slices.ContainsFunc(in.pack.Constraints, isGuard) {
+			faults = append(faults, fmt.Sprintf("the job %s is on, but %s does not deny, so %s", needs.JobToDeny, template.Rule, needs.UnguardedJob))
+		}
 	}
 	if len(faults) > 0 {
 		return failed(some(faults), "Include that job's component from deploy/components, which also grants its RBAC, or set the rule to dryrun.")
@@ -67,10 +66,10 @@ func jobsNeededBy(c *pack.Constraint) (needed []string) {
 	if c.Template.Annotations[policy.SyncDataAnnotation] != "" {
 		needed = append(needed, jobs.Records)
 	}
-	if c.GetKind() == pack.KindNodeYurthub && c.ActionAt(engine.Audit) != "" {
-		needed = append(needed, jobs.Yurthub)
+	if job := c.Template.Needs.JobToAudit; job != "" && c.ActionAt(engine.Audit) != "" {
+		needed = append(needed, job)
 	}
-	if job, ok := jobOfDenial[c.GetKind()]; ok && denies(c) {
+	if job := c.Template.Needs.JobToDeny; job != "" && denies(c) {
 		needed = append(needed, job)
 	}
 	return needed
@@ -84,6 +83,11 @@ func checkPoolLabel(_ context.Context, in *installation) Result {
 			if value, ok := strings.CutPrefix(arg, "--pool-label="); ok && value != label {
 				others = append(others, "the controller reads "+value)
 			}
+		}
+	}
+	for _, c := range in.pack.Constraints {
+		if c.Template.Takes("poolLabel") && cmp.Or(c.PoolLabel(), names.PoolLabel) != label {
+			others = append(others, "the constraint "+c.GetName()+" sets no poolLabel")
 		}
 	}
 	for _, webhook := range in.webhooks.Webhooks {

@@ -54,7 +54,7 @@ func checkConstraints(_ context.Context, in *installation) Result {
 	case len(in.pack.Constraints) == 0:
 		return failed("no yurtgate constraint is installed", fixInstall)
 	case len(faults) > 0:
-		return failed(some(faults), "Correct that constraint, and read the log of that Gatekeeper pod.")
+		return failed(some(slices.Compact(faults)), "Correct that constraint, and read the log of that Gatekeeper pod.")
 	}
 	return passed("%d are loaded, of which %d deny", len(in.pack.Constraints), denying)
 }

@@ -99,9 +99,9 @@ func (in *installation) readParts(ctx context.Context, config *rest.Config, opti
 	return err
 }
 
-// constraints returns the installed constraints of a kind.
-func (in *installation) constraints(kind string) []*pack.Constraint {
-	return in.pack.Without(func(c *pack.Constraint) bool { return c.GetKind() != kind }).Constraints
+// refusing returns the installed rules that must refuse one of the probes.
+func (in *installation) refusing(request string) *pack.Pack {
+	return in.pack.Without(func(c *pack.Constraint) bool { return c.Template.Needs.Refuses != request })
 }
 
 func denies(c *pack.Constraint) bool {
@@ -110,7 +110,7 @@ func denies(c *pack.Constraint) bool {
 
 // isTrial reports whether the rules that need our webhooks are installed, and none of them denies.
 func (in *installation) isTrial() bool {
-	guards := slices.Concat(in.constraints(pack.KindNodePoolFixed), in.constraints(pack.KindPoolOccupied))
+	guards := slices.Concat(in.refusing(relabel).Constraints, in.refusing(deletePool).Constraints)
 	return len(guards) > 0 && !slices.ContainsFunc(guards, denies)
 }
 

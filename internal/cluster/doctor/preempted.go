@@ -46,7 +46,7 @@ func (in *installation) retrace(ctx context.Context, p probe, a attempt) Result 
 	if slices.Contains(install.LiftedWebhooks(&in.webhooks), p.webhook) {
 		faults = append(faults, "break-glass has switched off "+p.webhook)
 	}
-	rules := in.pack.Without(func(c *pack.Constraint) bool { return c.GetKind() != p.kind })
+	rules := in.refusing(p.request)
 	for _, constraint := range rules.Constraints {
 		faults = slices.Concat(faults, in.podFaults(constraint.Template.Origin), in.podFaults(constraint.Origin))
 	}

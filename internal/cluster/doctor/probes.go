@@ -18,10 +18,15 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
+// The forbidden requests, as a rule's METADATA names the one that it refuses.
+const (
+	relabel    = "relabel"
+	deletePool = "delete-pool"
+)
+
 // probe is a forbidden request, sent as a server-side dry run.
 type probe struct {
-	// kind is that of the constraint that must refuse it.
-	kind string
+	request string
 	// webhook, if set, is ours that sends it to Gatekeeper, and lets it be retraced when another refuses first.
 	webhook string
 	// attempts are tried until one gives an answer that is not another webhook's refusal.
@@ -35,12 +40,12 @@ type attempt struct {
 }
 
 func probeRelabel(ctx context.Context, in *installation) Result {
-	return in.run(ctx, probe{kind: pack.KindNodePoolFixed, webhook: "nodes.yurtgate.io", attempts: in.relabels("")})
+	return in.run(ctx, probe{request: relabel, webhook: "nodes.yurtgate.io", attempts: in.relabels("")})
 }
 
 // probeRelabelThroughStatus is never retraced: it is the proof that our webhooks reach Gatekeeper.
 func probeRelabelThroughStatus(ctx context.Context, in *installation) Result {
-	return in.run(ctx, probe{kind: pack.KindNodePoolFixed, attempts: in.relabels("status")})
+	return in.run(ctx, probe{request: relabel, attempts: in.relabels("status")})
 }
 
 func (in *installation) relabels(subresource string) func(membership.Node) ([]attempt, error) {
@@ -66,7 +71,7 @@ func (in *installation) relabels(subresource string) func(membership.Node) ([]at
 }
 
 func probeDeletion(ctx context.Context, in *installation) Result {
-	return in.run(ctx, probe{kind: pack.KindPoolOccupied, webhook: "nodepools.yurtgate.io", attempts: func(subject membership.Node) ([]attempt, error) {
+	return in.run(ctx, probe{request: deletePool, webhook: "nodepools.yurtgate.io", attempts: func(subject membership.Node) ([]attempt, error) {
 		stored, err := in.stored(names.PoolGroupKind, subject.Pool)
 		return []attempt{{action: "deleting the occupied pool " + subject.Pool, pool: subject.Pool, stored: stored}}, err
 	}})
@@ -88,9 +93,9 @@ func (in *installation) send(ctx context.Context, a attempt) error {
 }
 
 func (in *installation) run(ctx context.Context, p probe) (result Result) {
-	constraints := in.constraints(p.kind)
+	constraints := in.refusing(p.request).Constraints
 	if len(constraints) == 0 {
-		return failed("no constraint of the kind "+p.kind+" is installed", fixInstall)
+		return failed("the rule that refuses this is not installed", fixInstall)
 	}
 	if !slices.ContainsFunc(constraints, denies) {
 		return Result{Status: Trial, Detail: constraints[0].GetName() + " does not deny"}

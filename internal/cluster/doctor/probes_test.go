@@ -12,7 +12,7 @@ import (
 func TestOnlyOurOwnRefusalIsProof(t *testing.T) {
 	p, err := pack.Load(pack.Options{})
 	require.NoError(t, err)
-	occupied := (&installation{pack: p}).constraints(pack.KindPoolOccupied)
+	occupied := (&installation{pack: p}).refusing(deletePool).Constraints
 
 	for answer, want := range map[string]Status{
 		`admission webhook "nodepools.yurtgate.io" denied the request: [pool-occupied] NodePool a cannot be deleted: it has 1 node`: Pass,

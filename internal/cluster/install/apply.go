@@ -40,28 +40,6 @@ func (c *cluster) apply(ctx context.Context, objects []object) error {
 	return nil
 }
 
-// lower applies the constraints that exist already, so that none denies once the controller's jobs are off.
-// It adds no parameter, since their templates may still be an earlier release's.
-func (c *cluster) lower(ctx context.Context, constraints []object) error {
-	var existing []object
-	for _, wanted := range constraints {
-		live, lowered := wanted.DeepCopy(), wanted.DeepCopy()
-		if err := c.client.Get(ctx, client.ObjectKeyFromObject(live), live); isAbsent(err) {
-			continue
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", describe(wanted), err)
-		}
-		parameters, _, _ := unstructured.NestedMap(wanted.Object, "spec", "parameters")
-		for name := range parameters {
-			if !hasParameter(live, name) {
-				unstructured.RemoveNestedField(lowered.Object, "spec", "parameters", name)
-			}
-		}
-		existing = append(existing, lowered)
-	}
-	return c.apply(ctx, existing)
-}
-
 func hasParameter(constraint object, name string) bool {
 	_, found, _ := unstructured.NestedFieldNoCopy(constraint.Object, "spec", "parameters", name)
 	return found
@@ -97,7 +75,7 @@ func (c *cluster) announce(notices ...string) {
 	}
 }
 
-// applyOver keeps the parameters that others have set, such as exemptions, and names every other change that it undoes.
+// applyOver names every change by others that it undoes.
 func (c *cluster) applyOver(ctx context.Context, applied object) error {
 	err := c.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied))
 	var refusal *apierrors.StatusError
@@ -106,14 +84,7 @@ func (c *cluster) applyOver(ctx context.Context, applied object) error {
 	}
 	var notices []string
 	for _, conflict := range refusal.Status().Details.Causes {
-		verb := "Resetting"
-		// The label keys are flags of install, since the controller and the webhooks must read the same.
-		if parameter, ok := strings.CutPrefix(conflict.Field, ".spec.parameters."); ok && isConstraint(applied) && parameter != "poolLabel" && parameter != "edgeLabel" {
-			verb = "Keeping"
-			parameter, _, _ = strings.Cut(parameter, ".")
-			unstructured.RemoveNestedField(applied.Object, "spec", "parameters", parameter)
-		}
-		notices = append(notices, fmt.Sprintf("%s your %s of %s", verb, strings.TrimPrefix(conflict.Field, "."), describe(applied)))
+		notices = append(notices, fmt.Sprintf("Resetting your %s of %s", strings.TrimPrefix(conflict.Field, "."), describe(applied)))
 	}
 	if err := c.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied), client.ForceOwnership); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -35,15 +36,20 @@ func Install(ctx context.Context, config *rest.Config, options Options, progress
 	if options.Enforcement == Deny {
 		return c.perform(ctx, c.enforcingSteps(stages, options))
 	}
+	options.Compact = !options.Compact
+	otherForm, err := Render(options)
+	if err != nil {
+		return err
+	}
 	c.isTrial = true
-	return c.perform(ctx, c.trialSteps(stages))
+	return c.perform(ctx, c.trialSteps(stages, otherForm))
 }
 
 // enforcingSteps start nothing that refuses before the controller that it relies on is ready.
 func (c *cluster) enforcingSteps(stages Stages, options Options) []step {
 	return []step{
 		{"Checking the cluster", func(ctx context.Context) error {
-			if err := c.checkAPIs(stages); err != nil {
+			if err := c.checkCluster(ctx, stages); err != nil {
 				return err
 			}
 			return c.checkWebhookTarget(ctx, options)
@@ -62,11 +68,13 @@ func (c *cluster) enforcingSteps(stages Stages, options Options) []step {
 }
 
 // trialSteps first undo what a deny install refuses, whether or not Gatekeeper runs or the controller can start.
-func (c *cluster) trialSteps(stages Stages) []step {
+func (c *cluster) trialSteps(stages, otherForm Stages) []step {
 	return []step{
-		{"Checking the cluster", func(context.Context) error { return c.checkAPIs(stages) }},
+		{"Checking the cluster", func(ctx context.Context) error { return c.checkCluster(ctx, stages) }},
 		c.removeWebhooksStep(),
-		{"Lowering any constraints", func(ctx context.Context) error { return c.lower(ctx, stages.Constraints) }},
+		{"Lowering any constraints", func(ctx context.Context) error {
+			return c.lower(ctx, slices.Concat(stages.Constraints, otherForm.Constraints))
+		}},
 		c.baseStep(stages),
 		c.constraintsStep(stages),
 		c.pruneStep(stages),
@@ -86,10 +94,7 @@ func (c *cluster) baseStep(stages Stages) step {
 
 func (c *cluster) constraintsStep(stages Stages) step {
 	return step{"Applying the constraints", func(ctx context.Context) error {
-		if err := c.apply(ctx, stages.Constraints); err != nil {
-			return err
-		}
-		return c.awaitGatekeeper(ctx, stages.Constraints)
+		return c.putConstraints(ctx, stages.Constraints, c.awaitGatekeeper)
 	}}
 }
 
@@ -104,8 +109,8 @@ func (c *cluster) pruneStep(stages Stages) step {
 	}}
 }
 
-// checkAPIs fails before the first write if the cluster lacks a kind that no step creates.
-func (c *cluster) checkAPIs(stages Stages) error {
+// checkCluster fails before the first write if the cluster lacks a kind that no step creates, or a user would lose a setting.
+func (c *cluster) checkCluster(ctx context.Context, stages Stages) error {
 	for _, wanted := range ofKind(stages.All(), templateKind, syncSetKind) {
 		kind := wanted.GroupVersionKind()
 		_, err := c.client.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
@@ -116,7 +121,7 @@ func (c *cluster) checkAPIs(stages Stages) error {
 			return err
 		}
 	}
-	return nil
+	return c.checkForm(ctx, stages.Constraints)
 }
 
 // mutatingPolicyVersion returns the chosen version, or else the newest, if the cluster serves it.

@@ -35,7 +35,9 @@ const (
 
 // Options choose an overlay and adjust it. An empty field keeps the overlay's value.
 type Options struct {
-	Enforcement    string
+	Enforcement string
+	// Compact chooses one constraint for each action over one for each rule.
+	Compact        bool
 	Image          string
 	PoolLabel      string
 	EdgeLabel      string
@@ -58,6 +60,13 @@ func (o Options) withDefaults() Options {
 	o.GatekeeperService = cmp.Or(o.GatekeeperService, DefaultGatekeeperService)
 	o.GatekeeperWebhooks = cmp.Or(o.GatekeeperWebhooks, names.GatekeeperWebhooks)
 	return o
+}
+
+func (o Options) overlay() string {
+	if o.Compact {
+		return "compact-" + o.Enforcement
+	}
+	return o.Enforcement
 }
 
 func (o Options) validate() error {

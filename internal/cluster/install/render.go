@@ -48,7 +48,7 @@ func Render(options Options) (Stages, error) {
 	settings.Reorder = krusty.ReorderOptionLegacy // the namespace first, the Deployment after its RBAC
 	built, err := krusty.MakeKustomizer(settings).Run(files, "/install")
 	if err != nil {
-		return Stages{}, fmt.Errorf("build the %s overlay: %w", options.Enforcement, err)
+		return Stages{}, fmt.Errorf("build the %s overlay: %w", options.overlay(), err)
 	}
 
 	byStage := map[string][]object{}
@@ -105,7 +105,7 @@ data: {poolLabel: %q, edgeLabel: %q}
 
 func kustomization(options Options) types.Kustomization {
 	k := types.Kustomization{
-		Resources:  []string{"../deploy/overlays/" + options.Enforcement, "settings.yaml"},
+		Resources:  []string{"../deploy/overlays/" + options.overlay(), "settings.yaml"},
 		Components: []string{"../deploy/components/pool-label"},
 	}
 	// An earlier release's CRDs lack the parameter, and only a running Gatekeeper upgrades them.

@@ -53,7 +53,7 @@ func actionsOf(stages install.Stages) map[string]string {
 }
 
 func TestEachLevelSetsEveryRule(t *testing.T) {
-	always := map[string]string{"node-pool-required": "dryrun", "node-yurthub": "scoped/dryrun"}
+	always := map[string]string{"node-pool-required": "scoped/dryrun", "node-yurthub": "scoped/dryrun"}
 	for level, special := range map[string]map[string]string{
 		install.DryRun: {"node-pool-exists": "scoped/dryrun/dryrun"},
 		install.Warn:   {"node-pool-exists": "scoped/warn/warn", "node-own-attributes": "dryrun"},

@@ -82,15 +82,11 @@ func constraintKind(template object) schema.GroupVersionKind {
 }
 
 func (c *cluster) pruneConstraints(ctx context.Context, keep []object) error {
-	templates, err := c.ourTemplates(ctx)
+	live, err := c.ourConstraints(ctx)
 	if err != nil {
 		return err
 	}
-	kinds := make([]schema.GroupVersionKind, len(templates))
-	for i, template := range templates {
-		kinds[i] = constraintKind(template)
-	}
-	return c.prune(ctx, stageConstraints, kinds, keep)
+	return c.delete(ctx, without(live, keep))
 }
 
 // pruneTemplates spares a template that a user's own constraints use, since they would go with it.

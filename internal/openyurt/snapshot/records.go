@@ -22,7 +22,18 @@ func (s *Snapshot) Records() []v1alpha1.NodePoolMembership {
 			*spec = published
 		}
 		spec.YurthubObserved = s.Has(names.PodGroupKind) || published.YurthubObserved && !published.CountOnly
-		spec.Unpublished = !ok && s.Has(names.RecordGroupKind)
+	}
+	return records
+}
+
+// RecordsToJudgeBy is Records, but with no count for a pool that the input shows to have no record.
+// That pool is then found unguarded, as Gatekeeper finds it, while its nodes are not taken for orphans.
+func (s *Snapshot) RecordsToJudgeBy() []v1alpha1.NodePoolMembership {
+	records := s.Records()
+	for i := range records {
+		if _, ok := s.Published(records[i].Name); !ok && s.Has(names.RecordGroupKind) {
+			records[i].Spec.Count = -1
+		}
 	}
 	return records
 }
@@ -46,7 +57,7 @@ func (s *Snapshot) KnowsMembers(pool string) bool {
 // Published returns the input's record of a pool, unless it is that of an earlier pool of the name.
 func (s *Snapshot) Published(pool string) (v1alpha1.MembershipSpec, bool) {
 	spec, uid := s.published[pool].Spec, s.pools[pool].UID
-	if spec.Format != v1alpha1.Format || spec.Unpublished || uid != "" && spec.Pool.UID != "" && uid != spec.Pool.UID {
+	if spec.Format != v1alpha1.Format || uid != "" && spec.Pool.UID != "" && uid != spec.Pool.UID {
 		return v1alpha1.MembershipSpec{}, false
 	}
 	return spec, true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/compact"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -28,6 +30,8 @@ type Constraint struct {
 	parameters sharedParameters
 	isDefault  bool
 	matches    input.Kinds
+	// liftedEntry is the key under which a compact constraint lifts the rule.
+	liftedEntry string
 }
 
 type constraintSpec struct {
@@ -57,13 +61,51 @@ func newConstraint(object input.Object, template *Template) (*Constraint, error)
 	if err := util.ValidateEnforcementAction(util.EnforcementAction(c.spec.Action), c.Object); err != nil {
 		return nil, err
 	}
+	if err := c.settleAdmission(); err != nil {
+		return nil, err
+	}
 	switch {
 	case c.spec.Parameters == nil && template.needsParameters():
-		return nil, errors.New("spec.parameters is missing, so it lists no fields")
+		return nil, errors.New("spec.parameters is missing, and its template requires some")
 	case c.spec.Parameters != nil && template.IsOurs():
 		return c, json.Unmarshal(*c.spec.Parameters, &c.parameters)
 	}
 	return c, nil
+}
+
+// settleAdmission has a report on a request list the same rules, however their constraints save the webhook's time.
+func (c *Constraint) settleAdmission() error {
+	switch action := c.ActionAt(util.WebhookEnforcementPoint); {
+	case c.Template.isAuditOnly && action != "":
+		return c.setActionAt("", util.WebhookEnforcementPoint)
+	case c.Template.IsOurs() && !c.Template.isAuditOnly && action == "" && c.ActionAt(util.GatorEnforcementPoint) == policy.Dryrun:
+		return c.setActionAt(policy.Dryrun, util.WebhookEnforcementPoint)
+	}
+	return nil
+}
+
+// setActionAt scopes the constraint, to change its action at some points. The empty action takes it off them.
+func (c *Constraint) setActionAt(action policy.Action, points ...string) error {
+	var scoped []apiconstraints.ScopedEnforcementAction
+	var fields []any
+	for _, point := range []string{util.WebhookEnforcementPoint, util.AuditEnforcementPoint, util.GatorEnforcementPoint} {
+		at := c.ActionAt(point)
+		if slices.Contains(points, point) {
+			at = action
+		}
+		if at != "" {
+			scoped = append(scoped, apiconstraints.ScopedEnforcementAction{Action: string(at), EnforcementPoints: []apiconstraints.EnforcementPoint{{Name: point}}})
+			fields = append(fields, map[string]any{"action": string(at), "enforcementPoints": []any{map[string]any{"name": point}}})
+		}
+	}
+	if len(scoped) == 0 {
+		return nil
+	}
+	c.spec.Action, c.spec.Scoped = policy.Action(util.Scoped), scoped
+	return errors.Join(
+		unstructured.SetNestedField(c.Object, string(util.Scoped), "spec", "enforcementAction"),
+		unstructured.SetNestedSlice(c.Object, fields, "spec", "scopedEnforcementActions"),
+	)
 }
 
 // Covers reports whether spec.match.kinds lets a kind through.
@@ -96,12 +138,18 @@ func (c *Constraint) ActionAt(point string) policy.Action {
 	return ""
 }
 
-// liftedName is what docs/webhooks.md has a constraint match, so that it matches nothing.
-const liftedName = "break-glass"
-
 // IsLifted reports whether break-glass has switched the constraint off.
 func (c *Constraint) IsLifted() bool {
-	return c.spec.Match.Name == liftedName
+	return c.spec.Match.Name == policy.LiftedName
+}
+
+// EndOfLift is the command that switches a lifted constraint on again.
+func (c *Constraint) EndOfLift() string {
+	patch := `{"spec":{"match":{"name":null}}}`
+	if c.liftedEntry != "" {
+		patch = fmt.Sprintf(`{"spec":{"parameters":{"rules":{%q:{%q:null}}}}}`, c.liftedEntry, compact.Lifted)
+	}
+	return fmt.Sprintf("kubectl patch %s %s --type=merge -p '%s'", strings.ToLower(c.Origin.Kind), c.Origin.Name, patch)
 }
 
 // Narrowing returns spec.match if that asks for more than kinds, else nil.
@@ -117,7 +165,7 @@ func (c *Constraint) Narrowing() json.RawMessage {
 // Severity is the annotated severity, or medium.
 func (c *Constraint) Severity() string {
 	severity := strings.ToLower(c.annotation(policy.SeverityAnnotation))
-	if slices.Contains([]string{"critical", "high", "low", "info"}, severity) {
+	if slices.Contains(policy.Severities, severity) {
 		return severity
 	}
 	return "medium"
@@ -131,6 +179,11 @@ func (c *Constraint) Title() string {
 // WayOut says how to clear the rule's findings.
 func (c *Constraint) WayOut() string {
 	return c.annotation(policy.WayOutAnnotation)
+}
+
+// PoolLabel is the constraint's own parameter, or "".
+func (c *Constraint) PoolLabel() string {
+	return c.parameters.PoolLabel
 }
 
 // Exemptions returns the constraint's exemptions as they stand at a time.

@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
@@ -18,19 +19,19 @@ func Installed(ctx context.Context, cluster *live.Cluster) ([]input.Object, erro
 	if err != nil {
 		return nil, err
 	}
-	policy := slices.Clone(templates)
+	objects := slices.Clone(templates)
 	for _, template := range templates {
 		// A template's name is its constraints' resource.
 		constraints, err := listIfServed(ctx, cluster, "constraints.gatekeeper.sh", "v1beta1", template.Name)
 		if err != nil {
 			return nil, err
 		}
-		policy = append(policy, constraints...)
+		objects = append(objects, constraints...)
 	}
-	if !slices.ContainsFunc(policy, func(o input.Object) bool { return strings.HasPrefix(o.Kind, KindPrefix) }) {
+	if !slices.ContainsFunc(objects, func(o input.Object) bool { return strings.HasPrefix(o.Kind, policy.KindPrefix) }) {
 		return nil, nil
 	}
-	return policy, nil
+	return objects, nil
 }
 
 // InstalledSettings returns a cluster's objects of SettingKinds.

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -26,7 +27,11 @@ func (p *Pack) settleLabel(parameter, override string) (label string, err error)
 		if !c.isDefault && (override == "" || !c.Template.IsOurs()) {
 			continue
 		}
-		if !c.Template.takes(parameter) {
+		if !c.Template.Takes(parameter) {
+			// A user's rule that lacks it reads no label.
+			if !strings.HasPrefix(c.GetKind(), policy.KindPrefix) {
+				continue
+			}
 			return "", c.Origin.Fault(fmt.Errorf("its template has no parameter %s: upgrade the templates to this release's, as `yurtgate install` does", parameter))
 		}
 		if parameters, _, _ := unstructured.NestedFieldNoCopy(c.Object, "spec", "parameters"); parameters == nil {
@@ -39,8 +44,8 @@ func (p *Pack) settleLabel(parameter, override string) (label string, err error)
 	return label, nil
 }
 
-// takes is false for a template whose schema lists parameters, but not this one.
-func (t *Template) takes(parameter string) bool {
+// Takes is false for a template whose schema lists parameters, but not this one.
+func (t *Template) Takes(parameter string) bool {
 	crd := t.Spec.CRD.Spec.Validation
 	if crd == nil || crd.OpenAPIV3Schema == nil || len(crd.OpenAPIV3Schema.Properties) == 0 {
 		return true

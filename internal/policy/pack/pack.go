@@ -32,6 +32,8 @@ type Pack struct {
 	Settings
 
 	options Options
+	// folded holds the compact template and constraints, which Load has unfolded.
+	folded []input.Object
 }
 
 // Options choose what a pack holds.
@@ -89,16 +91,15 @@ func Load(options Options) (*Pack, error) {
 		return nil, err
 	}
 
-	var defaults, chosen []input.Object
+	var defaults, installed []input.Object
 	switch {
 	case options.NoDefaults:
-		chosen = given
 	case options.Installed != nil:
-		chosen = slices.Concat(options.Installed, given)
+		installed = options.Installed
 	default:
-		defaults, chosen = embedded, given
+		defaults = embedded
 	}
-	if err := p.loadConstraints(defaults, chosen); err != nil {
+	if err := p.loadConstraints(defaults, installed, given); err != nil {
 		return nil, err
 	}
 	if len(p.Constraints) == 0 {
@@ -112,33 +113,55 @@ func Load(options Options) (*Pack, error) {
 	return p, err
 }
 
-func (p *Pack) loadConstraints(defaults, chosen []input.Object) error {
-	byID := map[input.ID]*Constraint{}
-	for i, object := range slices.Concat(defaults, chosen) {
-		if !isConstraint(object) {
-			continue
-		}
-		template := p.Templates[object.Kind]
-		if template == nil {
-			return object.Fault(fmt.Errorf("no ConstraintTemplate defines the kind %s", object.Kind))
-		}
-		constraint, err := newConstraint(object, template)
-		if err != nil {
-			return object.Fault(err)
-		}
-		constraint.isDefault = i < len(defaults)
-		if action := constraint.GetAnnotations()[policy.InstalledActionAnnotation]; constraint.isDefault && action != "" {
-			constraint.spec.Action = policy.Action(action)
-			if err := unstructured.SetNestedField(constraint.Object, action, "spec", "enforcementAction"); err != nil {
+// loadConstraints lets a later source replace an earlier one's constraint, whichever form each is in.
+func (p *Pack) loadConstraints(defaults, installed, given []input.Object) error {
+	installed = slices.DeleteFunc(slices.Clone(installed), func(old input.Object) bool {
+		return slices.ContainsFunc(given, func(object input.Object) bool { return object.ID() == old.ID() })
+	})
+	unfolder, err := p.newUnfolder(slices.Concat(installed, given))
+	if err != nil {
+		return err
+	}
+	byID := map[[2]string]*Constraint{}
+	for i, source := range [][]input.Object{defaults, installed, given} {
+		var loaded []*Constraint
+		for _, object := range source {
+			var constraints []*Constraint
+			if isCompact(object) {
+				constraints, err = unfolder.unfold(object)
+			} else if isConstraint(object) {
+				constraints, err = p.loadConstraint(object, i == 0)
+			}
+			if err != nil {
 				return object.Fault(err)
 			}
+			loaded = append(loaded, constraints...)
 		}
-		byID[object.ID()] = constraint
+		for _, c := range tellApart(loaded) {
+			byID[[2]string{c.GetKind(), c.GetName()}] = c
+		}
 	}
 	p.Constraints = slices.SortedFunc(maps.Values(byID), func(a, b *Constraint) int {
 		return cmp.Or(cmp.Compare(a.GetName(), b.GetName()), cmp.Compare(a.GetKind(), b.GetKind()))
 	})
 	return nil
+}
+
+func (p *Pack) loadConstraint(object input.Object, isDefault bool) ([]*Constraint, error) {
+	template := p.Templates[object.Kind]
+	if template == nil {
+		return nil, fmt.Errorf("no ConstraintTemplate defines the kind %s", object.Kind)
+	}
+	c, err := newConstraint(object, template)
+	if err != nil {
+		return nil, err
+	}
+	c.isDefault = isDefault
+	if action := c.GetAnnotations()[policy.InstalledActionAnnotation]; isDefault && action != "" {
+		c.spec.Action = policy.Action(action)
+		err = unstructured.SetNestedField(c.Object, action, "spec", "enforcementAction")
+	}
+	return []*Constraint{c}, err
 }
 
 // IsInstalled reports whether the pack is a cluster's.
@@ -148,7 +171,7 @@ func (p *Pack) IsInstalled() bool {
 
 // Origins returns the objects that the pack was made of.
 func (p *Pack) Origins() []input.Object {
-	origins := slices.Clone(p.objects)
+	origins := slices.Concat(p.objects, p.folded)
 	for _, template := range p.Templates {
 		origins = append(origins, template.Origin)
 	}

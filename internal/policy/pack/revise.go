@@ -27,13 +27,18 @@ func TemplateOf(constraint input.ID) input.ID {
 // bearingOn lays a revision over the pack. What was edited counts only as that revision has it.
 func (p *Pack) bearingOn(edited []input.ID, revision []input.Object) (*Pack, error) {
 	policy := map[input.ID]input.Object{}
-	for _, template := range p.Templates {
-		policy[template.Origin.ID()] = template.Origin
+	for _, template := range p.Origins() {
+		if isTemplate(template) {
+			policy[template.ID()] = template
+		}
 	}
 	for _, c := range p.Constraints {
 		object, err := input.FromUnstructured(c.Unstructured)
 		if err != nil {
 			return nil, err
+		}
+		if isCompact(c.Origin) {
+			object = c.Origin
 		}
 		if !slices.Contains(edited, object.ID()) {
 			policy[object.ID()] = object

@@ -1,7 +1,9 @@
 package pack
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -22,8 +24,12 @@ type Template struct {
 	Origin input.Object
 	// Shipped is true if its code is the embedded template's, to the letter.
 	Shipped bool
+	Needs   policy.Needs
+	// Rule is its id, if IsOurs.
+	Rule string
 
-	causes []policy.Cause
+	causes      []policy.Cause
+	isAuditOnly bool
 }
 
 // Kind is the kind of the template's constraints.
@@ -31,9 +37,9 @@ func (t *Template) Kind() string {
 	return t.Spec.CRD.Spec.Names.Kind
 }
 
-// IsOurs reports whether this is a yurtgate rule, of whatever release.
+// IsOurs reports whether this is one of yurtgate's rules, of whatever release, or one that `yurtgate rule build` wrote.
 func (t *Template) IsOurs() bool {
-	return strings.HasPrefix(t.Kind(), KindPrefix)
+	return strings.HasPrefix(t.Kind(), policy.KindPrefix) || t.Annotations[policy.RuleAnnotation] != ""
 }
 
 func (t *Template) needsParameters() bool {
@@ -43,7 +49,7 @@ func (t *Template) needsParameters() bool {
 
 // IsOurTemplate reports whether an object is the template of a yurtgate rule.
 func IsOurTemplate(object input.Object) bool {
-	return isTemplate(object) && strings.HasPrefix(object.Name, strings.ToLower(KindPrefix))
+	return isTemplate(object) && strings.HasPrefix(object.Name, strings.ToLower(policy.KindPrefix))
 }
 
 func isTemplate(object input.Object) bool {
@@ -68,13 +74,8 @@ func loadTemplates(embedded, others []input.Object) (map[string]*Template, error
 		if template.ConstraintTemplate, err = reader.ToTemplate(scheme, u); err != nil {
 			return nil, object.Fault(err)
 		}
-		if text := template.Annotations[policy.CausesAnnotation]; text != "" {
-			if err := json.Unmarshal([]byte(text), &template.causes); err != nil {
-				return nil, object.Fault(fmt.Errorf("annotation %s: %w", policy.CausesAnnotation, err))
-			}
-		} else if earlier := byKind[template.Kind()]; earlier != nil && template.IsOurs() {
-			// An earlier release's template has the same causes, and only one way out for them all.
-			template.causes = earlier.causes
+		if err := template.readFacts(byKind[template.Kind()]); err != nil {
+			return nil, object.Fault(err)
 		}
 		if i < len(embedded) {
 			shipped[template.Kind()] = template.Spec.Targets
@@ -83,4 +84,26 @@ func loadTemplates(embedded, others []input.Object) (map[string]*Template, error
 		byKind[template.Kind()] = template
 	}
 	return byKind, nil
+}
+
+// readFacts decodes the annotations. An earlier release's template lacks some, and takes those of the one that it replaces.
+func (t *Template) readFacts(replaced *Template) error {
+	if replaced != nil && t.IsOurs() && t.Annotations[policy.RuleAnnotation] == "" {
+		t.Rule, t.causes, t.Needs, t.isAuditOnly = replaced.Rule, replaced.causes, replaced.Needs, replaced.isAuditOnly
+	}
+	t.Rule = cmp.Or(t.Annotations[policy.RuleAnnotation], t.Rule)
+	t.isAuditOnly = t.isAuditOnly || t.Annotations[policy.AuditOnlyAnnotation] == "true"
+	return errors.Join(decodeAnnotation(t, policy.CausesAnnotation, &t.causes), decodeAnnotation(t, policy.NeedsAnnotation, &t.Needs))
+}
+
+func decodeAnnotation[T any](t *Template, key string, into *T) error {
+	if t.Annotations[key] == "" {
+		return nil
+	}
+	var value T
+	if err := json.Unmarshal([]byte(t.Annotations[key]), &value); err != nil {
+		return fmt.Errorf("annotation %s: %w", key, err)
+	}
+	*into = value
+	return nil
 }

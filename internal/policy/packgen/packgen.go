@@ -9,7 +9,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
 )
 
-// Generate returns the trial overlays and the libraries' page.
+// Generate returns the trial overlays, the compact form and the libraries' page.
 func Generate(p *project.Project) (*rulegen.Output, error) {
 	out := rulegen.NewOutput(p)
 	enforced := slices.DeleteFunc(slices.Clone(p.Rules), func(r *project.Rule) bool { return r.Default == nil })
@@ -17,5 +17,5 @@ func Generate(p *project.Project) (*rulegen.Output, error) {
 		out.Add("deploy/overlays/"+string(level)+"/kustomization.yaml", "constraints/", trialOverlay(enforced, level))
 	}
 	out.Add("docs/libraries.md", "rego/lib", librariesPage(p))
-	return out, nil
+	return out, addCompact(out, p, enforced)
 }

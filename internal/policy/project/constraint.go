@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/apis/constraints"
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
 
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -16,7 +17,11 @@ import (
 // Constraint is a rule's default constraint, and what a violation of it leads to.
 type Constraint struct {
 	input.Object `json:"-"`
-	Spec         struct {
+	Metadata     struct {
+		Annotations map[string]string `json:"annotations"`
+	} `json:"metadata"`
+	Spec struct {
+		Match  match.Match                           `json:"match"`
 		Action policy.Action                         `json:"enforcementAction"`
 		Scoped []constraints.ScopedEnforcementAction `json:"scopedEnforcementActions"`
 	} `json:"spec"`

@@ -34,7 +34,10 @@ func (r *Rule) checkMetadata() error {
 // checkAgainstCases keeps true what reports say on the word of METADATA: each cause's way out, and that an audit can find something.
 func (r *Rule) checkAgainstCases() error {
 	findsInAudit := slices.ContainsFunc(r.Cases, func(c fixture.Case) bool { return c.Request == nil && len(c.Violations) > 0 })
+	findsInRequest := slices.ContainsFunc(r.Cases, func(c fixture.Case) bool { return c.Request != nil && len(c.Violations) > 0 })
 	switch {
+	case findsInRequest && r.Custom.AuditOnly:
+		return r.metadataFault("remove custom.auditOnly, since %s has a request with a violation", r.CasesFile)
 	case findsInAudit && r.Custom.AdmissionOnly:
 		return r.metadataFault("remove custom.admissionOnly, since %s has an audit with a violation", r.CasesFile)
 	case !findsInAudit && !r.Custom.AdmissionOnly:

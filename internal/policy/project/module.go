@@ -43,6 +43,8 @@ type Custom struct {
 	Severity      string                                     `json:"severity"`
 	WayOut        string                                     `json:"wayOut"`
 	AdmissionOnly bool                                       `json:"admissionOnly"`
+	AuditOnly     bool                                       `json:"auditOnly"`
+	Needs         policy.Needs                               `json:"needs"`
 	Causes        []policy.Cause                             `json:"causes"`
 	Required      []string                                   `json:"required"`
 	Parameters    map[string]apiextensionsv1.JSONSchemaProps `json:"parameters"`

@@ -2,6 +2,7 @@ package rulegen
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -86,6 +87,17 @@ func TemplateOf(p *project.Project, r *project.Rule) *Template {
 	}
 	if r.Custom.AdmissionOnly {
 		annotations[policy.AdmissionOnlyAnnotation] = "true"
+	}
+	needs := r.Custom.Needs
+	// Unless a user's rule says which of its checks reads the records, any of them may.
+	if !p.IsPack() && r.Imports["record"] != nil {
+		needs.State = cmp.Or(needs.State, "what it reads from the pools' records")
+	}
+	if needs != (policy.Needs{}) {
+		annotations[policy.NeedsAnnotation] = readableJSON(needs)
+	}
+	if r.Custom.AuditOnly {
+		annotations[policy.AuditOnlyAnnotation] = "true"
 	}
 	return t
 }

@@ -6,7 +6,7 @@ metadata:
     app.kubernetes.io/part-of: yurtgate
   name: node-pool-required
 spec:
-  enforcementAction: dryrun
+  enforcementAction: scoped
   match:
     kinds:
     - apiGroups:
@@ -18,3 +18,8 @@ spec:
     - node: n1
       reason: site merger
     poolLabel: apps.openyurt.io/nodepool
+  scopedEnforcementActions:
+  - action: dryrun
+    enforcementPoints:
+    - name: audit.gatekeeper.sh
+    - name: gator.gatekeeper.sh

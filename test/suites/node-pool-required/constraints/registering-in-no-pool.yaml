@@ -6,7 +6,7 @@ metadata:
     app.kubernetes.io/part-of: yurtgate
   name: node-pool-required
 spec:
-  enforcementAction: dryrun
+  enforcementAction: scoped
   match:
     kinds:
     - apiGroups:
@@ -16,3 +16,8 @@ spec:
   parameters:
     exemptions: []
     poolLabel: apps.openyurt.io/nodepool
+  scopedEnforcementActions:
+  - action: dryrun
+    enforcementPoints:
+    - name: audit.gatekeeper.sh
+    - name: gator.gatekeeper.sh

@@ -4,11 +4,10 @@ kind: NodePoolMembership
 metadata:
   name: edge-a
 spec:
-  count: 0
+  count: -1
   format: 1
   guarded: true
   pool:
     storedVersion: v1beta2
     type: Edge
     uid: uid-edge-a
-  unpublished: true
