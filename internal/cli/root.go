@@ -48,6 +48,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		newAuditCommand(),
+		newHookCommand(),
 		newCheckCommand(),
 		newStatusCommand(),
 		newDoctorCommand(),

@@ -29,14 +29,19 @@ func deployReports(t *testing.T) (run func(args ...string) exited, cronJobArgs [
 	ofPod := func(path string) string {
 		return kubectl(t, "", "get", "cronjob", "-n", names.Namespace, reportsAccount, "-o", "jsonpath={.spec.jobTemplate.spec.template.spec."+path+"}")
 	}
+	return asAccount(t, names.Namespace, ofPod("serviceAccountName")), strings.Fields(ofPod("containers[0].args[*]"))
+}
+
+// asAccount returns what runs a command with a service account's rights.
+func asAccount(t *testing.T, namespace, account string) func(args ...string) exited {
+	t.Helper()
 	config, err := clientcmd.LoadFromFile(cluster.Kubeconfig)
 	require.NoError(t, err)
-	token := strings.TrimSpace(kubectl(t, "", "create", "token", "-n", names.Namespace, ofPod("serviceAccountName")))
+	token := strings.TrimSpace(kubectl(t, "", "create", "token", "-n", namespace, account))
 	config.AuthInfos[config.Contexts[config.CurrentContext].AuthInfo] = &clientcmdapi.AuthInfo{Token: token}
 	file := filepath.Join(t.TempDir(), "kubeconfig")
 	require.NoError(t, clientcmd.WriteToFile(*config, file))
-	run = func(args ...string) exited { return runOffline(append(args, "--kubeconfig", file)...) }
-	return run, strings.Fields(ofPod("containers[0].args[*]"))
+	return func(args ...string) exited { return runOffline(append(args, "--kubeconfig", file)...) }
 }
 
 // publishedResults lists each stored result as "report result rule message".

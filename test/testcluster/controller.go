@@ -135,6 +135,12 @@ func (c *Controller) sync(ctx context.Context) (ready int, err error) {
 		Replicas:           int32(c.wanted), UpdatedReplicas: int32(c.wanted),
 		ReadyReplicas: int32(ready), AvailableReplicas: int32(ready),
 	}
+	if ready == c.wanted { // Helm and Flux wait for these.
+		status.Conditions = []appsv1.DeploymentCondition{
+			{Type: appsv1.DeploymentAvailable, Status: corev1.ConditionTrue},
+			{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "NewReplicaSetAvailable"},
+		}
+	}
 	if equality.Semantic.DeepEqual(deployment.Status, status) {
 		return ready, nil
 	}

@@ -179,8 +179,8 @@ spec:
           permits(options, old, new) if _permits(
           	object.get(options, "mode", "fixed"),
           	object.get(options, "compare", "exact"),
-          	_effective(options, old),
-          	_effective(options, new),
+          	_comparable(options, _effective(options, old)),
+          	_comparable(options, _effective(options, new)),
           )
 
           _effective(options, value) := object.get(options, "default", null) if {
@@ -201,6 +201,34 @@ spec:
           	leaves := {leaf | walk(value, [_, leaf]); not is_object(leaf)}
           	count(leaves - {"", 0, false, null, []}) == 0
           }
+
+          # A list stays one, so that its items can be compared as the options say.
+          _comparable(options, value) := value if {
+          	not options.emptyIsAbsent == true
+          } else := [_pruned(item) | some item in value] if {
+          	is_array(value)
+          } else := _pruned(value)
+
+          # Rego cannot rebuild a nested value, so this lists its nodes by path, less the empty members and what they hold.
+          _pruned(value) := nodes if {
+          	type_name(value) in {"object", "array"}
+          	empty := {path |
+          		walk(value, [path, node])
+          		is_string(path[count(path) - 1])
+          		_is_absent({"emptyIsAbsent": true}, node)
+          	}
+          	nodes := {[path, _shape(node)] |
+          		walk(value, [path, node])
+          		not path in empty
+          		not array.slice(path, 0, count(path) - 1) in empty
+          	}
+          } else := value
+
+          _shape(node) := {} if {
+          	is_object(node)
+          } else := [] if {
+          	is_array(node)
+          } else := node
 
           _permits(_, compare, old, new) if _same(compare, old, new)
 

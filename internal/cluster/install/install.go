@@ -69,7 +69,7 @@ func (c *cluster) enforcingSteps(stages Stages, options Options) []step {
 
 // trialSteps first undo what a deny install refuses, whether or not Gatekeeper runs or the controller can start.
 func (c *cluster) trialSteps(stages, otherForm Stages) []step {
-	return []step{
+	return append([]step{
 		{"Checking the cluster", func(ctx context.Context) error { return c.checkCluster(ctx, stages) }},
 		c.removeWebhooksStep(),
 		{"Lowering any constraints", func(ctx context.Context) error {
@@ -78,9 +78,12 @@ func (c *cluster) trialSteps(stages, otherForm Stages) []step {
 		c.baseStep(stages),
 		c.constraintsStep(stages),
 		c.pruneStep(stages),
-		{"Waiting for the controller", c.awaitController},
-		{"Removing any finalizers", c.removeFinalizers},
-	}
+	}, c.freePoolsSteps()...)
+}
+
+// freePoolsSteps wait first, since a controller that still has the job would put the finalizers back.
+func (c *cluster) freePoolsSteps() []step {
+	return []step{{"Waiting for the controller", c.awaitController}, {"Removing any finalizers", c.removeFinalizers}}
 }
 
 func (c *cluster) baseStep(stages Stages) step {
@@ -111,6 +114,16 @@ func (c *cluster) pruneStep(stages Stages) step {
 
 // checkCluster fails before the first write if the cluster lacks a kind that no step creates, or a user would lose a setting.
 func (c *cluster) checkCluster(ctx context.Context, stages Stages) error {
+	if err := c.checkGatekeeperIsThere(stages); err != nil {
+		return err
+	}
+	if err := c.checkNotHelms(ctx); err != nil {
+		return err
+	}
+	return c.checkForm(ctx, stages.Constraints)
+}
+
+func (c *cluster) checkGatekeeperIsThere(stages Stages) error {
 	for _, wanted := range ofKind(stages.All(), templateKind, syncSetKind) {
 		kind := wanted.GroupVersionKind()
 		_, err := c.client.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
@@ -121,7 +134,7 @@ func (c *cluster) checkCluster(ctx context.Context, stages Stages) error {
 			return err
 		}
 	}
-	return c.checkForm(ctx, stages.Constraints)
+	return nil
 }
 
 // mutatingPolicyVersion returns the chosen version, or else the newest, if the cluster serves it.

@@ -2,6 +2,7 @@
 package packgen
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/yurtgate/yurtgate/internal/policy"
@@ -9,13 +10,13 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
 )
 
-// Generate returns the trial overlays, the compact form and the libraries' page.
+// Generate returns the trial overlays, the compact form, the Helm chart's data and the libraries' page.
 func Generate(p *project.Project) (*rulegen.Output, error) {
-	out := rulegen.NewOutput(p)
+	out := rulegen.NewOutput(p, chartFolder+"files")
 	enforced := slices.DeleteFunc(slices.Clone(p.Rules), func(r *project.Rule) bool { return r.Default == nil })
 	for _, level := range []policy.Action{policy.Dryrun, policy.Warn} {
 		out.Add("deploy/overlays/"+string(level)+"/kustomization.yaml", "constraints/", trialOverlay(enforced, level))
 	}
 	out.Add("docs/libraries.md", "rego/lib", librariesPage(p))
-	return out, addCompact(out, p, enforced)
+	return out, errors.Join(addCompact(out, p, enforced), addChart(out, p, enforced))
 }

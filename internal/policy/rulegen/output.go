@@ -38,8 +38,11 @@ func (o *Output) mark() string {
 // Add puts a file in the set, by its slash-separated name in the project.
 func (o *Output) Add(name, source string, text []byte) {
 	format := "# Generated from %s %s\n%s"
-	if path.Ext(name) == ".md" {
+	switch path.Ext(name) {
+	case ".md":
 		format = "<!-- Generated from %s %s -->\n\n%s"
+	case ".json":
+		format, text = `{"$comment": "Generated from %s %s",%s`, bytes.TrimPrefix(text, []byte("{"))
 	}
 	o.files[name] = fmt.Appendf(nil, format, source, o.mark(), text)
 }

@@ -1,0 +1,209 @@
+# Generated from deploy/ by `make generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: nodepoolmemberships.yurtgate.io
+spec:
+  group: yurtgate.io
+  names:
+    kind: NodePoolMembership
+    listKind: NodePoolMembershipList
+    plural: nodepoolmemberships
+    singular: nodepoolmembership
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.pool.type
+      name: Type
+      type: string
+    - jsonPath: .spec.count
+      name: Nodes
+      type: integer
+    - jsonPath: .spec.guarded
+      name: Guarded
+      type: boolean
+    - jsonPath: .spec.pool.terminating
+      name: Terminating
+      type: boolean
+    - jsonPath: .spec.format
+      name: Format
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: NodePoolMembership is what the rules know about the NodePool
+          of the same name.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: |-
+              MembershipSpec is laid out so that a rule reads single leaves by key.
+              It is atomic, or managedFields would repeat every member.
+            properties:
+              closed:
+                description: Closed limits how long a terminating pool refuses joins.
+                  Without it there is no limit.
+                properties:
+                  since:
+                    description: Since starts afresh after a gap, and when the pool
+                      gains its first node or loses its last.
+                    format: date-time
+                    type: string
+                  until:
+                    format: date-time
+                    type: string
+                required:
+                - since
+                - until
+                type: object
+              count:
+                description: Count is the number of nodes in the pool. The rules do
+                  not trust a record whose count is negative.
+                type: integer
+              countOnly:
+                description: 'CountOnly is true for a pool too large to list: Members
+                  is then incomplete.'
+                type: boolean
+              departed:
+                additionalProperties:
+                  type: string
+                description: Departed maps the names of Node objects that were members,
+                  and still exist, to their UIDs.
+                type: object
+              finalizerExpected:
+                description: |-
+                  FinalizerExpected is true while the controller keeps a finalizer on pools. One that
+                  lacks it is then not guarded, even if the controller has stopped and cannot say so.
+                type: boolean
+              format:
+                description: Format versions this layout. A record of an unknown format
+                  counts as missing.
+                type: integer
+              guarded:
+                description: |-
+                  Guarded is true once a deletion cannot skip the finalizer, or where no
+                  finalizer is in use. Until then the pool's deletion is refused.
+                type: boolean
+              guardedVersion:
+                description: |-
+                  GuardedVersion is the one resourceVersion of an empty pool that Guarded speaks for.
+                  Between that and any other, the pool may have been without its finalizer.
+                type: string
+              members:
+                additionalProperties:
+                  description: Member is one node of a pool.
+                  properties:
+                    seenIn:
+                      description: SeenIn names another pool that this very Node object
+                        has been in.
+                      type: string
+                    uid:
+                      type: string
+                    yurthub:
+                      description: Yurthub is the working mode of the node's yurthub
+                        pod, or empty if it has none.
+                      type: string
+                  type: object
+                description: Members is keyed by node name.
+                type: object
+              pool:
+                description: Pool holds the pool's stored facts.
+                properties:
+                  claimBytes:
+                    description: 'ClaimBytes is how much of a node''s annotations
+                      the pool takes: its own, and OpenYurt''s list of all that it
+                      sets.'
+                    type: integer
+                  claims:
+                    description: 'Claims are the keys that the pool sets on its nodes,
+                      sorted: "label tier", "taint gpu:NoSchedule".'
+                    items:
+                      type: string
+                    type: array
+                  enableLeaderElection:
+                    type: boolean
+                  hostNetwork:
+                    type: boolean
+                  interConnectivity:
+                    type: boolean
+                  leaderElectionStrategy:
+                    type: string
+                  leaderNodeLabelSelector:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  leaderReplicas:
+                    format: int32
+                    type: integer
+                  poolScopeMetadata:
+                    items:
+                      description: ScopedResource is an item of a NodePool's spec.poolScopeMetadata.
+                      properties:
+                        group:
+                          type: string
+                        resource:
+                          type: string
+                        version:
+                          type: string
+                      type: object
+                    type: array
+                  storedVersion:
+                    description: StoredVersion is the version alone, such as v1beta2.
+                    type: string
+                  terminating:
+                    type: boolean
+                  type:
+                    description: Type is spec.type, or Edge where that is absent.
+                    type: string
+                  uid:
+                    type: string
+                required:
+                - storedVersion
+                - type
+                type: object
+              sample:
+                description: Sample names the first three members in sorted order,
+                  for messages.
+                items:
+                  type: string
+                type: array
+              yurthubObserved:
+                description: |-
+                  YurthubObserved is true when yurthub's pods were looked for, so that a
+                  member without a working mode is known to have no pod.
+                type: boolean
+            required:
+            - count
+            - format
+            - guarded
+            - pool
+            type: object
+            x-kubernetes-map-type: atomic
+        required:
+        - metadata
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources: {}

@@ -1,0 +1,46 @@
+{{/*
+The chart holds no manifest of its own but the hooks. It adjusts the copies of deploy/ in files/.
+A named template returns only text, so those that return data write JSON.
+*/}}
+
+{{/* yurtgate.read takes (list $ FILE), and returns the file's objects with the user's label keys. */}}
+{{- define "yurtgate.read" -}}
+{{- $ := first . }}
+{{- $text := $.Files.Get (print "files/" (last .)) }}
+{{- $text = replace "apps.openyurt.io/nodepool" $.Values.labels.pool $text | replace "openyurt.io/is-edge-worker" $.Values.labels.edge }}
+{{- $objects := list }}
+{{- range regexSplit "\r?\n---\r?\n" $text -1 }}
+{{- $objects = append $objects (fromYaml .) }}
+{{- end }}
+{{- toJson $objects }}
+{{- end }}
+
+{{/* yurtgate.write takes (list OBJECT STAGE), and prints the object with the labels that the command line finds it by. */}}
+{{- define "yurtgate.write" -}}
+{{- $labels := dict "app.kubernetes.io/part-of" "yurtgate" "yurtgate.io/stage" (last .) }}
+---
+{{ merge (first .) (dict "metadata" (dict "labels" $labels)) | toYaml }}
+{{- end }}
+
+{{/* yurtgate.jobs returns the controller's jobs that are on. */}}
+{{- define "yurtgate.jobs" -}}
+{{- $on := list "records" }}
+{{- range list "yurthub" "finalizer" "type-label" "ca-bundle" "own-attributes" }}
+{{- if dig . (or (eq . "yurthub") (eq $.Values.enforcement "deny")) $.Values.controller.jobs }}
+{{- $on = append $on . }}
+{{- end }}
+{{- end }}
+{{- toJson $on }}
+{{- end }}
+
+{{/* yurtgate.place takes (list $ POD_SPEC IMAGE), and sets the pod's image and placement. */}}
+{{- define "yurtgate.place" -}}
+{{- $ := first . }}
+{{- $pod := index . 1 }}
+{{- $image := last . }}
+{{- $_ := set (first $pod.containers) "image" (printf "%s:%s" $image.repository ($image.tag | default $.Chart.AppVersion)) }}
+{{- $_ := mergeOverwrite $pod.nodeSelector $.Values.nodeSelector }}
+{{- $_ := set $pod "tolerations" (concat $pod.tolerations $.Values.tolerations) }}
+{{- with $.Values.affinity }}{{ $_ := set $pod "affinity" . }}{{ end }}
+{{- with $.Values.imagePullSecrets }}{{ $_ := set $pod "imagePullSecrets" . }}{{ end }}
+{{- end }}

@@ -1,0 +1,67 @@
+{{- $jobs := include "yurtgate.jobs" . | fromJsonArray }}
+{{- $shared := dict "poolLabel" .Values.labels.pool }}
+{{- if ne .Values.labels.edge "openyurt.io/is-edge-worker" }}
+{{- $_ := set $shared "edgeLabel" .Values.labels.edge }}
+{{- end }}
+
+{{- /* Each rule gets its two actions and its parameters, from the level and the user's values. */}}
+{{- $rules := .Files.Get "files/rules.yaml" | fromYaml }}
+{{- range $id, $rule := $rules }}
+{{- $given := get $.Values.rules $id | default dict }}
+{{- $_ := merge $rule (get $rule.levels $.Values.enforcement) }}
+{{- with $given.action }}{{ $_ := mergeOverwrite $rule (dict "admission" . "audit" .) }}{{ end }}
+{{- $_ := set $rule "parameters" (mergeOverwrite (dict "exemptions" list) (omit $given "action")) }}
+{{- if and (eq $rule.admission "deny") $rule.jobToDeny (not (has $rule.jobToDeny $jobs)) }}
+{{- fail (printf "The rule %s can deny only while the controller's %s job runs. Set controller.jobs.%[2]s to true, or rules.%[1]s.action to warn or dryrun." $id $rule.jobToDeny) }}
+{{- end }}
+{{- end }}
+
+{{- $constraints := list }}
+{{- if .Values.compact }}
+{{- /* Helm applies them in this order, so a promoted rule arrives before it leaves. */}}
+{{- range $action := list "deny" "warn" "dryrun" }}
+{{- $entries := dict }}
+{{- $admission := "" }}
+{{- range $id, $rule := $rules }}
+{{- if eq ($rule.admission | default $rule.audit) $action }}
+{{- if ne $rule.audit $action }}{{ $_ := set $rule.parameters "auditAction" $rule.audit }}{{ end }}
+{{- $_ := set $entries $id $rule.parameters }}
+{{- $admission = $admission | default $rule.admission }}
+{{- end }}
+{{- end }}
+{{- $kinds := list (dict "apiGroups" (list "") "kinds" (list "Node")) (dict "apiGroups" (list "apps.openyurt.io") "kinds" (list "NodePool")) }}
+{{- $constraints = append $constraints (dict "kind" "YurtgateRules" "name" (print "yurtgate-" $action) "kinds" $kinds
+      "admission" (empty $entries | ternary $action $admission) "audit" $action "parameters" (dict "rules" $entries)) }}
+{{- end }}
+{{- else }}
+{{- range $id, $rule := $rules }}
+{{- $constraints = append $constraints (set $rule "name" $id) }}
+{{- end }}
+{{- end }}
+
+{{- range $constraints }}
+---
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: {{ .kind }}
+metadata:
+  name: {{ .name }}
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+    yurtgate.io/stage: constraints
+spec:
+  {{- if eq .admission .audit }}
+  enforcementAction: {{ .audit }}
+  {{- else }}
+  enforcementAction: scoped
+  scopedEnforcementActions:
+    {{- with .admission }}
+    - action: {{ . }}
+      enforcementPoints: [{name: validation.gatekeeper.sh}]
+    {{- end }}
+    - action: {{ .audit }}
+      enforcementPoints: [{name: audit.gatekeeper.sh}, {name: gator.gatekeeper.sh}]
+  {{- end }}
+  match:
+    kinds: {{- toYaml .kinds | nindent 6 }}
+  parameters: {{- merge .parameters $shared | toYaml | nindent 4 }}
+{{- end }}
