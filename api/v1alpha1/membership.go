@@ -59,6 +59,9 @@ type MembershipSpec struct {
 	// YurthubObserved is true when yurthub's pods were looked for, so that a
 	// member without a working mode is known to have no pod.
 	YurthubObserved bool `json:"yurthubObserved,omitempty"`
+
+	// Deprecated: Unpublished was never stored, and nothing reads it.
+	Unpublished bool `json:"-"`
 }
 
 // Closure is the time for which joins are refused. The controller keeps extending it, so a
