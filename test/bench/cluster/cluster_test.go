@@ -6,7 +6,6 @@ package cluster_test
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -18,34 +17,22 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/test/fleet"
 )
 
 const (
-	requestsPerFigure = 600
-	joins             = 1000
-	joinInterval      = 25 * time.Millisecond
+	joins        = 1000
+	joinInterval = 25 * time.Millisecond
 	// Asking Gatekeeper costs as much as a join, so only some joins are timed.
 	timeEveryNthJoin = 5
 	askEvery         = 50 * time.Millisecond
 )
 
+// BenchmarkCluster measures what depends on the size of the fleet.
 func BenchmarkCluster(b *testing.B) {
 	s := newSite(b, fleet.Fleet{Nodes: 5000, Pools: 500})
 	stopIntercepting := s.interceptDeletions(b)
-
-	remove := s.with(b, "testdata/trivial.yaml")
-	eventually(b, func(c *assert.CollectT) {
-		assert.ErrorContains(c, s.Client.Patch(b.Context(), s.fleet.Node(0), labelPatch("forbidden", "x"), client.DryRunAll), "forbidden label")
-	})
-	s.measureUpdate(b, "node-update/one-trivial-template")
-	s.measure(b, "pool-deletion/one-trivial-template", func(b *testing.B, i int) {
-		require.ErrorContains(b, s.Client.Delete(b.Context(), s.fleet.Pool(i%s.fleet.Pools), client.DryRunAll), "no deletions")
-	})
-	remove()
-
-	remove = s.with(b, "testdata/scan.yaml")
+	remove := s.with(b, "testdata/scan.yaml")
 	s.restartGatekeeper(b)
 	s.measureDeletion(b, "pool-deletion/nodes-synced")
 	reportPeakMemory(b, "gatekeeper-memory/nodes-synced", s.Gatekeeper.PID())
@@ -55,17 +42,17 @@ func BenchmarkCluster(b *testing.B) {
 	s.Gatekeeper.Stop()
 	require.NoError(b, s.Gatekeeper.Start(b.Context()))
 	reportPeakMemory(b, "gatekeeper-memory/idle", s.Gatekeeper.PID())
-	require.NoError(b, s.Install(b.Context(), install.Options{Enforcement: install.Deny}))
-	eventually(b, func(c *assert.CollectT) {
-		records := s.records(c)
-		assert.Len(c, slices.DeleteFunc(records, func(r v1alpha1.NodePoolMembership) bool { return !r.Spec.Guarded }), s.fleet.Pools)
-	})
-	s.restartGatekeeper(b)
-	s.measureDeletion(b, "pool-deletion/yurtgate")
-	reportPeakMemory(b, "gatekeeper-memory/yurtgate", s.Gatekeeper.PID())
+	for _, form := range []string{perRuleForm, compactForm} {
+		s.install(b, form)
+		s.restartGatekeeper(b)
+		s.measureDeletion(b, "pool-deletion/"+form)
+		reportPeakMemory(b, "gatekeeper-memory/"+form, s.Gatekeeper.PID())
+		reportPeakMemory(b, "controller-memory/"+form, s.Controller.Replicas()[0].PID)
+		// The next figure is a new process's.
+		require.NoError(b, s.Controller.Stop(b.Context()))
+		require.NoError(b, s.Controller.Start(b.Context()))
+	}
 	s.measureHeartbeats(b)
-	s.measureUpdate(b, "node-update/yurtgate")
-	reportPeakMemory(b, "controller-memory", s.Controller.Replicas()[0].PID)
 	s.measureJoins(b, "joins/into-500-pools", s.fleet.Nodes, s.fleet.Pools)
 	s.measureJoins(b, "joins/into-one-pool", s.fleet.Nodes+joins, 1)
 }
@@ -91,44 +78,12 @@ func (s site) recordWrites(b *testing.B) (writes float64) {
 	return writes
 }
 
-func reportLatencies(b *testing.B, latencies []time.Duration) {
-	b.Helper()
-	slices.Sort(latencies)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(latencies[len(latencies)/2].Seconds()*1000, "median-ms")
-	b.ReportMetric(latencies[len(latencies)*99/100].Seconds()*1000, "p99-ms")
-}
-
-// measure sends a fixed number of requests, one at a time. A median shrugs off the API server's own pauses.
-func (s site) measure(b *testing.B, name string, request func(b *testing.B, i int)) {
-	b.Helper()
-	b.Run(name, func(b *testing.B) {
-		reportLatencies(b, timeEach(requestsPerFigure, func(i int) { request(b, i) }))
-	})
-}
-
-func timeEach(count int, request func(i int)) []time.Duration {
-	latencies := make([]time.Duration, count)
-	for i := range latencies {
-		start := time.Now()
-		request(i)
-		latencies[i] = time.Since(start)
-	}
-	return latencies
-}
-
-func (s site) measureUpdate(b *testing.B, name string) {
-	b.Helper()
-	node := s.fleet.Node(1)
-	s.measure(b, name, func(b *testing.B, i int) {
-		require.NoError(b, s.Client.Patch(b.Context(), node, labelPatch("example.com/build", fmt.Sprint(i))))
-	})
-}
-
 func (s site) measureDeletion(b *testing.B, name string) {
 	b.Helper()
-	s.measure(b, name, func(b *testing.B, i int) {
-		require.Equal(b, s.fleet.Nodes/s.fleet.Pools, s.knownMembers(b.Context(), i%s.fleet.Pools))
+	b.Run(name, func(b *testing.B) {
+		reportLatencies(b, timeEach(requestsPerFigure, func(i int) {
+			require.Equal(b, s.fleet.Nodes/s.fleet.Pools, s.knownMembers(b.Context(), i%s.fleet.Pools))
+		}))
 	})
 }
 

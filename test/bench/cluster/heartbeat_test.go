@@ -4,8 +4,6 @@ package cluster_test
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"testing"
 	"time"
 
@@ -16,21 +14,6 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
-
-var webhookCalls = regexp.MustCompile(`(?m)^apiserver_admission_webhook_request_total\{.*\.yurtgate\.io".*\} (\S+)$`)
-
-func (s site) webhookCalls(b *testing.B) (calls float64) {
-	b.Helper()
-	metrics, err := s.Kubectl(b.Context(), "", "get", "--raw", "/metrics")
-	require.NoError(b, err)
-	for _, series := range webhookCalls.FindAllStringSubmatch(metrics, -1) {
-		count, err := strconv.ParseFloat(series[1], 64)
-		require.NoError(b, err)
-		calls += count
-	}
-	require.Positive(b, calls, "the counter must have counted the earlier requests")
-	return calls
-}
 
 // measureHeartbeats takes turns with and without our webhooks, since the difference is smaller than the machine's drift.
 func (s site) measureHeartbeats(b *testing.B) {
@@ -53,7 +36,7 @@ func (s site) measureHeartbeats(b *testing.B) {
 	require.NoError(b, s.Client.Get(b.Context(), client.ObjectKey{Name: names.Webhooks}, &ours))
 
 	var with, without []time.Duration
-	calls, writes := s.webhookCalls(b), s.recordWrites(b)
+	calls, writes := s.webhookCalls(b, ourWebhooks), s.recordWrites(b)
 	for range turns {
 		require.NoError(b, s.Client.Delete(b.Context(), &ours))
 		without = append(without, turn()...)
@@ -61,7 +44,7 @@ func (s site) measureHeartbeats(b *testing.B) {
 		require.NoError(b, s.Client.Create(b.Context(), &ours))
 		with = append(with, turn()...)
 	}
-	calls, writes = s.webhookCalls(b)-calls, s.recordWrites(b)-writes
+	calls, writes = s.webhookCalls(b, ourWebhooks)-calls, s.recordWrites(b)-writes
 
 	b.Run("heartbeat/no-webhook", func(b *testing.B) { reportLatencies(b, without) })
 	b.Run("heartbeat/yurtgate", func(b *testing.B) {

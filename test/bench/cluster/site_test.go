@@ -5,8 +5,8 @@ package cluster_test
 import (
 	"context"
 	"fmt"
-	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -18,9 +18,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/yurtgate/yurtgate/api/v1alpha1"
+	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/test/fleet"
 	"github.com/yurtgate/yurtgate/test/testcluster"
+)
+
+const (
+	perRuleForm, compactForm = "per-rule", "compact"
+	patience                 = 10 * time.Minute
 )
 
 var nodeCount = regexp.MustCompile(`it has (\d+) node`)
@@ -50,7 +57,7 @@ func newSite(b *testing.B, f fleet.Fleet) site {
 
 func eventually(b *testing.B, check func(*assert.CollectT)) {
 	b.Helper()
-	require.EventuallyWithT(b, check, 10*time.Minute, 250*time.Millisecond)
+	require.EventuallyWithT(b, check, patience, 250*time.Millisecond)
 }
 
 // with applies a manifest until the returned function is called. Its constraint has to wait for its CRD.
@@ -64,6 +71,15 @@ func (s site) with(b *testing.B, file string) (remove func()) {
 		_, err := s.Kubectl(b.Context(), "", "delete", "--ignore-not-found", "-f", file)
 		require.NoError(b, err)
 	}
+}
+
+// install enforces the pack in one of its forms, and waits until the controller has been through every pool.
+func (s site) install(b *testing.B, form string) {
+	b.Helper()
+	require.NoError(b, s.Install(b.Context(), install.Options{Enforcement: install.Deny, Compact: form == compactForm}))
+	eventually(b, func(c *assert.CollectT) {
+		assert.Len(c, slices.DeleteFunc(s.records(c), func(r v1alpha1.NodePoolMembership) bool { return !r.Spec.Guarded }), s.fleet.Pools)
+	})
 }
 
 // interceptDeletions does for the baseline what our own webhook does for the pack.
@@ -95,25 +111,15 @@ func (s site) restartGatekeeper(b *testing.B) {
 	b.Helper()
 	s.Gatekeeper.Stop()
 	require.NoError(b, s.Gatekeeper.Start(b.Context()))
+	s.awaitMembersKnown(b)
+}
+
+func (s site) awaitMembersKnown(b *testing.B) {
+	b.Helper()
 	pool := 0
 	eventually(b, func(c *assert.CollectT) {
 		for ; pool < s.fleet.Pools; pool++ {
 			require.Equal(c, s.fleet.Nodes/s.fleet.Pools, s.knownMembers(b.Context(), pool))
 		}
-	})
-}
-
-// reportPeakMemory reports the most that a process has had resident, its code included.
-func reportPeakMemory(b *testing.B, name string, pid int) {
-	b.Helper()
-	b.Run(name, func(b *testing.B) {
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		require.NoError(b, err)
-		for field, unit := range map[string]string{"VmHWM": "peak-MiB", "RssFile": "of-which-code-MiB"} {
-			kib, err := strconv.ParseFloat(string(regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-			require.NoError(b, err)
-			b.ReportMetric(kib/1024, unit)
-		}
-		b.ReportMetric(0, "ns/op")
 	})
 }
