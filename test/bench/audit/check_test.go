@@ -8,7 +8,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/kustomize/api/krusty"
@@ -71,6 +73,13 @@ func buildOverlays(b *testing.B, folder string) {
 	}
 }
 
+func ownCPU(b *testing.B) time.Duration {
+	b.Helper()
+	var usage syscall.Rusage
+	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 func BenchmarkCheckBase(b *testing.B) {
 	yurtgate := filepath.Join(build(b, "./cmd/yurtgate"), "yurtgate")
 	for _, edited := range []int{overlays, pools} {
@@ -83,10 +92,12 @@ func BenchmarkCheckBase(b *testing.B) {
 		revision(b, repository, true, edited == pools)
 
 		b.Run(fmt.Sprintf("%d-edited/kustomize", edited), func(b *testing.B) {
+			before := ownCPU(b)
 			for b.Loop() {
 				buildOverlays(b, earlier)
 				buildOverlays(b, repository)
 			}
+			b.ReportMetric((ownCPU(b)-before).Seconds()/float64(b.N), "cpu-s/op")
 		})
 		b.Run(fmt.Sprintf("%d-edited/yurtgate", edited), func(b *testing.B) {
 			out := measure(b, repository, yurtgate, "check", "--base", "HEAD", ".", "-o", "json")
