@@ -4,6 +4,10 @@ BENCH ?= .
 SEED ?= 1
 ROUNDS ?= 6
 PLATFORMS ?= linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64
+# A release's home on GitHub, and where its images go. The release workflow sets both.
+REPOSITORY ?= yurtgate/yurtgate
+REGISTRY ?=
+VERSION := $(shell sed -n 's/^const Pack = "\(.*\)"/\1/p' internal/version/version.go)
 
 # The linters need a newer OPA than Gatekeeper's, so they have a module of their own.
 TOOLS := go tool -modfile=$(CURDIR)/tools/go.mod
@@ -20,8 +24,19 @@ BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestAnOccupiedPoolCannotBeDeleted
 	TestNodeCommandsSpareTheControlPlane TestNodeDryRunsRefuseAnOrphan TestEachCommandClearsItsFindingAndLosesNothing \
 	TestTheWayOutOfAReservedKeyLeavesEachNodeItsLabel TestDoctorWhereOpenYurtRefusesFirst
 
+# Pairs of KUBERNETES:GATEKEEPER, where nothing stands for the usual one, and the cluster tests that run on each.
+VERSIONS ?= 1.30: :v3.24.0
+ON_EACH_VERSION := TestGatekeeperRunsAsItsChartShipsIt TestANodeCannotChangePool TestAnOccupiedPoolCannotBeDeleted \
+	TestATerminatingPoolTakesNoNodeAndKeepsItsFinalizer TestAnInvalidPoolIsRefusedInEveryVersion TestAPoolsFixedFieldsCannotChange \
+	TestAWriteThroughAnOldVersionCannotResetFields TestOwnAttributesReturn TestCheckAgreesWithTheCluster \
+	TestAHeartbeatCausesNoWebhookCallAndNoWrite TestWithGatekeeperStopped TestTheWebhooksFollowGatekeepersCA
+
+# $(call only,NAMES) is the -run flag for these cluster tests. A name that is no test would pass unseen.
+only = -run '^($(subst $() ,|,$(strip $1)))$$' \
+	$(strip $(foreach name,$1,$(if $(shell grep -rl '^func $(name)\>' test/cluster),,$(error $(name) is no cluster test))))
+
 .NOTPARALLEL:
-.PHONY: help build generate test test-quick test-cluster test-openyurt test-browser test-dist lint demo bench soak dist
+.PHONY: help build generate test test-quick test-cluster test-versions test-flux test-openyurt test-browser test-dist lint demo bench soak version dist push
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-15s%s\n", $$1, $$2}' Makefile
@@ -43,26 +58,36 @@ test-quick: ## The tests that need no cluster
 test-cluster: ## The tests on a real API server and Gatekeeper
 	go test -timeout 40m -count 1 $(TESTFLAGS) ./test/cluster
 
+test-versions: ## The core cluster tests on other releases of Kubernetes and Gatekeeper; VERSIONS picks them
+	@failed=; for pair in $(VERSIONS); do \
+		YURTGATE_KUBERNETES=$${pair%%:*} YURTGATE_GATEKEEPER=$${pair#*:} \
+			go test -timeout 40m -count 1 -v $(TESTFLAGS) $(call only,$(ON_EACH_VERSION)) ./test/cluster || failed="$$failed $$pair"; \
+	done; test -z "$$failed" || { echo "Failed:$$failed" >&2; exit 1; }
+
+test-flux: ## Apply the example repository with Flux's own applier
+	cd test/flux && go vet ./... && $(TOOLS) golangci-lint run --config $(CURDIR)/.golangci.yml ./...
+	go test -timeout 40m -count 1 $(TESTFLAGS) -tags flux -run Flux ./test/cluster
+
 test-openyurt: ## Cluster tests beside a real yurt-manager; YURT_MANAGER is its binary, YURT_MANAGER_CHART its chart's folder
 	@test -f "$(YURT_MANAGER)" -a -x "$(YURT_MANAGER)" || { echo "Set YURT_MANAGER to the path of a yurt-manager binary, 1.7 or later." >&2; exit 2; }
 	@test -f "$(YURT_MANAGER_CHART)/Chart.yaml" || { echo "Set YURT_MANAGER_CHART to the folder charts/yurt-manager of the same OpenYurt." >&2; exit 2; }
-	@for name in $(BESIDE_OPENYURT); do grep -qr "^func $$name(" test/cluster || { echo "BESIDE_OPENYURT names $$name, which is no test." >&2; exit 2; }; done
-	go test -timeout 40m -count 1 -v $(TESTFLAGS) -run "^($$(echo $(BESIDE_OPENYURT) | tr ' ' '|'))$$" ./test/cluster \
+	go test -timeout 40m -count 1 -v $(TESTFLAGS) $(call only,$(BESIDE_OPENYURT)) ./test/cluster \
 		-args -doctor.runs 20 -openyurt.manager "$(abspath $(YURT_MANAGER))" -openyurt.chart "$(abspath $(YURT_MANAGER_CHART))"
 
 test-browser: ## The HTML report in headless Chromium
 	go test -count 1 -tags browser ./test/browser
 
 test-dist: ## Build the release for this machine, and use it outside the checkout
-	$(MAKE) dist PLATFORMS=$(shell go env GOOS)/$(shell go env GOARCH)
+	$(MAKE) dist PLATFORMS=$(shell go env GOOS)/$(shell go env GOARCH) REPOSITORY=Example/fork REGISTRY=registry.example.com/fork
 	go test -timeout 40m -count 1 -tags dist ./test/dist
 
-lint: bin/capabilities.json ## golangci-lint, go vet, regal and opa check
+lint: bin/capabilities.json ## golangci-lint, go vet, regal, opa check and actionlint
 	for module in $(MODULES); do \
 		(cd $$module && go vet ./... && $(TOOLS) golangci-lint run --config $(CURDIR)/.golangci.yml ./...) || exit 1; \
 	done
 	$(TOOLS) regal lint rego
 	go tool opa check --strict --capabilities $< rego
+	actionlint .github/workflows/*.yaml examples/repository/.github/workflows/*.yaml
 
 # Gatekeeper 3.19 runs OPA 1.3.0.
 bin/capabilities.json: Makefile
@@ -82,5 +107,11 @@ bench: ## Each figure of docs/performance.md beside its baseline; BENCH=regexp p
 soak: ## The long run of faults; SEED and ROUNDS vary it
 	go test -timeout 3h -count 1 -v -run Faults ./test/cluster -args -faults.seed $(SEED) -faults.rounds $(ROUNDS) -faults.hold 20s
 
-dist: ## Release archives, checksums and both programs' images in dist/
-	go -C tools run ./dist -root .. -platforms $(PLATFORMS)
+version: ## Print the version
+	@echo $(VERSION)
+
+dist: ## Build a release into dist/; REPOSITORY and REGISTRY say where it will be found
+	go -C tools run ./dist -root .. -version $(VERSION) -repository $(REPOSITORY) -registry "$(REGISTRY)" -platforms $(PLATFORMS)
+
+push: ## Push the images, the chart and the bundle of dist/ to REGISTRY, and the catalog to CATALOG_REMOTE
+	tools/push.sh $(VERSION) "$(REGISTRY)" "$(CATALOG_REMOTE)"

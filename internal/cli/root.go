@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -45,6 +48,9 @@ func newRootCommand() *cobra.Command {
 		Short:         "Guard OpenYurt NodePools with Gatekeeper",
 		SilenceErrors: true,
 		SilenceUsage:  true,
+	}
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl-") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl yurtgate"}
 	}
 	root.AddCommand(
 		newAuditCommand(),

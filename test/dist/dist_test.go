@@ -4,9 +4,10 @@ package dist_test
 
 import (
 	"crypto/sha256"
-	"debug/elf"
+	"debug/buildinfo"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,13 +28,50 @@ func inCheckout(t *testing.T, name string) string {
 	return path
 }
 
-func run(t *testing.T, folder string, args ...string) string {
+// The Makefile builds the release for this home.
+const (
+	repository = "Example/fork"
+	registry   = "registry.example.com/fork"
+)
+
+// programs names the archive for this machine, as built takes it.
+const programs = "yurtgate_%s_" + runtime.GOOS + "_" + runtime.GOARCH + ".tar.gz"
+
+// built returns the path of a file of dist/, whose name has %s for the version.
+func built(t *testing.T, name string) string {
+	return inCheckout(t, "dist/"+fmt.Sprintf(name, version.Pack))
+}
+
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return content
+}
+
+// try returns all that a command printed, and its exit code.
+func try(t *testing.T, folder string, args ...string) (string, int) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
 	cmd.Dir = folder
 	out, err := cmd.CombinedOutput()
-	require.NoError(t, err, string(out))
-	return string(out)
+	require.NotNil(t, cmd.ProcessState, err)
+	return string(out), cmd.ProcessState.ExitCode()
+}
+
+func run(t *testing.T, folder string, args ...string) string {
+	t.Helper()
+	out, code := try(t, folder, args...)
+	require.Zero(t, code, "%s\n%s", args, out)
+	return out
+}
+
+// tool returns the path of a program that a go.mod pins.
+func tool(t *testing.T, module, name string) string {
+	t.Helper()
+	path, err := exec.CommandContext(t.Context(), "go", "-C", inCheckout(t, module), "tool", "-n", name).Output()
+	require.NoError(t, err)
+	return strings.TrimSpace(string(path))
 }
 
 func unpack(t *testing.T, archive string) string {
@@ -50,11 +88,12 @@ func requireAuditWorks(t *testing.T, folder string) {
 }
 
 func TestUnpackedProgramsRun(t *testing.T) {
-	folder := unpack(t, inCheckout(t, fmt.Sprintf("dist/yurtgate_%s_%s_%s.tar.gz", version.Pack, runtime.GOOS, runtime.GOARCH)))
+	folder := unpack(t, built(t, programs))
 	requireAuditWorks(t, folder)
 	modules := run(t, folder, "go", "version", "-m", "yurtgate-sync")
 	assert.Contains(t, modules, "sigs.k8s.io/controller-runtime")
 	assert.NotContains(t, modules, "open-policy-agent", "the controller links no OPA")
+	assert.Contains(t, run(t, folder, "./yurtgate", "install", "--enforcement=dryrun", "--print"), "image: "+registry+"/yurtgate-sync:"+version.Pack+"\n")
 }
 
 func TestGoInstallFromGit(t *testing.T) {
@@ -72,7 +111,7 @@ func TestGoInstallFromGit(t *testing.T) {
 }
 
 func TestGatorAcceptsThePack(t *testing.T) {
-	folder := unpack(t, inCheckout(t, fmt.Sprintf("dist/yurtgate-pack_%s.tar.gz", version.Pack)))
+	folder := unpack(t, built(t, "yurtgate-pack_%s.tar.gz"))
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "node.yaml"), []byte("{apiVersion: v1, kind: Node, metadata: {name: n1}}"), 0o600))
 	assert.Contains(t, run(t, inCheckout(t, "."), "go", "tool", "gator", "test", "-f", folder), "Node n1 is in no pool")
 }
@@ -82,58 +121,37 @@ func TestChecksumsCoverEveryFile(t *testing.T) {
 	require.NoError(t, err)
 	var want string
 	for _, file := range files {
-		content, err := os.ReadFile(file)
+		want += fmt.Sprintf("%x  %s\n", sha256.Sum256(read(t, file)), filepath.Base(file))
+	}
+	assert.Equal(t, want, string(read(t, inCheckout(t, "dist/checksums.txt"))))
+}
+
+func TestTheSBOMListsWhatEachProgramLinks(t *testing.T) {
+	var bom struct {
+		BOMFormat    string
+		Components   []struct{ Purl string }
+		Dependencies []struct {
+			Ref       string
+			DependsOn []string
+		}
+	}
+	require.NoError(t, json.Unmarshal(read(t, built(t, "yurtgate_%s_sbom.cdx.json")), &bom))
+	assert.Equal(t, "CycloneDX", bom.BOMFormat)
+	listed := map[string][]string{}
+	for _, dependency := range bom.Dependencies {
+		listed[dependency.Ref] = dependency.DependsOn
+	}
+	folder := unpack(t, built(t, programs))
+	for _, program := range []string{"yurtgate", "yurtgate-sync"} {
+		info, err := buildinfo.ReadFile(filepath.Join(folder, program))
 		require.NoError(t, err)
-		want += fmt.Sprintf("%x  %s\n", sha256.Sum256(content), filepath.Base(file))
+		want := []string{"pkg:golang/stdlib@" + strings.TrimPrefix(info.GoVersion, "go")}
+		for _, module := range info.Deps {
+			want = append(want, "pkg:golang/"+module.Path+"@"+url.QueryEscape(module.Version))
+		}
+		assert.ElementsMatch(t, want, listed[program])
+		for _, purl := range want {
+			assert.Contains(t, bom.Components, struct{ Purl string }{purl})
+		}
 	}
-	have, err := os.ReadFile(inCheckout(t, "dist/checksums.txt"))
-	require.NoError(t, err)
-	assert.Equal(t, want, string(have))
-}
-
-// ociDocument has the fields that lead from an OCI layout's index to an image's program.
-type ociDocument struct {
-	Manifests, Layers []struct{ Digest string }
-	Config            struct {
-		Digest, User string
-		Entrypoint   []string
-	}
-}
-
-func TestImageHoldsAStaticControllerThatIsNotRoot(t *testing.T) {
-	unpackImage(t, "yurtgate-sync")
-}
-
-func TestTheCronJobsImageAudits(t *testing.T) {
-	requireAuditWorks(t, unpackImage(t, "yurtgate"))
-	cronJob, err := os.ReadFile(inCheckout(t, "deploy/components/reports/cronjob.yaml"))
-	require.NoError(t, err)
-	assert.Contains(t, string(cronJob), "image: yurtgate:"+version.Pack+"\n")
-}
-
-// unpackImage returns the files of a program's image, which must be static and not run as root.
-func unpackImage(t *testing.T, name string) string {
-	t.Helper()
-	folder := unpack(t, inCheckout(t, fmt.Sprintf("dist/%s_%s_oci.tar", name, version.Pack)))
-	blob := func(digest string) string {
-		return filepath.Join(folder, "blobs", strings.Replace(digest, ":", "/", 1))
-	}
-	read := func(file string) (document ociDocument) {
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
-		require.NoError(t, json.Unmarshal(text, &document))
-		return document
-	}
-	index := read(blob(read(filepath.Join(folder, "index.json")).Manifests[0].Digest))
-	manifest := read(blob(index.Manifests[0].Digest))
-	config := read(blob(manifest.Config.Digest)).Config
-	assert.Equal(t, "65532:65532", config.User)
-	assert.Equal(t, []string{"/" + name}, config.Entrypoint)
-
-	files := unpack(t, blob(manifest.Layers[0].Digest))
-	program, err := elf.Open(filepath.Join(files, name))
-	require.NoError(t, err)
-	defer program.Close()
-	assert.Nil(t, program.Section(".interp"), "the image has no dynamic loader")
-	return files
 }

@@ -20,7 +20,7 @@ import (
 
 func decodeExample[T any](t *testing.T, file string) (first T) {
 	t.Helper()
-	text, err := os.ReadFile(root + "/examples/" + file)
+	text, err := os.ReadFile(root + "/examples/repository/" + file)
 	require.NoError(t, err)
 	objects, err := input.Reader{}.Parse(file, bytes.NewReader(text))
 	require.NoError(t, err)
@@ -67,7 +67,7 @@ func fluxHealth(t *testing.T, object map[string]any) string {
 		Spec struct {
 			HealthCheckExprs []struct{ Failed, Current string }
 		}
-	}](t, "flux/kustomizations.yaml").Spec.HealthCheckExprs[0]
+	}](t, "flux/yurtgate.yaml").Spec.HealthCheckExprs[0]
 	env, err := cel.NewEnv()
 	require.NoError(t, err)
 	for _, step := range [][2]string{{expressions.Failed, "Degraded"}, {expressions.Current, "Healthy"}} {

@@ -66,12 +66,17 @@ func startController(cluster *Cluster, extraArgs []string) *Controller {
 	return c
 }
 
+// Want sets the number of replicas without waiting, for a Deployment that may not exist yet.
+func (c *Controller) Want(replicas int) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.wanted = replicas
+}
+
 // Scale sets the number of replicas and returns when just so many are ready.
 // A replica that it stops gives up the lease.
 func (c *Controller) Scale(ctx context.Context, replicas int) error {
-	c.mutex.Lock()
-	c.wanted = replicas
-	c.mutex.Unlock()
+	c.Want(replicas)
 	return await(ctx, fmt.Sprintf("%d replicas of %s", replicas, names.Controller), func(ctx context.Context) (bool, error) {
 		ready, err := c.sync(ctx)
 		return ready == replicas, err

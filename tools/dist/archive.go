@@ -5,7 +5,6 @@ import (
 	"archive/zip"
 	"compress/gzip"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -17,35 +16,15 @@ import (
 // contents maps a name in an archive to the file that it comes from.
 type contents map[string]string
 
-func (r release) archivePrograms(p platform) error {
-	programs, extension, write := []string{cli, controller}, "tar.gz", writeTarGz
-	if p.os == "windows" {
-		programs, extension, write = []string{cli}, "zip", writeZip
-	}
+// contentsOf names every file under a folder.
+func contentsOf(folder string) (contents, error) {
 	files := contents{}
-	for _, program := range programs {
-		binary, err := r.build(p, program)
-		if err != nil {
-			return err
+	return files, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name] = filepath.Join(folder, name)
 		}
-		files[filepath.Base(binary)] = binary
-	}
-	return r.create(fmt.Sprintf("yurtgate_%s_%s_%s.%s", r.version, p.os, p.arch, extension), files, write)
-}
-
-// archivePack holds Kubernetes objects only, since gator test reviews every file that it is given.
-func (r release) archivePack() error {
-	files := contents{}
-	for _, pattern := range []string{"templates/*.yaml", "constraints/*.yaml"} {
-		names, err := fs.Glob(os.DirFS(r.root), pattern)
-		if err != nil {
-			return err
-		}
-		for _, name := range names {
-			files[name] = filepath.Join(r.root, name)
-		}
-	}
-	return r.create(fmt.Sprintf("yurtgate-pack_%s.tar.gz", r.version), files, writeTarGz)
+		return err
+	})
 }
 
 func (r release) create(name string, files contents, write func(io.Writer, contents) error) error {

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -18,44 +16,61 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
-// archiveImage writes an OCI archive with one image of a program per architecture. binaries is keyed by that.
-func (r release) archiveImage(program string, binaries map[string]string) error {
-	if len(binaries) == 0 {
-		return nil
+// archiveImages writes an image of each program, for Linux on each architecture of the release.
+func (r release) archiveImages() error {
+	architectures := map[string]bool{}
+	for _, p := range r.platforms {
+		architectures[p.arch] = true
 	}
-	index := mutate.IndexMediaType(empty.Index, types.OCIImageIndex)
-	for _, arch := range slices.Sorted(maps.Keys(binaries)) {
-		image, err := r.image(program, arch, binaries[arch])
-		if err != nil {
+	for _, program := range []string{cli, controller} {
+		index := mutate.IndexMediaType(empty.Index, types.OCIImageIndex)
+		for _, arch := range slices.Sorted(maps.Keys(architectures)) {
+			image, err := r.image(program, arch)
+			if err != nil {
+				return err
+			}
+			index = mutate.AppendManifests(index, mutate.IndexAddendum{
+				Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}},
+			})
+		}
+		if err := r.archiveOCI(program, mutate.Annotations(index, r.annotations()).(v1.ImageIndex)); err != nil {
 			return err
 		}
-		index = mutate.AppendManifests(index, mutate.IndexAddendum{
-			Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}},
-		})
 	}
-	folder := filepath.Join(r.scratch, "image-"+program)
-	store, err := layout.Write(folder, empty.Index)
+	return nil
+}
+
+// archiveOCI writes an image or an index as NAME_VERSION_oci.tar, by which tools/push.sh knows where it belongs.
+func (r release) archiveOCI(name string, content mutate.Appendable) error {
+	folder := filepath.Join(r.scratch, "oci-"+name)
+	_, err := layout.Write(folder, mutate.AppendManifests(empty.Index, mutate.IndexAddendum{
+		Add: content, Descriptor: v1.Descriptor{Annotations: map[string]string{"org.opencontainers.image.ref.name": r.version}},
+	}))
 	if err != nil {
 		return err
 	}
-	if err := store.AppendIndex(index, layout.WithAnnotations(map[string]string{"org.opencontainers.image.ref.name": r.version})); err != nil {
-		return err
-	}
-	files := contents{}
-	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[name] = filepath.Join(folder, name)
-		}
-		return err
-	})
+	files, err := contentsOf(folder)
 	if err != nil {
 		return err
 	}
-	return r.create(fmt.Sprintf("%s_%s_oci.tar", program, r.version), files, writeTar)
+	return r.create(fmt.Sprintf("%s_%s_oci.tar", name, r.version), files, writeTar)
+}
+
+// annotations name the source too, by which GitHub links a package to its repository.
+func (r release) annotations() map[string]string {
+	return map[string]string{"org.opencontainers.image.version": r.version, "org.opencontainers.image.source": r.homepage()}
+}
+
+func emptyImage() v1.Image {
+	return mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
 }
 
 // image has no base: both programs are static, and trust only the CA that their pod is given.
-func (r release) image(program, arch, binary string) (v1.Image, error) {
+func (r release) image(program, arch string) (v1.Image, error) {
+	binary, err := r.build(platform{"linux", arch}, program)
+	if err != nil {
+		return nil, err
+	}
 	var files bytes.Buffer
 	if err := writeTar(&files, contents{program: binary}); err != nil {
 		return nil, err
@@ -66,13 +81,14 @@ func (r release) image(program, arch, binary string) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	base := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
-	base, err = mutate.ConfigFile(base, &v1.ConfigFile{
+	labels := r.annotations()
+	labels["org.opencontainers.image.title"] = program
+	base, err := mutate.ConfigFile(emptyImage(), &v1.ConfigFile{
 		OS: "linux", Architecture: arch, RootFS: v1.RootFS{Type: "layers"},
 		Config: v1.Config{
 			Entrypoint: []string{"/" + program},
 			User:       "65532:65532",
-			Labels:     map[string]string{"org.opencontainers.image.title": program, "org.opencontainers.image.version": r.version},
+			Labels:     labels,
 		},
 	})
 	if err != nil {

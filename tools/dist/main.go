@@ -1,4 +1,4 @@
-// Command dist builds a release into dist/: an archive per platform, the pack, an image of each program, and checksums.
+// Command dist builds a release into dist/. It publishes nothing.
 package main
 
 import (
@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 const (
@@ -19,91 +20,85 @@ const (
 
 type platform struct{ os, arch string }
 
-// release is one run's folders and version.
+// release is one run's settings and folders.
 type release struct {
-	root, out, scratch, version string
+	root, version, repository, registry string
+	platforms                           []platform
+
+	out, scratch string
+	// time is the commit's, so that a build can be repeated.
+	time time.Time
+	// binaries are those that have been built, by path.
+	binaries map[string]bool
 }
 
 func main() {
-	root := flag.String("root", ".", "the checkout")
+	r := release{binaries: map[string]bool{}}
+	flag.StringVar(&r.root, "root", ".", "the checkout")
+	flag.StringVar(&r.version, "version", "", "its version")
+	flag.StringVar(&r.repository, "repository", "", "OWNER/NAME on GitHub, which links point to")
+	flag.StringVar(&r.registry, "registry", "", "where the images will be, if the command line and the chart are to know")
 	list := flag.String("platforms", "linux/amd64", "os/arch pairs, separated by commas")
 	flag.Parse()
-	var platforms []platform
+	if r.version == "" || r.repository == "" {
+		log.Fatal("-version and -repository are required")
+	}
 	for pair := range strings.SplitSeq(*list, ",") {
 		goos, arch, _ := strings.Cut(pair, "/")
-		platforms = append(platforms, platform{goos, arch})
+		r.platforms = append(r.platforms, platform{goos, arch})
 	}
-	if err := run(*root, platforms); err != nil {
+	if err := r.run(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(root string, platforms []platform) (err error) {
-	r := release{root: root, out: filepath.Join(root, "dist")}
-	if r.version, err = packVersion(root); err != nil {
+func (r release) run() (err error) {
+	if r.root, err = filepath.Abs(r.root); err != nil {
+		return err
+	}
+	committed, err := r.command("git", "log", "-1", "--format=%cI").Output()
+	if err != nil {
+		return err
+	}
+	if r.time, err = time.Parse(time.RFC3339, strings.TrimSpace(string(committed))); err != nil {
 		return err
 	}
 	if r.scratch, err = os.MkdirTemp("", "yurtgate-dist-"); err != nil {
 		return err
 	}
 	defer os.RemoveAll(r.scratch)
+	r.out, r.time = filepath.Join(r.root, "dist"), r.time.UTC()
 	if err := os.RemoveAll(r.out); err != nil {
 		return err
 	}
 	if err := os.Mkdir(r.out, 0o755); err != nil {
 		return err
 	}
-
-	for _, p := range platforms {
-		log.Printf("building for %s/%s", p.os, p.arch)
-		if err := r.archivePrograms(p); err != nil {
+	for _, step := range []func() error{
+		r.archivePack, r.archiveCatalog, r.packageChart, r.archivePrograms, r.archiveImages,
+		r.writeSBOM, r.writeKrewManifest, r.writeChecksums,
+	} {
+		if err := step(); err != nil {
 			return err
 		}
 	}
-	if err := r.archivePack(); err != nil {
-		return err
-	}
-	for _, program := range []string{cli, controller} {
-		binaries := map[string]string{}
-		for _, p := range platforms {
-			if p.os == "windows" {
-				continue
-			}
-			if binaries[p.arch], err = r.build(platform{"linux", p.arch}, program); err != nil {
-				return err
-			}
-		}
-		if err := r.archiveImage(program, binaries); err != nil {
-			return err
-		}
-	}
-	return r.writeChecksums()
+	return nil
 }
 
-// packVersion reads the version off a generated template, since this module cannot import the main one's.
-func packVersion(root string) (string, error) {
-	text, err := os.ReadFile(filepath.Join(root, "templates", "pool-occupied.yaml"))
-	if err != nil {
-		return "", err
-	}
-	_, rest, found := strings.Cut(string(text), "metadata.gatekeeper.sh/version: ")
-	if !found {
-		return "", fmt.Errorf("the templates in %s have no version", root)
-	}
-	version, _, _ := strings.Cut(rest, "\n")
-	return version, nil
-}
-
-// build returns the path of a static binary.
-func (r release) build(p platform, program string) (string, error) {
-	binary := filepath.Join(r.scratch, p.os+"-"+p.arch, program)
-	if p.os == "windows" {
-		binary += ".exe"
-	}
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w", "-o", binary, "./cmd/"+program)
+func (r release) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Stderr = r.root, os.Stderr
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+p.os, "GOARCH="+p.arch)
-	return binary, cmd.Run()
+	return cmd
+}
+
+func (r release) homepage() string { return "https://github.com/" + r.repository }
+
+// page is the address of a file of the checkout, as it is at the release's tag.
+func (r release) page(name string) string { return r.homepage() + "/blob/v" + r.version + "/" + name }
+
+func (r release) checksum(name string) (string, error) {
+	content, err := os.ReadFile(filepath.Join(r.out, name))
+	return fmt.Sprintf("%x", sha256.Sum256(content)), err
 }
 
 func (r release) writeChecksums() error {
@@ -113,11 +108,11 @@ func (r release) writeChecksums() error {
 	}
 	var sums []byte
 	for _, entry := range entries {
-		content, err := os.ReadFile(filepath.Join(r.out, entry.Name()))
+		sum, err := r.checksum(entry.Name())
 		if err != nil {
 			return err
 		}
-		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(content), entry.Name())
+		sums = fmt.Appendf(sums, "%s  %s\n", sum, entry.Name())
 	}
 	return os.WriteFile(filepath.Join(r.out, "checksums.txt"), sums, 0o644)
 }

@@ -1,7 +1,6 @@
-# What every cluster has.
+# The pools that every cluster has.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-  - ../policy
   - lab.yaml
   - warehouse.yaml

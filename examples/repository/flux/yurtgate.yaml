@@ -1,17 +1,16 @@
 # Flux dry-runs a whole Kustomization before it applies any of it, so each stage needs its own.
-# healthCheckExprs takes Flux 2.5. A trial has no third stage.
+# In a trial the third stage is empty, and Flux prunes the webhooks. healthCheckExprs takes Flux 2.5.
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:
   name: yurtgate-base
   namespace: flux-system
 spec:
-  dependsOn: [{name: gatekeeper}]
+  # If Flux installs Gatekeeper too, name that Kustomization in dependsOn. Until Gatekeeper is there, Flux retries.
   sourceRef: {kind: GitRepository, name: flux-system}
-  path: ./yurtgate/deploy/stages/deny/1-base
-  images:
-    - {name: yurtgate-sync, newName: registry.example.com/yurtgate-sync}
+  path: ./stages/1-base
   interval: 10m
+  retryInterval: 30s
   timeout: 5m
   prune: true
   wait: true
@@ -34,7 +33,7 @@ metadata:
 spec:
   dependsOn: [{name: yurtgate-base}]
   sourceRef: {kind: GitRepository, name: flux-system}
-  path: ./yurtgate/deploy/stages/deny/2-constraints
+  path: ./stages/2-constraints
   interval: 10m
   retryInterval: 30s
   prune: true
@@ -47,6 +46,6 @@ metadata:
 spec:
   dependsOn: [{name: yurtgate-constraints}]
   sourceRef: {kind: GitRepository, name: flux-system}
-  path: ./yurtgate/deploy/stages/deny/3-webhooks
+  path: ./stages/3-webhooks
   interval: 10m
   prune: true

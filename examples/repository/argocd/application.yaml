@@ -11,11 +11,9 @@ metadata:
 spec:
   project: default
   source:
-    repoURL: https://git.example.com/platform/policy.git
+    repoURL: https://git.example.com/platform/fleet.git
     targetRevision: main
-    path: yurtgate/deploy/overlays/deny
-    kustomize:
-      images: [yurtgate-sync=registry.example.com/yurtgate-sync]
+    path: policy
   destination:
     server: https://kubernetes.default.svc
   syncPolicy:
