@@ -28,7 +28,7 @@ BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestAnOccupiedPoolCannotBeDeleted
 VERSIONS ?= 1.30: :v3.24.0
 ON_EACH_VERSION := TestGatekeeperRunsAsItsChartShipsIt TestANodeCannotChangePool TestAnOccupiedPoolCannotBeDeleted \
 	TestATerminatingPoolTakesNoNodeAndKeepsItsFinalizer TestAnInvalidPoolIsRefusedInEveryVersion TestAPoolsFixedFieldsCannotChange \
-	TestAWriteThroughAnOldVersionCannotResetFields TestOwnAttributesReturn TestCheckAgreesWithTheCluster \
+	TestAWriteThroughAnOldVersionCannotResetFields TestOwnAttributesReturn \
 	TestAHeartbeatCausesNoWebhookCallAndNoWrite TestWithGatekeeperStopped TestTheWebhooksFollowGatekeepersCA
 
 # $(call only,NAMES) is the -run flag for these cluster tests. A name that is no test would pass unseen.

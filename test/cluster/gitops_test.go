@@ -35,10 +35,8 @@ func applyOverlay(t testing.TB, overlay string, first bool) {
 	}
 }
 
-func TestEveryOverlayAppliesInOrder(t *testing.T) {
-	const customLabel = "example.com/site"
-	reinstallAfter(t)
-	t.Cleanup(func() { runUninstall(t) })
+// uninstallWithoutTrace leaves a cluster that has only Gatekeeper.
+func uninstallWithoutTrace(t testing.TB) {
 	runUninstall(t)
 	// A garbage collector would remove the templates' CRDs, and the first stage must cope without them.
 	kubectl(t, "", "delete", "crds", "-l", names.StageLabel, "--wait=false")
@@ -46,6 +44,13 @@ func TestEveryOverlayAppliesInOrder(t *testing.T) {
 		assert.Empty(c, kubectl(c, "", "get", "crds", "-l", names.StageLabel, "-o", "name"))
 	})
 	awaitGone(t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: names.Namespace}})
+}
+
+func TestEveryOverlayAppliesInOrder(t *testing.T) {
+	const customLabel = "example.com/site"
+	reinstallAfter(t)
+	t.Cleanup(func() { runUninstall(t) })
+	uninstallWithoutTrace(t)
 	pool := create(t, poolOf("gitops", ""))
 	node := create(t, nodeIn("gitops", "gitops"))
 	relabel := func(label string) (string, error) {
