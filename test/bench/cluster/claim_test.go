@@ -3,7 +3,6 @@
 package cluster_test
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"testing"
@@ -13,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/test/poolcontroller"
@@ -75,23 +73,13 @@ func (s site) runOpenYurt(b *testing.B) {
 // claim adds a label to the only pool, and returns when every node has the pool's value.
 func (s site) claim(b *testing.B, label string) time.Duration {
 	b.Helper()
-	ctx, cancel := context.WithTimeout(b.Context(), patience)
-	defer cancel()
-	nodes := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "NodeList"}}
-	takenOver, err := s.Client.Watch(ctx, nodes, client.MatchingLabels{label: "pool"})
-	require.NoError(b, err)
-	defer takenOver.Stop()
-
-	start, left := time.Now(), s.fleet.Nodes
-	require.NoError(b, s.Client.Patch(ctx, s.fleet.Pool(0), client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"labels":{%q:"pool"}}}`, label))))
-	for event := range takenOver.ResultChan() {
-		if event.Type == watch.Added {
-			left--
-		}
-		if left == 0 {
-			break
-		}
-	}
-	require.Zero(b, left, "nodes that lack the pool's value")
+	start := time.Now()
+	require.NoError(b, s.Client.Patch(b.Context(), s.fleet.Pool(0), client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"labels":{%q:"pool"}}}`, label))))
+	// The API server may end a watch at any time. Metadata from its cache is cheap to ask for.
+	require.EventuallyWithT(b, func(c *assert.CollectT) {
+		nodes := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "NodeList"}}
+		require.NoError(c, s.Client.List(b.Context(), nodes, client.MatchingLabels{label: "pool"}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}))
+		assert.Len(c, nodes.Items, s.fleet.Nodes)
+	}, patience, 2*askEvery)
 	return time.Since(start)
 }
