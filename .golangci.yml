@@ -62,6 +62,7 @@ linters:
           allow:
             - github.com/yurtgate/yurtgate/internal/nodeops
             - github.com/yurtgate/yurtgate/internal/openyurt
+            - github.com/yurtgate/yurtgate/internal/source/kube
         immutable:
           files: ["**/internal/immutable/**", "!$test"]
           list-mode: lax

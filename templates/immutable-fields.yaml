@@ -70,7 +70,7 @@ spec:
               items:
                 properties:
                   compare:
-                    description: '`exact` (the default), `set` (order and repeats do not count), or `quantity` (1Ti is 1024Gi; exact where a side is no quantity).'
+                    description: '`exact` (the default), `set` (order and repeats do not count), or `quantity` (1Ti is 1024Gi; exact where a side is not a quantity).'
                     enum:
                     - exact
                     - set
@@ -80,7 +80,7 @@ spec:
                     description: An absent field counts as this value.
                     x-kubernetes-preserve-unknown-fields: true
                   emptyIsAbsent:
-                    description: An empty string, list or object, and an object of only zero values, count as absent.
+                    description: 'An empty string, list or object, and an object of only zero values, count as absent: as the field''s value, and under any key inside it.'
                     type: boolean
                   mode:
                     description: '`fixed` (the default): adding or removing the field is a change too. `setOnce`: fixed once it has a value. `appendOnly`: the old list is a prefix of the new, or with `compare: set` a subset.'
@@ -119,8 +119,8 @@ spec:
           permits(options, old, new) if _permits(
           	object.get(options, "mode", "fixed"),
           	object.get(options, "compare", "exact"),
-          	_effective(options, old),
-          	_effective(options, new),
+          	_comparable(options, _effective(options, old)),
+          	_comparable(options, _effective(options, new)),
           )
 
           _effective(options, value) := object.get(options, "default", null) if {
@@ -141,6 +141,34 @@ spec:
           	leaves := {leaf | walk(value, [_, leaf]); not is_object(leaf)}
           	count(leaves - {"", 0, false, null, []}) == 0
           }
+
+          # A list stays one, so that its items can be compared as the options say.
+          _comparable(options, value) := value if {
+          	not options.emptyIsAbsent == true
+          } else := [_pruned(item) | some item in value] if {
+          	is_array(value)
+          } else := _pruned(value)
+
+          # Rego cannot rebuild a nested value, so this lists its nodes by path, less the empty members and what they hold.
+          _pruned(value) := nodes if {
+          	type_name(value) in {"object", "array"}
+          	empty := {path |
+          		walk(value, [path, node])
+          		is_string(path[count(path) - 1])
+          		_is_absent({"emptyIsAbsent": true}, node)
+          	}
+          	nodes := {[path, _shape(node)] |
+          		walk(value, [path, node])
+          		not path in empty
+          		not array.slice(path, 0, count(path) - 1) in empty
+          	}
+          } else := value
+
+          _shape(node) := {} if {
+          	is_object(node)
+          } else := [] if {
+          	is_array(node)
+          } else := node
 
           _permits(_, compare, old, new) if _same(compare, old, new)
 
@@ -403,7 +431,7 @@ spec:
 
           _max_int64 := "9223372036854775807"
 
-          # One value for all spellings of an amount; undefined for what is no quantity.
+          # One value for all spellings of an amount; undefined for what is not a quantity.
           canonical(value) := _signed(sign, _round_up(_amount(concat("", [whole, fraction]), 0 - count(fraction), suffix))) if {
           	[[_, sign, whole, fraction, suffix]] := regex.find_all_string_submatch_n(
           		`^([+-]?)([0-9]*)(?:\.([0-9]*))?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,9})?$`,

@@ -489,7 +489,7 @@ spec:
           }
 
           _faults contains finding.new(
-          	"Node %s is in no pool but still carries a pool's attributes. yurtgate-sync cleans released nodes; else remove what nodepool.openyurt.io/previous-attributes lists and then that annotation.",
+          	"Node %s is in no pool but still carries a pool's attributes. yurtgate-sync cleans released nodes. Otherwise remove what nodepool.openyurt.io/previous-attributes lists and then that annotation.",
           	[request.name],
           	{"cause": "left-behind", "attributes": sort({concat(" ", id) | some id, _ in _claimed})},
           ) if {

@@ -387,7 +387,7 @@ spec:
           }
 
           _findings contains finding.new(
-          	"Node %s is a control-plane node in the Edge pool %s, where OpenYurt 1.7 converts it. Release it on 1.7, else exempt it; do not delete or reset it.",
+          	"Node %s is a control-plane node in the Edge pool %s, where OpenYurt 1.7 converts it. Release it on 1.7, or exempt it. Do not delete or reset it.",
           	[request.name, node.pool],
           	{"cause": "control-plane-in-edge-pool"},
           ) if {

@@ -8,7 +8,7 @@ metadata:
     metadata.gatekeeper.sh/title: A pool's nodes run yurthub in its mode
     metadata.gatekeeper.sh/version: 0.2.0
     yurtgate.io/audit-only: "true"
-    yurtgate.io/causes: '[{"ids":["conversion-failed"],"wayOut":"Read the log of the node''s conversion Job, mend the cause, and delete the Job to start another round. That restarts the node''s containers, so run `kubectl drain` first."},{"ids":["not-converted","no-yurthub"],"wayOut":"Run `kubectl drain` first, because a conversion can restart every container. Then install yurthub with `yurtgate node convert NODE`, and uncordon the node."},{"ids":["wrong-mode"],"wayOut":"The mode is set when a host joins. `yurtgate node move NODE --to POOL`, with its own pool, drains and deletes the Node, and prints the commands that reset the host and join in the right mode. Exempt a control-plane node instead, since a reset destroys its etcd member."}]'
+    yurtgate.io/causes: '[{"ids":["conversion-failed"],"wayOut":"Read the log of the node''s conversion Job, fix the cause, and delete the Job to start another round. That restarts the node''s containers, so run `kubectl drain` first."},{"ids":["not-converted","no-yurthub"],"wayOut":"Run `kubectl drain` first, because a conversion can restart every container. Then install yurthub with `yurtgate node convert NODE`, and uncordon the node."},{"ids":["wrong-mode"],"wayOut":"The mode is set when a host joins. `yurtgate node move NODE --to POOL`, with its own pool, drains and deletes the Node, and prints the commands that reset the host and join in the right mode. Exempt a control-plane node instead, since a reset destroys its etcd member."}]'
     yurtgate.io/needs: '{"pods":"a missing yurthub pod, or one in the wrong mode","jobToAudit":"yurthub"}'
     yurtgate.io/rule: node-yurthub
     yurtgate.io/severity: medium
@@ -333,13 +333,13 @@ spec:
           }
 
           _findings contains finding.new(
-          	"Node %s reports %s. Read the log of its conversion Job, mend the cause, and delete the Job to try again.",
+          	"Node %s reports %s. Read the log of its conversion Job and fix the cause. Then drain the node and delete the Job to try again.",
           	[request.name, _failure],
           	{"cause": "conversion-failed", "reason": _failure},
           )
 
           _findings contains finding.new(
-          	"Node %s is in the Edge pool %s but is no edge worker and is not being converted. Drain it, then run yurtgate node convert.",
+          	"Node %s is in the Edge pool %s but is not an edge worker and is not being converted. Drain it, then run yurtgate node convert.",
           	[request.name, node.pool],
           	{"cause": "not-converted"},
           ) if {

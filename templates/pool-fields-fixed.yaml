@@ -3,7 +3,7 @@ apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
 metadata:
   annotations:
-    description: A pool's nodes were set up for its `type`, `hostNetwork` and `interConnectivity`, and nothing sets them up again. Spelling out a default (Edge, false) is no change. Older API versions carry `hostNetwork` in the annotation `nodepool.openyurt.io/hostnetwork`, so applying an unchanged manifest again passes in any version. While a pool has no record the release is unknown, so a v1beta1 write may then change neither the annotation nor the field.
+    description: A pool's nodes were set up for its `type`, `hostNetwork` and `interConnectivity`, and nothing sets them up again. Spelling out a default (Edge, false) is not a change. Older API versions carry `hostNetwork` in the annotation `nodepool.openyurt.io/hostnetwork`, so applying an unchanged manifest again passes in any version. While a pool has no record the release is unknown, so a v1beta1 write may then change neither the annotation nor the field.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool keeps its type and its network model
     metadata.gatekeeper.sh/version: 0.2.0
@@ -82,8 +82,8 @@ spec:
           permits(options, old, new) if _permits(
           	object.get(options, "mode", "fixed"),
           	object.get(options, "compare", "exact"),
-          	_effective(options, old),
-          	_effective(options, new),
+          	_comparable(options, _effective(options, old)),
+          	_comparable(options, _effective(options, new)),
           )
 
           _effective(options, value) := object.get(options, "default", null) if {
@@ -104,6 +104,34 @@ spec:
           	leaves := {leaf | walk(value, [_, leaf]); not is_object(leaf)}
           	count(leaves - {"", 0, false, null, []}) == 0
           }
+
+          # A list stays one, so that its items can be compared as the options say.
+          _comparable(options, value) := value if {
+          	not options.emptyIsAbsent == true
+          } else := [_pruned(item) | some item in value] if {
+          	is_array(value)
+          } else := _pruned(value)
+
+          # Rego cannot rebuild a nested value, so this lists its nodes by path, less the empty members and what they hold.
+          _pruned(value) := nodes if {
+          	type_name(value) in {"object", "array"}
+          	empty := {path |
+          		walk(value, [path, node])
+          		is_string(path[count(path) - 1])
+          		_is_absent({"emptyIsAbsent": true}, node)
+          	}
+          	nodes := {[path, _shape(node)] |
+          		walk(value, [path, node])
+          		not path in empty
+          		not array.slice(path, 0, count(path) - 1) in empty
+          	}
+          } else := value
+
+          _shape(node) := {} if {
+          	is_object(node)
+          } else := [] if {
+          	is_array(node)
+          } else := node
 
           _permits(_, compare, old, new) if _same(compare, old, new)
 
@@ -332,7 +360,7 @@ spec:
 
           _max_int64 := "9223372036854775807"
 
-          # One value for all spellings of an amount; undefined for what is no quantity.
+          # One value for all spellings of an amount; undefined for what is not a quantity.
           canonical(value) := _signed(sign, _round_up(_amount(concat("", [whole, fraction]), 0 - count(fraction), suffix))) if {
           	[[_, sign, whole, fraction, suffix]] := regex.find_all_string_submatch_n(
           		`^([+-]?)([0-9]*)(?:\.([0-9]*))?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,9})?$`,

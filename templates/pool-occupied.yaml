@@ -384,7 +384,7 @@ spec:
           _reason_to_hold := _obstacle if _obstacle
 
           _doubt := {
-          	"text": "Gatekeeper has no membership record of it. If the pool is new, wait a moment; else check yurtgate-sync and the SyncSet.",
+          	"text": "Gatekeeper has no membership record of it. If the pool is new, wait a moment. Otherwise check yurtgate-sync and the SyncSet.",
           	"args": [],
           	"details": {"cause": "no-record"},
           } if {
@@ -415,7 +415,7 @@ spec:
           _has_record if record.field(request.name, "count") >= 0
 
           _occupancy := {
-          	"text": concat("", ["it has ", _nodes(members), _listing(members), ". Release or delete its nodes first."]),
+          	"text": concat("", ["it has ", _nodes(members), _listing(members), ". Move or release its nodes first."]),
           	"args": _sample,
           	"details": {"cause": "occupied", "count": members, "sample": _sample},
           } if {

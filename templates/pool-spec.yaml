@@ -341,14 +341,14 @@ spec:
           }
 
           _messages := {
-          	"bad-name": "its name is no label value, so no node could join. Create a pool with a name of at most 63 characters.",
+          	"bad-name": "its name is not a valid label value, so no node could join. Create a pool with a name of at most 63 characters.",
           	"bad-type": `spec.type is "%s". Create the pool as Edge or Cloud.`,
           	"cloud-host-network": "a Cloud pool cannot have hostNetwork. Create the pool without it, or as Edge.",
           	"bad-strategy": `spec.leaderElectionStrategy is "%s". Use random or mark.`,
           	"bad-shape": "%s has the wrong shape. Write labels and annotations as mappings, and taints as a list of key, value and effect.",
           	"bad-key": `%s has the bad key "%s". Use [dns.prefix/]name, the name of at most 63 letters, digits and inner "-_.".`,
           	"bad-value": `%s gives "%s" the bad value "%s". Use a string of at most 63 letters, digits and inner "-_.".`,
-          	"not-a-string": `%s gives "%s" a value that is no string. Quote it.`,
+          	"not-a-string": `%s gives "%s" a value that is not a string. Quote it.`,
           	"reserved-key": `%s has the reserved key "%s", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so see the rule page first.`,
           	"annotations-too-large": "spec.annotations is over the 256 KiB that a node can hold. Shorten it.",
           	"bad-effect": `spec.taints gives "%s" the effect "%s". Use NoSchedule, PreferNoSchedule or NoExecute.`,

@@ -41,7 +41,7 @@ spec:
           for: 15m
           labels: {severity: warning}
           annotations:
-            summary: Pool {{ $labels.pool }} was deleted and is still there. Release or delete its nodes.
+            summary: Pool {{ $labels.pool }} was deleted and is still there. Move or release its nodes.
         - alert: YurtgatePoolTooLarge
           expr: yurtgate_pool_count_only == 1
           labels: {severity: info}

@@ -42,7 +42,7 @@ func TestCheckOfARequest(t *testing.T) {
 		{name: "a manifest", files: folder{"r.yaml": pool("a")}, line: alone, refusal: "r.yaml:2: this is a NodePool, not an AdmissionReview"},
 		{name: "an update of nothing", files: folder{"r.yaml": review("UPDATE", "", node("n1", "b"))}, line: alone, refusal: "request.oldObject"},
 		{name: "no operation", files: folder{"r.yaml": review(`""`, "", node("n1", "b"))}, line: alone, refusal: "request.operation"},
-		{name: "a label that is no string", files: folder{"r.yaml": review("CREATE", "", node("n1", "7"))}, line: alone, refusal: "apps.openyurt.io/nodepool"},
+		{name: "a label that is not a string", files: folder{"r.yaml": review("CREATE", "", node("n1", "7"))}, line: alone, refusal: "apps.openyurt.io/nodepool"},
 		{name: "no mode", line: "check", refusal: "[request before base]"},
 		{name: "a context without --live", files: folder{"r.yaml": join}, line: alone + " --context prod", refusal: "only with --live"},
 	})

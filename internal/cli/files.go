@@ -45,7 +45,7 @@ func (r *fileReader) addValidate(cmd *cobra.Command) {
 func (r *fileReader) start(cmd *cobra.Command) error {
 	r.Stdin, r.intake.AnyFields = cmd.InOrStdin(), !r.validate
 	if faults := validation.IsDNS1123Label(r.Namespace); r.Namespace != "" && len(faults) > 0 {
-		return fmt.Errorf("--namespace %q is no name of a namespace: %s", r.Namespace, strings.Join(faults, "; "))
+		return fmt.Errorf("--namespace %q is not a valid namespace name: %s", r.Namespace, strings.Join(faults, "; "))
 	}
 	r.intake.Scopes.Namespace = r.Namespace
 	r.APIVersions = append(poolversion.APIVersions(), "templates.gatekeeper.sh/v1", "constraints.gatekeeper.sh/v1beta1")

@@ -100,7 +100,7 @@ func TestImmutableNamesWhatItCannotDo(t *testing.T) {
 		{"[gone]", "", ExitError, "no served version has gone"},
 		{"[spec.disks.name]", "", ExitError, "spec.disks is a list; write spec.disks[key=*].name"},
 		{"['spec.disks[id=*]']", "", ExitError, `the items of spec.disks have no key "id"; they have ["name"]`},
-		{"['spec.root[id=*]']", "", ExitError, "spec.root is no list"},
+		{"['spec.root[id=*]']", "", ExitError, "spec.root is not a list"},
 		{"[]", "", ExitError, "it lists no fields"},
 		{"spec.image", "", ExitError, "expected a YAML list"},
 		{"[spec..image]", "", ExitError, `entry 1: path "spec..image" is malformed`},

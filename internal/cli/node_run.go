@@ -123,7 +123,7 @@ func (o *nodeOperation) showPlan(ctx context.Context, out *nodePrinter, selectio
 func (o *nodeOperation) chooseLabels(ctx context.Context, config *rest.Config) error {
 	for flag, label := range map[string]string{"--pool-label": o.options.PoolLabel, "--edge-label": o.options.EdgeLabel} {
 		if faults := validation.IsQualifiedName(label); label != "" && len(faults) > 0 {
-			return fmt.Errorf("%s %q is no label key: %s", flag, label, faults[0])
+			return fmt.Errorf("%s %q is not a valid label key: %s", flag, label, faults[0])
 		}
 	}
 	if o.options.PoolLabel != "" && o.options.EdgeLabel != "" {

@@ -19,7 +19,7 @@ func TestNodeCommandsRefuseBadArgumentsBeforeTheyDial(t *testing.T) {
 		"release":                  "either node names or --selector",
 		"release n1 -l a=b":        "either node names or --selector",
 		"revert -l a=(":            "--selector: ",
-		"convert a;b":              `"a;b" is no node name`,
+		"convert a;b":              `"a;b" is not a valid node name`,
 		"move n1":                  `"to" not set`,
 		"revert n1 --parallel 0":   "greater than zero",
 		"convert n1 --timeout -1s": "greater than zero",

@@ -154,7 +154,7 @@ func TestRequestsAndChangesOfOtherKinds(t *testing.T) {
 		{name: "stored in the default namespace", files: edit(podIn("default")), line: change, findings: []string{"deny mine p"}},
 		{name: "stored in another", files: edit(podIn("shop")), line: change, refusal: "pass --namespace"},
 		{name: "which the flag names", files: edit(podIn("shop")), line: change + " -n shop", findings: []string{"deny mine p"}},
-		{name: "no name of a namespace", files: edit(""), line: change + " -n A_B", refusal: "is no name of a namespace"},
+		{name: "no name of a namespace", files: edit(""), line: change + " -n A_B", refusal: "is not a valid namespace name"},
 		{
 			name: "a Namespace that only the manifests have", line: change, findings: []string{"deny mine p"},
 			files: folder{"p.yaml": refusing(onPods + "namespaceSelector: {matchLabels: {a: b}}"), "b.yaml": unchanged, "a.yaml": unchanged + podIn("shop"), "s.yaml": pool("a")},

@@ -62,7 +62,7 @@ func (o *Options) Validate() error {
 		}
 	}
 	if problems := validation.IsQualifiedName(o.PoolLabel); len(problems) > 0 {
-		return fmt.Errorf("--pool-label: %q is no label key: %s", o.PoolLabel, problems[0])
+		return fmt.Errorf("--pool-label: %q is not a valid label key: %s", o.PoolLabel, problems[0])
 	}
 	if min(o.SettleTime, o.GuardDelay, o.NudgeInterval) <= 0 {
 		return errors.New("--settle-time, --guard-delay and --nudge-interval must be above zero")

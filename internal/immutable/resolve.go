@@ -37,7 +37,7 @@ func Resolve(root *Schema, path Path) (*Schema, error) {
 		}
 		list := path[:i].Child(step.Key)
 		if node = ItemsOf(node); node == nil {
-			return nil, fmt.Errorf("%s is no list", list)
+			return nil, fmt.Errorf("%s is not a list", list)
 		}
 		if Property(node, step.PairBy) == nil {
 			return nil, fmt.Errorf("the items of %s have no key %q; they have %q", list, step.PairBy, slices.Sorted(maps.Keys(node.Properties)))

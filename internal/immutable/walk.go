@@ -55,7 +55,7 @@ func itemsPlace(list *Schema, at Place) Place {
 	return Place{Path: at.Path, Unreachable: cmp.Or(at.Unreachable, reason)}
 }
 
-// ItemsOf is nil for what is no list.
+// ItemsOf is nil for what is not a list.
 func ItemsOf(node *Schema) *Schema {
 	if node.Items == nil {
 		return nil

@@ -159,7 +159,7 @@ func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionReq
 		}
 		finding.WayOut, finding.Command = violation.Constraint.WayOutOf(subject.Name, violation.Details)
 		if request.Operation != "" || violation.IsImplied {
-			// A request is mended by sending another, and a command is for the kind that its rule matches.
+			// A request is corrected by sending another, and a command is for the kind that its rule matches.
 			finding.Command = ""
 		}
 		a.findings = append(a.findings, finding)

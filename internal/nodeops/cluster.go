@@ -12,8 +12,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
@@ -93,9 +91,6 @@ func (c *Cluster) dial() (err error) {
 	c.evictor.Client, err = kubernetes.NewForConfig(c.config)
 	return err
 }
-
-// isAbsent is true if the object does not exist, or not even its kind.
-func isAbsent(err error) bool { return apierrors.IsNotFound(err) || meta.IsNoMatchError(err) }
 
 // isEdgeWorker reads the role as OpenYurt does.
 func (c *Cluster) isEdgeWorker(node *corev1.Node) bool { return node.Labels[c.edgeLabel] == "true" }

@@ -10,10 +10,11 @@ import (
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
-	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
 	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 // MoveOptions say where nodes go.
@@ -39,7 +40,7 @@ func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOpt
 	}
 	target.Address = cmp.Or(options.JoinAddress, target.Address)
 	var record v1alpha1.NodePoolMembership
-	if err := c.client.Get(ctx, client.ObjectKey{Name: pool.name}, &record); err != nil && !isAbsent(err) {
+	if err := c.client.Get(ctx, client.ObjectKey{Name: pool.name}, &record); err != nil && !kube.IsAbsent(err) {
 		return nil, err
 	}
 	nodes, err := c.find(ctx, selection)
@@ -83,7 +84,7 @@ func cameFromElsewhere(node *corev1.Node, pool string, record *v1alpha1.NodePool
 	return (member.UID == string(node.UID) && member.SeenIn != "") || cmp.Or(node.Annotations[names.ReleasedFrom], pool) != pool
 }
 
-// isOnOtherSide is true for a member whose yurthub or role does not fit its pool, which joining again mends.
+// isOnOtherSide is true for a member whose yurthub or role does not fit its pool, which joining again corrects.
 func (c *Cluster) isOnOtherSide(ctx context.Context, node *corev1.Node, mode openyurt.Mode) (bool, error) {
 	running, err := servant.PodMode(ctx, c.client, node.Name)
 	return cmp.Or(running, mode) != mode || (mode == openyurt.Cloud && c.isEdgeWorker(node)), err

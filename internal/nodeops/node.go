@@ -15,9 +15,9 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 var (

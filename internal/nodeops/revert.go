@@ -12,10 +12,10 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
-	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
 	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 // RevertOptions say what the cluster cannot show.
@@ -125,7 +125,7 @@ func (r *reversion) start(ctx context.Context) error {
 		wasCordoned = node.Spec.Unschedulable
 		r.begin(node, entry)
 	}))
-	r.held = journal.HeldByPool(r.node)
+	r.held, _ = attributes.Held(r.node) // An unreadable list names nothing to give back.
 	if err != nil || !r.leavesPool {
 		return err
 	}
@@ -147,7 +147,7 @@ func (r *reversion) begin(node *corev1.Node, entry *journal.Entry) {
 func (r *reversion) finish(node *corev1.Node, entry *journal.Entry) {
 	*entry = journal.Entry{}
 	if r.poolOf(node) == "" {
-		r.before.GiveBack(node, r.held, r.claims)
+		attributes.Restore(node, r.before.Set, r.held, r.claims, r.poolLabel)
 	}
 	if !r.OpenYurt.Release.Converts() {
 		r.restoreRole(node, r.before.Labels[r.edgeLabel])

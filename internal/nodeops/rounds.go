@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
-	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 // This file follows the rounds of OpenYurt 1.7's conversion controller.

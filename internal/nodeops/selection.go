@@ -27,7 +27,7 @@ func (s Selection) Validate() error {
 	}
 	for _, name := range s.Names {
 		if len(validation.IsDNS1123Subdomain(name)) > 0 {
-			return fmt.Errorf("%q is no node name", name)
+			return fmt.Errorf("%q is not a valid node name", name)
 		}
 	}
 	if _, err := labels.Parse(s.Selector); err != nil {

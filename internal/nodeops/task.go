@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 // Step is one line of a plan, and of the progress.

@@ -50,7 +50,7 @@ func (t table) admission(fleet *outcome.Fleet) {
 		if e.Repeats > 0 {
 			count, hasRepeats = count+"*", true
 		}
-		object := joinPresent("/", e.Kind, e.Namespace, e.Name)
+		object := outcome.JoinPresent("/", e.Kind, e.Namespace, e.Name)
 		rows = append(rows, []string{"  " + string(e.Action), e.Rule, cmp.Or(e.User, "(unknown)"), object, count, e.Last.Format(time.RFC3339)})
 	}
 	if hasRepeats {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 )
 
 // namesShown is how many objects a line of like effects names.
@@ -23,11 +25,11 @@ func (o overview) EffectNotes(disruptive bool) []note {
 		if objects[like] == nil {
 			order = append(order, like)
 		}
-		objects[like] = append(objects[like], joinPresent("/", e.Namespace, e.Name))
+		objects[like] = append(objects[like], outcome.JoinPresent("/", e.Namespace, e.Name))
 	}
 	notes := make([]note, len(order))
 	for i, like := range order {
-		where := joinPresent(" ", cmp.Or(labelled("pool", like.pool), "no pool"), labelled("in root", like.root))
+		where := outcome.JoinPresent(" ", cmp.Or(labelled("pool", like.pool), "no pool"), labelled("in root", like.root))
 		// An object can break one rule in several ways.
 		notes[i] = note{where, someOf(like.kind, slices.Compact(objects[like])) + " " + like.summary}
 	}

@@ -47,7 +47,7 @@ func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
 func markdownFindings(r *outcome.Report, budget int) string {
 	var fresh, known [][]string
 	for _, f := range r.Findings {
-		row := []string{joinPresent(", ", string(f.Action), string(f.Status)), r.RuleID(f.RuleKey()), f.Object(), f.Message, f.Place()}
+		row := []string{outcome.JoinPresent(", ", string(f.Action), string(f.Status)), r.RuleID(f.RuleKey()), f.Object(), f.Message, f.Place()}
 		if f.Status == outcome.Known {
 			known = append(known, row)
 		} else {

@@ -72,7 +72,7 @@ func reportSetName(command string, source outcome.Source) string {
 	}
 	slug := notInName.ReplaceAllString(strings.ToLower(source.Cluster), "-")
 	hash := sha256.Sum256([]byte(source.Cluster))
-	return joinPresent("-", command, strings.Trim(slug[:min(len(slug), 30)], "-"), fmt.Sprintf("%x", hash[:4]))
+	return outcome.JoinPresent("-", command, strings.Trim(slug[:min(len(slug), 30)], "-"), fmt.Sprintf("%x", hash[:4]))
 }
 
 func clusterReport(set string, part int, results []openreports.ReportResult) openreports.ClusterReport {
@@ -141,7 +141,7 @@ func openResults(r *outcome.Report, source outcome.Source) []openreports.ReportR
 	}
 	for _, rule := range r.PassedRules(source) {
 		if rule.Match != nil {
-			rule.Title = joinPresent(": ", rule.Title, narrowedText(rule))
+			rule.Title = outcome.JoinPresent(": ", rule.Title, narrowedText(rule))
 		}
 		add("pass", r.RuleID(rule.Key()), rule.Title)
 	}

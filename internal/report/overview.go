@@ -172,7 +172,7 @@ func (o overview) UncheckedNotes() []note {
 func (o overview) fateNotes(findings []outcome.Finding) []note {
 	notes := make([]note, len(findings))
 	for i, f := range findings {
-		notes[i] = note{o.RuleID(f.RuleKey()), joinPresent(": ", joinPresent(" in ", f.Object(), f.Cluster, labelled("root", f.Root)), f.Reason)}
+		notes[i] = note{o.RuleID(f.RuleKey()), outcome.JoinPresent(": ", outcome.JoinPresent(" in ", f.Object(), f.Cluster, labelled("root", f.Root)), f.Reason)}
 	}
 	return notes
 }

@@ -132,7 +132,7 @@ func (p page) Caveats() string {
 		}
 		return counted(n, noun)
 	}
-	return joinPresent(", ", some(rules, "rule"), some(len(p.Gaps), "partial check"), some(len(p.Narrowed), "narrowed rule"))
+	return outcome.JoinPresent(", ", some(rules, "rule"), some(len(p.Gaps), "partial check"), some(len(p.Narrowed), "narrowed rule"))
 }
 
 // chip is how one rule came out in one source.

@@ -105,15 +105,15 @@ func sarifInvocation(r *outcome.Report, leftOut int) *sarif.Invocation {
 
 func sarifResult(f outcome.Finding) *sarif.Result {
 	result := sarif.NewResult().WithLevel(sarifLevels[outcome.Rank(f.Action)]).
-		WithMessage(sarifMessage(joinPresent(" ", f.Message, labelled("Way out:", f.WayOut), labelled("Command:", f.Command), labelled("Root:", f.Root))))
+		WithMessage(sarifMessage(outcome.JoinPresent(" ", f.Message, labelled("Way out:", f.WayOut), labelled("Command:", f.Command), labelled("Root:", f.Root))))
 	if state, ok := sarifStates[f.Status]; ok {
 		result.BaselineState = &state
 	}
 
 	location := sarif.NewLocation().AddLogicalLocation(
-		sarif.NewLogicalLocation().WithKind("resource").WithName(f.Name).WithFullyQualifiedName(joinPresent("/", f.Cluster, f.Object())))
+		sarif.NewLogicalLocation().WithKind("resource").WithName(f.Name).WithFullyQualifiedName(outcome.JoinPresent("/", f.Cluster, f.Object())))
 	// Code scanning refuses a result with no file, so an object in a cluster gets its path as one.
-	artifact := sarif.NewArtifactLocation().WithURI(fileURI(cmp.Or(f.File, joinPresent("/", "clusters", f.Cluster, f.Object()))))
+	artifact := sarif.NewArtifactLocation().WithURI(fileURI(cmp.Or(f.File, outcome.JoinPresent("/", "clusters", f.Cluster, f.Object()))))
 	location.PhysicalLocation = sarif.NewPhysicalLocation().WithArtifactLocation(artifact)
 	if f.Line > 0 {
 		location.PhysicalLocation.Region = sarif.NewRegion().WithStartLine(f.Line)

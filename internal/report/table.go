@@ -60,14 +60,14 @@ func (t table) paint(style, text string) string {
 }
 
 func (t table) group(g group) {
-	fmt.Fprintln(t.out, joinPresent("  ",
+	fmt.Fprintln(t.out, outcome.JoinPresent("  ",
 		t.paint(actionStyles[g.Action], string(g.Action)),
 		t.paint(bold, g.Name),
 		t.paint("", g.Title),
-		t.paint(faint, "("+joinPresent(", ", g.Severity, counted(len(g.Findings), "finding"))+")"),
+		t.paint(faint, "("+outcome.JoinPresent(", ", g.Severity, counted(len(g.Findings), "finding"))+")"),
 	))
 	for _, f := range g.Findings {
-		fmt.Fprintln(t.out, "  "+joinPresent("  ",
+		fmt.Fprintln(t.out, "  "+outcome.JoinPresent("  ",
 			t.paint(bold, f.Object()),
 			t.paint(faint, labelled("pool", f.Pool)),
 			t.paint(faint, f.Place()),

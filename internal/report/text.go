@@ -47,16 +47,6 @@ func counted(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func joinPresent(separator string, parts ...string) string {
-	var present []string
-	for _, part := range parts {
-		if part != "" {
-			present = append(present, part)
-		}
-	}
-	return strings.Join(present, separator)
-}
-
 // labelled gives "label value", or nothing for an empty value.
 func labelled(label, value string) string {
 	if value == "" {

@@ -83,7 +83,7 @@ func chartOf(trend *outcome.Trend) *chart {
 			b.Title += fmt.Sprintf(", %d %s", point.Open[action], action)
 			b.Segments = append(b.Segments, segment{action, top, height})
 		}
-		b.Title = joinPresent("; ", b.Title, point.Partial)
+		b.Title = outcome.JoinPresent("; ", b.Title, point.Partial)
 		c.Bars = append(c.Bars, b)
 	}
 	return c

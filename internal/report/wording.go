@@ -26,7 +26,7 @@ func exemptionText(e policy.Exemption) string {
 	if e.Expired {
 		state = "expired " + e.Expires
 	}
-	selectors := joinPresent(", ", labelled("pool", e.Pool), labelled("node", e.Node), labelled("user", e.User), labelled("group", e.Group))
+	selectors := outcome.JoinPresent(", ", labelled("pool", e.Pool), labelled("node", e.Node), labelled("user", e.User), labelled("group", e.Group))
 	return fmt.Sprintf("%s: %s (%s)", selectors, e.Reason, state)
 }
 

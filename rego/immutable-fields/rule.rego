@@ -41,7 +41,7 @@
 #             enum: [exact, set, quantity]
 #             description: >-
 #               `exact` (the default), `set` (order and repeats do not count), or `quantity`
-#               (1Ti is 1024Gi; exact where a side is no quantity).
+#               (1Ti is 1024Gi; exact where a side is not a quantity).
 #           default:
 #             x-kubernetes-preserve-unknown-fields: true
 #             description: An absent field counts as this value.

@@ -10,7 +10,7 @@ _binary := {"Ki": 10, "Mi": 20, "Gi": 30, "Ti": 40, "Pi": 50, "Ei": 60}
 
 _max_int64 := "9223372036854775807"
 
-# One value for all spellings of an amount; undefined for what is no quantity.
+# One value for all spellings of an amount; undefined for what is not a quantity.
 canonical(value) := _signed(sign, _round_up(_amount(concat("", [whole, fraction]), 0 - count(fraction), suffix))) if {
 	[[_, sign, whole, fraction, suffix]] := regex.find_all_string_submatch_n(
 		`^([+-]?)([0-9]*)(?:\.([0-9]*))?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,9})?$`,

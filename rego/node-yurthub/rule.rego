@@ -16,7 +16,7 @@
 #   causes:
 #     - ids: [conversion-failed]
 #       wayOut: >-
-#         Read the log of the node's conversion Job, mend the cause, and delete the Job to start another round. That
+#         Read the log of the node's conversion Job, fix the cause, and delete the Job to start another round. That
 #         restarts the node's containers, so run `kubectl drain` first.
 #     - ids: [not-converted, no-yurthub]
 #       wayOut: >-
@@ -48,13 +48,13 @@ violation contains found if {
 }
 
 _findings contains finding.new(
-	"Node %s reports %s. Read the log of its conversion Job, mend the cause, and delete the Job to try again.",
+	"Node %s reports %s. Read the log of its conversion Job and fix the cause. Then drain the node and delete the Job to try again.",
 	[request.name, _failure],
 	{"cause": "conversion-failed", "reason": _failure},
 )
 
 _findings contains finding.new(
-	"Node %s is in the Edge pool %s but is no edge worker and is not being converted. Drain it, then run yurtgate node convert.",
+	"Node %s is in the Edge pool %s but is not an edge worker and is not being converted. Drain it, then run yurtgate node convert.",
 	[request.name, node.pool],
 	{"cause": "not-converted"},
 ) if {

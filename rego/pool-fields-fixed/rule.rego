@@ -2,7 +2,7 @@
 # title: A pool keeps its type and its network model
 # description: |
 #   A pool's nodes were set up for its `type`, `hostNetwork` and `interConnectivity`, and nothing sets them up again.
-#   Spelling out a default (Edge, false) is no change. Older API versions carry `hostNetwork` in the annotation
+#   Spelling out a default (Edge, false) is not a change. Older API versions carry `hostNetwork` in the annotation
 #   `nodepool.openyurt.io/hostnetwork`, so applying an unchanged manifest again passes in any version. While a pool
 #   has no record the release is unknown, so a v1beta1 write may then change neither the annotation nor the field.
 # custom:

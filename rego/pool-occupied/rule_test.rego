@@ -26,5 +26,5 @@ test_nodes_are_named_before_a_missing_finalizer if {
 test_a_count_without_names_still_refuses if {
 	some violation in pool_occupied.violation with input as _deletion
 		with data.inventory as given.inventory({"count": 40000, "countOnly": true})
-	violation.msg == "NodePool a cannot be deleted: it has 40000 nodes. Release or delete its nodes first."
+	violation.msg == "NodePool a cannot be deleted: it has 40000 nodes. Move or release its nodes first."
 }

@@ -207,7 +207,7 @@ cases:
   - name: attributes left on a released node
     given: {metadata: {labels: {tier: bronze, apps.openyurt.io/nodepool: null}, annotations: {nodepool.openyurt.io/previous-attributes: '{"labels":{"tier":"bronze"}}', yurtgate.io/released-from: edge-a}}}
     violations:
-      - message: Node n1 is in no pool but still carries a pool's attributes. yurtgate-sync cleans released nodes; else remove what nodepool.openyurt.io/previous-attributes lists and then that annotation.
+      - message: Node n1 is in no pool but still carries a pool's attributes. yurtgate-sync cleans released nodes. Otherwise remove what nodepool.openyurt.io/previous-attributes lists and then that annotation.
         details: {attributes: ["label tier"], cause: left-behind}
 
   - name: empty claims on a released node

@@ -200,7 +200,7 @@ cases:
   - name: a control-plane node in an Edge pool
     given: {metadata: {labels: {node-role.kubernetes.io/control-plane: ""}}}
     violations:
-      - message: Node n1 is a control-plane node in the Edge pool edge-a, where OpenYurt 1.7 converts it. Release it on 1.7, else exempt it; do not delete or reset it.
+      - message: Node n1 is a control-plane node in the Edge pool edge-a, where OpenYurt 1.7 converts it. Release it on 1.7, or exempt it. Do not delete or reset it.
         details: {cause: control-plane-in-edge-pool}
 
   - name: a node with only the control-plane taint joins an Edge pool

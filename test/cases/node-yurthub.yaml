@@ -53,7 +53,7 @@ cases:
   - name: an edge member that was never converted
     given: {metadata: {labels: {openyurt.io/is-edge-worker: "false"}}}
     violations:
-      - message: Node n1 is in the Edge pool edge-a but is no edge worker and is not being converted. Drain it, then run yurtgate node convert.
+      - message: Node n1 is in the Edge pool edge-a but is not an edge worker and is not being converted. Drain it, then run yurtgate node convert.
         details: {cause: not-converted}
 
   - name: a conversion under way
@@ -62,13 +62,13 @@ cases:
   - name: a failed conversion
     given: {status: {conditions: [{type: YurtNodeConversionFailed, status: "True", reason: ConvertFailed}]}}
     violations:
-      - message: Node n1 reports ConvertFailed. Read the log of its conversion Job, mend the cause, and delete the Job to try again.
+      - message: Node n1 reports ConvertFailed. Read the log of its conversion Job and fix the cause. Then drain the node and delete the Job to try again.
         details: {cause: conversion-failed, reason: ConvertFailed}
 
   - name: a failed revert
     given: {metadata: {labels: {apps.openyurt.io/nodepool: null, openyurt.io/is-edge-worker: "true"}, annotations: {yurtgate.io/released-from: edge-a}}, status: {conditions: [{type: YurtNodeConversionFailed, status: "True", reason: RevertFailed}]}}
     violations:
-      - message: Node n1 reports RevertFailed. Read the log of its conversion Job, mend the cause, and delete the Job to try again.
+      - message: Node n1 reports RevertFailed. Read the log of its conversion Job and fix the cause. Then drain the node and delete the Job to try again.
         details: {cause: conversion-failed, reason: RevertFailed}
 
   - name: edge mode in a Cloud pool

@@ -18,7 +18,7 @@ cases:
     operation: DELETE
     records: {edge-a: {count: 12, sample: [n1, n10, n11]}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted: it has 12 nodes (n1, n10, n11 and 9 more). Release or delete its nodes first.'
+      - message: 'NodePool edge-a cannot be deleted: it has 12 nodes (n1, n10, n11 and 9 more). Move or release its nodes first.'
         details: {cause: occupied, count: 12, sample: [n1, n10, n11]}
 
   - name: deleting an empty pool
@@ -30,7 +30,7 @@ cases:
     records: {edge-a: {count: 1, sample: [n1]}}
     given: {apiVersion: apps.openyurt.io/v1beta1}
     violations:
-      - message: 'NodePool edge-a cannot be deleted: it has 1 node (n1). Release or delete its nodes first.'
+      - message: 'NodePool edge-a cannot be deleted: it has 1 node (n1). Move or release its nodes first.'
         details: {cause: occupied, count: 1, sample: [n1]}
 
   - name: deleting through v1alpha1
@@ -38,28 +38,28 @@ cases:
     records: {edge-a: {count: 2, sample: [n1, n2]}}
     given: {apiVersion: apps.openyurt.io/v1alpha1}
     violations:
-      - message: 'NodePool edge-a cannot be deleted: it has 2 nodes (n1, n2). Release or delete its nodes first.'
+      - message: 'NodePool edge-a cannot be deleted: it has 2 nodes (n1, n2). Move or release its nodes first.'
         details: {cause: occupied, count: 2, sample: [n1, n2]}
 
   - name: long names
     operation: DELETE
     records: {edge-a: {count: 3, sample: [ip-10-0-0-1.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.example.com, ip-10-0-0-2.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.example.com, ip-10-0-0-3.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.example.com]}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted: it has 3 nodes (ip-10-0-0-1.very-long-d~long-domain.example.com, ip-10-0-0-2.very-long-d~long-domain.example.com, ip-10-0-0-3.very-long-d~long-domain.example.com). Release or delete its nodes first.'
+      - message: 'NodePool edge-a cannot be deleted: it has 3 nodes (ip-10-0-0-1.very-long-d~long-domain.example.com, ip-10-0-0-2.very-long-d~long-domain.example.com, ip-10-0-0-3.very-long-d~long-domain.example.com). Move or release its nodes first.'
         details: {cause: occupied, count: 3, sample: [ip-10-0-0-1.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.example.com, ip-10-0-0-2.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.example.com, ip-10-0-0-3.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.very-long-domain.example.com]}
 
   - name: no record
     operation: DELETE
     records: {edge-a: null}
     violations:
-      - message: 'NodePool edge-a cannot be deleted: Gatekeeper has no membership record of it. If the pool is new, wait a moment; else check yurtgate-sync and the SyncSet.'
+      - message: 'NodePool edge-a cannot be deleted: Gatekeeper has no membership record of it. If the pool is new, wait a moment. Otherwise check yurtgate-sync and the SyncSet.'
         details: {cause: no-record}
 
   - name: a record of an unknown format
     operation: DELETE
     records: {edge-a: {format: 2}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted: Gatekeeper has no membership record of it. If the pool is new, wait a moment; else check yurtgate-sync and the SyncSet.'
+      - message: 'NodePool edge-a cannot be deleted: Gatekeeper has no membership record of it. If the pool is new, wait a moment. Otherwise check yurtgate-sync and the SyncSet.'
         details: {cause: no-record}
 
   - name: the record of an earlier pool
@@ -116,7 +116,7 @@ cases:
     parameters: {exemptions: [{node: edge-a, reason: "site merger"}]}
     records: {edge-a: {count: 1, sample: [n1]}}
     violations:
-      - message: 'NodePool edge-a cannot be deleted: it has 1 node (n1). Release or delete its nodes first.'
+      - message: 'NodePool edge-a cannot be deleted: it has 1 node (n1). Move or release its nodes first.'
         details: {cause: occupied, count: 1, sample: [n1]}
 
   - name: dropping the finalizer of a held pool
@@ -125,7 +125,7 @@ cases:
     given: {metadata: {deletionTimestamp: "2026-01-05T08:00:00Z", finalizers: [yurtgate.io/occupied]}}
     change: {metadata: {finalizers: null}}
     violations:
-      - message: 'NodePool edge-a must keep its finalizer yurtgate.io/occupied: it has 1 node (n1). Release or delete its nodes first.'
+      - message: 'NodePool edge-a must keep its finalizer yurtgate.io/occupied: it has 1 node (n1). Move or release its nodes first.'
         details: {cause: finalizer-dropped, count: 1, sample: [n1]}
 
   - name: dropping the finalizer with no record
@@ -134,7 +134,7 @@ cases:
     given: {metadata: {deletionTimestamp: "2026-01-05T08:00:00Z", finalizers: [yurtgate.io/occupied]}}
     change: {metadata: {finalizers: null}}
     violations:
-      - message: 'NodePool edge-a must keep its finalizer yurtgate.io/occupied: Gatekeeper has no membership record of it. If the pool is new, wait a moment; else check yurtgate-sync and the SyncSet.'
+      - message: 'NodePool edge-a must keep its finalizer yurtgate.io/occupied: Gatekeeper has no membership record of it. If the pool is new, wait a moment. Otherwise check yurtgate-sync and the SyncSet.'
         details: {cause: finalizer-dropped}
 
   - name: the controller drops the finalizer
@@ -180,18 +180,18 @@ cases:
   - name: a pool with no record
     records: {edge-a: null}
     violations:
-      - message: 'NodePool edge-a is not guarded: Gatekeeper has no membership record of it. If the pool is new, wait a moment; else check yurtgate-sync and the SyncSet.'
+      - message: 'NodePool edge-a is not guarded: Gatekeeper has no membership record of it. If the pool is new, wait a moment. Otherwise check yurtgate-sync and the SyncSet.'
         details: {cause: no-record}
 
   - name: a record that the cluster lacks
     records: {edge-a: {count: -1}}
     violations:
-      - message: 'NodePool edge-a is not guarded: Gatekeeper has no membership record of it. If the pool is new, wait a moment; else check yurtgate-sync and the SyncSet.'
+      - message: 'NodePool edge-a is not guarded: Gatekeeper has no membership record of it. If the pool is new, wait a moment. Otherwise check yurtgate-sync and the SyncSet.'
         details: {cause: no-record}
 
   - name: a held pool
     records: {edge-a: {count: 1, sample: [n1]}}
     given: {metadata: {deletionTimestamp: "2026-01-05T08:00:00Z", finalizers: [yurtgate.io/occupied]}}
     violations:
-      - message: 'NodePool edge-a is being deleted but is held: it has 1 node (n1). Release or delete its nodes first.'
+      - message: 'NodePool edge-a is being deleted but is held: it has 1 node (n1). Move or release its nodes first.'
         details: {cause: held, count: 1, sample: [n1]}

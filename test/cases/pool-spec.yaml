@@ -67,7 +67,7 @@ cases:
     operation: CREATE
     given: {metadata: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}}
     violations:
-      - message: 'NodePool aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa: its name is no label value, so no node could join. Create a pool with a name of at most 63 characters.'
+      - message: 'NodePool aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa: its name is not a valid label value, so no node could join. Create a pool with a name of at most 63 characters.'
         details: {cause: bad-name, key: metadata.name}
 
   - name: bad labels
@@ -83,7 +83,7 @@ cases:
     operation: CREATE
     given: {spec: {annotations: {"no spaces": x, port: 8080, yurtgate.io/own-attributes: "{}"}}}
     violations:
-      - message: 'NodePool edge-a: spec.annotations gives "port" a value that is no string. Quote it.'
+      - message: 'NodePool edge-a: spec.annotations gives "port" a value that is not a string. Quote it.'
         details: {cause: not-a-string, key: "spec.annotations[port]"}
       - message: 'NodePool edge-a: spec.annotations has the bad key "no spaces". Use [dns.prefix/]name, the name of at most 63 letters, digits and inner "-_.".'
         details: {cause: bad-key, key: "spec.annotations[no spaces]"}

@@ -60,7 +60,7 @@ func TestTheExampleWorkflowJudgesPullRequests(t *testing.T) {
 	}{
 		{
 			edit:  `sed -i.bak '/lab.yaml/d' base/kustomization.yaml`,
-			north: verdict{1, "NodePool lab cannot be deleted: it has 1 node (bench-1). Release or delete its nodes first. | base/kustomization.yaml:5 in root clusters/north"},
+			north: verdict{1, "NodePool lab cannot be deleted: it has 1 node (bench-1). Move or release its nodes first. | base/kustomization.yaml:5 in root clusters/north"},
 			south: verdict{0, "0 findings in 1 object"},
 		},
 		{

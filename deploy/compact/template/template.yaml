@@ -457,7 +457,7 @@ spec:
 
           _max_int64 := "9223372036854775807"
 
-          # One value for all spellings of an amount; undefined for what is no quantity.
+          # One value for all spellings of an amount; undefined for what is not a quantity.
           canonical(value) := _signed(sign, _round_up(_amount(concat("", [whole, fraction]), 0 - count(fraction), suffix))) if {
           	[[_, sign, whole, fraction, suffix]] := regex.find_all_string_submatch_n(
           		`^([+-]?)([0-9]*)(?:\.([0-9]*))?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,9})?$`,
@@ -722,7 +722,7 @@ spec:
           }
 
           _faults contains finding.new(
-          	"Node %s is in no pool but still carries a pool's attributes. yurtgate-sync cleans released nodes; else remove what nodepool.openyurt.io/previous-attributes lists and then that annotation.",
+          	"Node %s is in no pool but still carries a pool's attributes. yurtgate-sync cleans released nodes. Otherwise remove what nodepool.openyurt.io/previous-attributes lists and then that annotation.",
           	[request.name],
           	{"cause": "left-behind", "attributes": sort({concat(" ", id) | some id, _ in _claimed})},
           ) if {
@@ -1199,7 +1199,7 @@ spec:
           }
 
           _findings contains finding.new(
-          	"Node %s is a control-plane node in the Edge pool %s, where OpenYurt 1.7 converts it. Release it on 1.7, else exempt it; do not delete or reset it.",
+          	"Node %s is a control-plane node in the Edge pool %s, where OpenYurt 1.7 converts it. Release it on 1.7, or exempt it. Do not delete or reset it.",
           	[request.name, node.pool],
           	{"cause": "control-plane-in-edge-pool"},
           ) if {
@@ -1270,13 +1270,13 @@ spec:
           }
 
           _findings contains finding.new(
-          	"Node %s reports %s. Read the log of its conversion Job, mend the cause, and delete the Job to try again.",
+          	"Node %s reports %s. Read the log of its conversion Job and fix the cause. Then drain the node and delete the Job to try again.",
           	[request.name, _failure],
           	{"cause": "conversion-failed", "reason": _failure},
           )
 
           _findings contains finding.new(
-          	"Node %s is in the Edge pool %s but is no edge worker and is not being converted. Drain it, then run yurtgate node convert.",
+          	"Node %s is in the Edge pool %s but is not an edge worker and is not being converted. Drain it, then run yurtgate node convert.",
           	[request.name, node.pool],
           	{"cause": "not-converted"},
           ) if {
@@ -1502,7 +1502,7 @@ spec:
           _reason_to_hold := _obstacle if _obstacle
 
           _doubt := {
-          	"text": "Gatekeeper has no membership record of it. If the pool is new, wait a moment; else check yurtgate-sync and the SyncSet.",
+          	"text": "Gatekeeper has no membership record of it. If the pool is new, wait a moment. Otherwise check yurtgate-sync and the SyncSet.",
           	"args": [],
           	"details": {"cause": "no-record"},
           } if {
@@ -1533,7 +1533,7 @@ spec:
           _has_record if record.field(request.name, "count") >= 0
 
           _occupancy := {
-          	"text": concat("", ["it has ", _nodes(members), _listing(members), ". Release or delete its nodes first."]),
+          	"text": concat("", ["it has ", _nodes(members), _listing(members), ". Move or release its nodes first."]),
           	"args": _sample,
           	"details": {"cause": "occupied", "count": members, "sample": _sample},
           } if {
@@ -1582,14 +1582,14 @@ spec:
           }
 
           _messages := {
-          	"bad-name": "its name is no label value, so no node could join. Create a pool with a name of at most 63 characters.",
+          	"bad-name": "its name is not a valid label value, so no node could join. Create a pool with a name of at most 63 characters.",
           	"bad-type": `spec.type is "%s". Create the pool as Edge or Cloud.`,
           	"cloud-host-network": "a Cloud pool cannot have hostNetwork. Create the pool without it, or as Edge.",
           	"bad-strategy": `spec.leaderElectionStrategy is "%s". Use random or mark.`,
           	"bad-shape": "%s has the wrong shape. Write labels and annotations as mappings, and taints as a list of key, value and effect.",
           	"bad-key": `%s has the bad key "%s". Use [dns.prefix/]name, the name of at most 63 letters, digits and inner "-_.".`,
           	"bad-value": `%s gives "%s" the bad value "%s". Use a string of at most 63 letters, digits and inner "-_.".`,
-          	"not-a-string": `%s gives "%s" a value that is no string. Quote it.`,
+          	"not-a-string": `%s gives "%s" a value that is not a string. Quote it.`,
           	"reserved-key": `%s has the reserved key "%s", which overwrites that of its nodes. Do not add it. Dropping it later deletes theirs, so see the rule page first.`,
           	"annotations-too-large": "spec.annotations is over the 256 KiB that a node can hold. Shorten it.",
           	"bad-effect": `spec.taints gives "%s" the effect "%s". Use NoSchedule, PreferNoSchedule or NoExecute.`,

@@ -43,7 +43,7 @@ type Options struct {
 
 const (
 	fixInstall = "Run yurtgate install, or sync the manifests again."
-	fixAbove   = "Mend the failures above. If there are none, see whether the constraint's match or exemptions leave out this object or you."
+	fixAbove   = "Fix the failures above. If there are none, see whether the constraint's match or exemptions leave out this object or you."
 	retryEvery = time.Second
 )
 

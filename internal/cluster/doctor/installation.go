@@ -9,9 +9,8 @@ import (
 	syncsetv1alpha1 "github.com/open-policy-agent/gatekeeper/v3/apis/syncset/v1alpha1"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -24,6 +23,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
@@ -31,6 +31,7 @@ import (
 type installation struct {
 	// dryRun cannot store anything.
 	dryRun client.Client
+	user   authenticationv1.UserInfo
 
 	policy []input.Object
 	// pack is empty if yurtgate has no constraints there, or if packFault says why they cannot be used.
@@ -59,6 +60,9 @@ func read(ctx context.Context, config *rest.Config, options Options) (*installat
 		if loaded, in.packFault = pack.Load(pack.Options{Installed: in.policy}); in.packFault == nil {
 			in.pack = loaded.Without(func(c *pack.Constraint) bool { return !c.Template.IsOurs() })
 		}
+	}
+	if in.user, err = cluster.Self(ctx); err != nil {
+		return nil, err
 	}
 	state, err := snapshot.Read(ctx, cluster, snapshot.Scope{OmitNodeImages: true})
 	if err != nil {
@@ -91,7 +95,7 @@ func (in *installation) readParts(ctx context.Context, config *rest.Config, opti
 		reader.Get(ctx, controller, &in.lease),
 		reader.List(ctx, &in.syncSets),
 	} {
-		if err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
+		if err != nil && !kube.IsAbsent(err) {
 			return fmt.Errorf("reading the install: %w", err)
 		}
 	}

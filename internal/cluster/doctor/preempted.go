@@ -7,16 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	admissionv1 "k8s.io/api/admission/v1"
 	registrationv1 "k8s.io/api/admissionregistration/v1"
-	authenticationv1 "k8s.io/api/authentication/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/internal/policy"
-	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
@@ -32,7 +27,8 @@ func isPreempted(refusal string) bool {
 // retrace follows a preempted request along the way that it would have gone: our webhook must send it,
 // Gatekeeper must have loaded the rule, and the installed rule must refuse it when it is run here.
 // That the webhooks' address answers is shown by the probe through nodes/status, which OpenYurt never sees.
-func (in *installation) retrace(ctx context.Context, p probe, a attempt) Result {
+func (in *installation) retrace(ctx context.Context, p probe, plan plan) Result {
+	a := plan.attempts[0]
 	action := a.action + " is refused by another webhook first. Without that, it"
 	unknown := func(why string) Result {
 		return Result{Status: Inconclusive, Detail: action + " could not be judged: " + why, Fix: fixInstall}
@@ -61,7 +57,7 @@ func (in *installation) retrace(ctx context.Context, p probe, a attempt) Result 
 	if err != nil {
 		return unknown(err.Error())
 	}
-	result := interpret(action, answer, rules.Constraints)
+	result := plan.interpret(action, answer, rules.Constraints)
 	if result.Status == Pass {
 		result.Detail += " (our webhook matches it, and the installed rule was run here)"
 	}
@@ -70,45 +66,13 @@ func (in *installation) retrace(ctx context.Context, p probe, a attempt) Result 
 
 // judge returns what Gatekeeper would answer, given the records that the controller has published.
 func (in *installation) judge(ctx context.Context, rules *pack.Pack, a attempt) (refusal string, err error) {
-	judge, err := engine.New(ctx, rules, engine.Admission)
-	if err != nil {
-		return "", err
-	}
+	var records []v1alpha1.NodePoolMembership
 	if object, ok := in.state.Get(input.ID{GroupKind: names.RecordGroupKind, Name: a.pool}); ok && in.replicator() != "" {
-		var record v1alpha1.NodePoolMembership
-		if err := json.Unmarshal(object.JSON, &record); err != nil {
-			return "", err
-		}
-		if err := judge.PutRecords(ctx, []v1alpha1.NodePoolMembership{record}); err != nil {
+		records = make([]v1alpha1.NodePoolMembership, 1)
+		if err := json.Unmarshal(object.JSON, &records[0]); err != nil {
 			return "", err
 		}
 	}
-	request, err := in.requestFor(ctx, a)
-	if err != nil {
-		return "", err
-	}
-	violations, err := judge.Review(ctx, request)
-	for _, violation := range violations {
-		if violation.Action == policy.Deny {
-			refusal += fmt.Sprintf("[%s] %s\n", violation.Constraint.GetName(), violation.Message)
-		}
-	}
-	return refusal, err
-}
-
-func (in *installation) requestFor(ctx context.Context, a attempt) (request *admissionv1.AdmissionRequest, err error) {
-	var self authenticationv1.SelfSubjectReview
-	if err := in.dryRun.Create(ctx, &self); err != nil {
-		return nil, err
-	}
-	request = &admissionv1.AdmissionRequest{
-		Operation: admissionv1.Delete, Kind: metav1.GroupVersionKind(a.stored.GroupVersionKind()), Name: a.stored.GetName(),
-		SubResource: a.subresource, UserInfo: self.Status.UserInfo, DryRun: new(true),
-	}
-	if request.OldObject.Raw, err = a.stored.MarshalJSON(); err != nil || a.changed == nil {
-		return request, err
-	}
-	request.Operation = admissionv1.Update
-	request.Object.Raw, err = a.changed.MarshalJSON()
-	return request, err
+	refusals, err := in.refusalsGiven(ctx, rules, a, records)
+	return strings.Join(refusals, "\n"), err
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
@@ -100,57 +98,41 @@ func (in *installation) run(ctx context.Context, p probe) (result Result) {
 	if !slices.ContainsFunc(constraints, denies) {
 		return Result{Status: Trial, Detail: constraints[0].GetName() + " does not deny"}
 	}
-	subject, ok := in.subject(constraints)
-	if !ok {
-		return Result{Status: Inconclusive, Detail: "there is no node in a pool to try it on", Fix: "Run doctor again once a node that is not exempt has joined a pool."}
-	}
-	attempts, err := p.attempts(subject)
+	plan, err := in.plan(ctx, p)
 	if err != nil {
-		return Result{Status: Inconclusive, Detail: err.Error(), Fix: "Correct that object."}
+		return Result{Status: Inconclusive, Detail: "the request could not be prepared: " + err.Error(), Fix: fixAbove}
+	}
+	if len(plan.attempts) == 0 {
+		return Result{
+			Status: Inconclusive, Detail: "there is no node in a pool to try it on, or exemptions cover them all",
+			Fix: "Run doctor again, as a user who is not exempt, once a node that is not exempt has joined a pool.",
+		}
 	}
 	var refusal string
-	for _, a := range attempts {
+	for _, a := range plan.attempts {
 		refusal = ""
 		if err := in.send(ctx, a); err != nil {
 			refusal = err.Error()
 		}
-		if result = interpret(a.action, refusal, constraints); result.Status != Inconclusive {
+		if result = plan.interpret(a.action, refusal, constraints); result.Status != Inconclusive {
 			return result
 		}
 	}
 	if p.webhook != "" && isPreempted(refusal) {
-		return in.retrace(ctx, p, attempts[0])
+		return in.retrace(ctx, p, plan)
 	}
 	return result
 }
 
-// subject picks a node in an existing pool that no exemption names.
-func (in *installation) subject(constraints []*pack.Constraint) (membership.Node, bool) {
-	var exemptions []policy.Exemption
-	for _, constraint := range constraints {
-		exemptions = append(exemptions, constraint.Exemptions(time.Now())...)
-	}
-	pools := in.state.Pools()
-	for _, node := range in.state.Nodes() {
-		exempt := slices.ContainsFunc(exemptions, func(e policy.Exemption) bool {
-			return !e.Expired && (e.Node == node.Name || e.Node == "" && e.Pool == node.Pool)
-		})
-		if _, exists := slices.BinarySearch(pools, node.Pool); exists && !exempt {
-			return node, true
-		}
-	}
-	return membership.Node{}, false
-}
-
 // interpret takes only a refusal in our rule's own name for proof. The text is empty if the request was admitted.
-func interpret(action, text string, constraints []*pack.Constraint) Result {
+func (p plan) interpret(action, text string, constraints []*pack.Constraint) Result {
 	if text == "" {
 		return failed(action+" would be admitted", fixAbove)
 	}
 	ours := slices.IndexFunc(constraints, func(c *pack.Constraint) bool { return strings.Contains(text, "["+c.GetName()+"] ") })
 	switch {
-	case ours >= 0 && strings.Contains(text, "membership record"):
-		return failed(action+" is refused only because Gatekeeper's cache lacks its record", "Mend the SyncSet or the controller; until then no pool can be deleted.")
+	case slices.ContainsFunc(p.blind, func(refusal string) bool { return strings.Contains(text, refusal) }):
+		return failed(action+" is refused only because Gatekeeper's cache lacks its record", "Fix the SyncSet or the controller; until then no pool can be deleted.")
 	case ours >= 0:
 		return passed("%s is refused by %s", action, constraints[ours].GetName())
 	case strings.Contains(text, "failed calling webhook") && strings.Contains(text, `.yurtgate.io"`):

@@ -13,6 +13,7 @@ func TestOnlyOurOwnRefusalIsProof(t *testing.T) {
 	p, err := pack.Load(pack.Options{})
 	require.NoError(t, err)
 	occupied := (&installation{pack: p}).refusing(deletePool).Constraints
+	planned := plan{blind: []string{"[pool-occupied] NodePool a cannot be deleted: Gatekeeper has no membership record of it"}}
 
 	for answer, want := range map[string]Status{
 		`admission webhook "nodepools.yurtgate.io" denied the request: [pool-occupied] NodePool a cannot be deleted: it has 1 node`: Pass,
@@ -22,11 +23,11 @@ func TestOnlyOurOwnRefusalIsProof(t *testing.T) {
 		`admission webhook "nodepools.yurtgate.io" denied the request: [someone-elses] no deletions on Fridays`:                     Inconclusive,
 		`nodepools.apps.openyurt.io "a" is forbidden: User "viewer" cannot delete resource "nodepools"`:                             Inconclusive,
 	} {
-		result := interpret("deleting a", answer, occupied)
+		result := planned.interpret("deleting a", answer, occupied)
 		assert.Equal(t, want, result.Status, answer)
 		assert.Equal(t, want != Pass, result.Fix != "", answer)
 	}
-	assert.Equal(t, Fail, interpret("deleting a", "", occupied).Status)
+	assert.Equal(t, Fail, planned.interpret("deleting a", "", occupied).Status)
 }
 
 func TestOnlyAnotherAdmissionRefusalIsRetraced(t *testing.T) {

@@ -12,26 +12,29 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/yurtgate/yurtgate/internal/source/kube"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 func (c *cluster) apply(ctx context.Context, objects []object) error {
 	for _, wanted := range objects {
-		err := until(ctx, func(ctx context.Context) error {
+		err := poll.Until(ctx, func() (string, error) {
 			applied := wanted.DeepCopy()
 			err := c.applyOver(ctx, applied)
 			switch {
-			case isAbsent(err) && isConstraint(wanted):
-				return pendingf("Gatekeeper has not created the CRD for %s", describe(wanted))
+			case kube.IsAbsent(err) && isConstraint(wanted):
+				return "Gatekeeper to create its CRD", nil
 			case isGatekeeperDown(err):
-				return c.doWithout(ctx, wanted, err)
+				return c.doWithout(ctx, wanted, err), nil
 			case err != nil && isConstraint(wanted) && strings.Contains(err.Error(), "field not declared in schema"):
 				return c.awaitSchema(err)
 			case err == nil && applied.GetDeletionTimestamp() != nil:
-				return pendingf("an earlier %s is still being deleted", describe(wanted))
+				return "an earlier one to be deleted", nil
 			case err == nil && isConstraint(wanted):
-				return c.resetEdgeLabel(ctx, wanted, applied)
+				return "", c.resetEdgeLabel(ctx, wanted, applied)
 			}
-			return err
+			return "", err
 		})
 		if err != nil {
 			return fmt.Errorf("%s: %w", describe(wanted), err)
@@ -46,12 +49,11 @@ func hasParameter(constraint object, name string) bool {
 }
 
 // awaitSchema waits for Gatekeeper to give a constraint's CRD a new parameter, unless it is known to be down.
-func (c *cluster) awaitSchema(refusal error) error {
-	err := fmt.Errorf("its CRD is an earlier release's, which Gatekeeper must upgrade; bring Gatekeeper back and run this again: %w", refusal)
+func (c *cluster) awaitSchema(refusal error) (pending string, err error) {
 	if c.gaveUp {
-		return err
+		return "", fmt.Errorf("its CRD is an earlier release's, which Gatekeeper must upgrade; bring Gatekeeper back and run this again: %w", refusal)
 	}
-	return pending{err}
+	return "Gatekeeper to upgrade its CRD, which is an earlier release's: " + refusal.Error(), nil
 }
 
 // resetEdgeLabel removes one that someone else has set. The default is left out, so no apply conflicts with it.
@@ -99,13 +101,13 @@ func isGatekeeperDown(err error) bool {
 }
 
 // doWithout lets a trial go on with the namespace that it has. Any other write must wait for Gatekeeper.
-func (c *cluster) doWithout(ctx context.Context, wanted object, refusal error) error {
+func (c *cluster) doWithout(ctx context.Context, wanted object, refusal error) (pending string) {
 	live := wanted.DeepCopy()
 	if c.isTrial && wanted.GroupVersionKind() == namespaceKind && c.client.Get(ctx, client.ObjectKeyFromObject(live), live) == nil && live.GetDeletionTimestamp() == nil {
 		c.giveUpOnGatekeeper("its webhook does not answer")
-		return nil
+		return ""
 	}
-	return pending{refusal}
+	return "Gatekeeper to answer: " + refusal.Error()
 }
 
 func isConstraint(o object) bool { return o.GroupVersionKind().Group == constraintAPI.Group }

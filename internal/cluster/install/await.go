@@ -13,6 +13,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/cluster/podstatus"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 // trialPatience bounds a trial's wait for a silent Gatekeeper: going back to a trial must work while it is down.
@@ -21,23 +22,23 @@ const trialPatience = time.Minute
 // awaitGatekeeper waits until every pod that reports has loaded these templates or constraints.
 func (c *cluster) awaitGatekeeper(ctx context.Context, objects []object) error {
 	start := time.Now()
-	return until(ctx, func(ctx context.Context) error {
+	return poll.Until(ctx, func() (string, error) {
 		if c.gaveUp {
-			return nil
+			return "", nil
 		}
 		faults, err := c.podFaults(ctx, objects)
 		if err != nil || len(faults) == 0 {
-			return err
+			return "", err
 		}
 		// Gatekeeper reports passing troubles as errors too, such as a conflict on the CRD.
 		if i := slices.IndexFunc(faults, func(f podstatus.Fault) bool { return f.Rejected }); i >= 0 {
-			return pendingf("Gatekeeper rejects %s", faults[i].Text)
+			return "an error to pass: Gatekeeper rejects " + faults[i].Text, nil
 		}
 		if c.isTrial && time.Since(start) >= c.patience {
 			c.giveUpOnGatekeeper(faults[0].Text)
-			return nil
+			return "", nil
 		}
-		return pendingf("%s; check that Gatekeeper runs", faults[0].Text)
+		return fmt.Sprintf("Gatekeeper: %s; check that Gatekeeper runs", faults[0].Text), nil
 	})
 }
 
@@ -62,38 +63,38 @@ func (c *cluster) podFaults(ctx context.Context, objects []object) (faults []pod
 }
 
 func (c *cluster) awaitController(ctx context.Context) error {
-	return until(ctx, func(ctx context.Context) error {
+	return poll.Until(ctx, func() (string, error) {
 		var deployment appsv1.Deployment
 		if err := c.client.Get(ctx, client.ObjectKey{Namespace: names.Namespace, Name: names.Controller}, &deployment); err != nil {
-			return err
+			return "", err
 		}
 		status := deployment.Status
 		if status.ObservedGeneration < deployment.Generation || status.UpdatedReplicas < status.Replicas || status.AvailableReplicas == 0 {
-			return pendingf("%s is not ready; check that image %s can be pulled (kubectl -n %s describe pods)",
-				names.Controller, deployment.Spec.Template.Spec.Containers[0].Image, names.Namespace)
+			return fmt.Sprintf("%s to be ready; check that image %s can be pulled (kubectl -n %s describe pods)",
+				names.Controller, deployment.Spec.Template.Spec.Containers[0].Image, names.Namespace), nil
 		}
-		return nil
+		return "", nil
 	})
 }
 
 // awaitTrust waits until the controller has given our webhooks the CA bundle of Gatekeeper's.
 func (c *cluster) awaitTrust(ctx context.Context, gatekeeperWebhooks string) error {
-	return until(ctx, func(ctx context.Context) error {
+	return poll.Until(ctx, func() (string, error) {
 		bundle, err := c.gatekeeperCA(ctx, gatekeeperWebhooks)
 		if err != nil {
-			return err
+			return "", err
 		}
 		var ours admissionv1.ValidatingWebhookConfiguration
 		if err := c.client.Get(ctx, client.ObjectKey{Name: names.Webhooks}, &ours); err != nil {
-			return err
+			return "", err
 		}
 		if slices.ContainsFunc(ours.Webhooks, func(w admissionv1.ValidatingWebhook) bool { return !bytes.Equal(w.ClientConfig.CABundle, bundle) }) {
-			return pendingf("%s has not copied the CA bundle, so the webhooks refuse what they match; see its log", names.Controller)
+			return names.Controller + " to copy the CA bundle. Until then the webhooks refuse what they match; see its log", nil
 		}
 		if lifted := LiftedWebhooks(&ours); len(lifted) > 0 {
 			fmt.Fprintf(c.progress, "Warning: break-glass is still on for %v\n", lifted)
 		}
-		return nil
+		return "", nil
 	})
 }
 

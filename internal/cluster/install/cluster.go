@@ -2,27 +2,21 @@ package install
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
-const (
-	fieldManager = "yurtgate-install"
-	pollInterval = 200 * time.Millisecond
-)
+const fieldManager = "yurtgate-install"
 
 var (
 	deploymentKind = schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "Deployment"}
@@ -69,33 +63,12 @@ func (c *cluster) perform(ctx context.Context, steps []step) error {
 	return nil
 }
 
-// pending is an error that time may cure.
-type pending struct{ error }
-
-func pendingf(format string, args ...any) error { return pending{fmt.Errorf(format, args...)} }
-
-// until repeats attempt while its error is pending. If ctx ends first, it says what was pending.
-func until(ctx context.Context, attempt func(context.Context) error) error {
-	var last pending
-	err := wait.PollUntilContextCancel(ctx, pollInterval, true, func(ctx context.Context) (bool, error) {
-		err := attempt(ctx)
-		if errors.As(err, &last) {
-			return false, nil
-		}
-		return true, err
-	})
-	if err != nil && ctx.Err() != nil && last.error != nil {
-		return fmt.Errorf("%w: %w", last.error, context.Cause(ctx))
-	}
-	return err
-}
-
 func (c *cluster) delete(ctx context.Context, objects []object) error {
 	for _, doomed := range objects {
 		if c.dryRun {
 			c.spared = append(c.spared, doomed)
 			fmt.Fprintln(c.progress, "  would delete", describe(doomed))
-		} else if err := c.client.Delete(ctx, doomed); err != nil && !isAbsent(err) {
+		} else if err := c.client.Delete(ctx, doomed); err != nil && !kube.IsAbsent(err) {
 			return fmt.Errorf("%s: %w", describe(doomed), err)
 		}
 	}
@@ -122,7 +95,7 @@ func (c *cluster) prune(ctx context.Context, stage string, kinds []schema.GroupV
 func (c *cluster) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) ([]object, error) {
 	var list unstructured.UnstructuredList
 	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-	if err := c.client.List(ctx, &list, options...); err != nil && !isAbsent(err) {
+	if err := c.client.List(ctx, &list, options...); err != nil && !kube.IsAbsent(err) {
 		return nil, fmt.Errorf("list %s: %w", kind.Kind, err)
 	}
 	found := make([]object, len(list.Items))
@@ -131,8 +104,6 @@ func (c *cluster) list(ctx context.Context, kind schema.GroupVersionKind, option
 	}
 	return without(found, c.spared), nil
 }
-
-func isAbsent(err error) bool { return apierrors.IsNotFound(err) || meta.IsNoMatchError(err) }
 
 func describe(o object) string { return o.GetKind() + " " + o.GetName() }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/compact"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
 // Labels returns the pool and edge labels that the installed rules read, in either form. Each is empty for OpenYurt's own.
@@ -24,7 +25,7 @@ func Labels(ctx context.Context, config *rest.Config) (pool, edge string, err er
 	for _, form := range [][2]string{{policy.KindOf(policy.KindPrefix, rule), rule}, {compact.Kind, compact.Name(policy.Deny)}} {
 		var constraint unstructured.Unstructured
 		constraint.SetGroupVersionKind(constraintAPI.WithKind(form[0]))
-		if err := c.client.Get(ctx, client.ObjectKey{Name: form[1]}, &constraint); !isAbsent(err) {
+		if err := c.client.Get(ctx, client.ObjectKey{Name: form[1]}, &constraint); !kube.IsAbsent(err) {
 			pool, _, _ = unstructured.NestedString(constraint.Object, "spec", "parameters", "poolLabel")
 			edge, _, _ = unstructured.NestedString(constraint.Object, "spec", "parameters", "edgeLabel")
 			return pool, edge, err

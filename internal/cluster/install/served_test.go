@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
 // serving is a cluster that has the mutating policy's kinds in these versions. The test control plane has only v1beta1.
@@ -44,7 +46,7 @@ func TestTheMutatingPolicyComesAndGoesInTheServedVersion(t *testing.T) {
 
 		require.NoError(t, c.removeWebhooksStep().run(t.Context()))
 		for _, policy := range policies {
-			assert.True(t, isAbsent(c.client.Get(t.Context(), client.ObjectKeyFromObject(policy), policy)), "%s %s stays", policy.GetKind(), want)
+			assert.True(t, kube.IsAbsent(c.client.Get(t.Context(), client.ObjectKeyFromObject(policy), policy)), "%s %s stays", policy.GetKind(), want)
 		}
 	}
 }

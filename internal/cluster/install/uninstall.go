@@ -15,6 +15,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 var (
@@ -114,27 +115,27 @@ func (c *cluster) removeController(ctx context.Context) error {
 	if err := c.prune(ctx, stageBase, []schema.GroupVersionKind{deploymentKind}, nil); err != nil || c.dryRun {
 		return err
 	}
-	return until(ctx, func(ctx context.Context) error {
+	return poll.Until(ctx, func() (string, error) {
 		pods, err := c.list(ctx, podKind, client.InNamespace(names.Namespace), client.MatchingLabels{"app.kubernetes.io/name": names.Controller})
 		if len(pods) > 0 {
-			return pendingf("%s is still running", describe(pods[0]))
+			return describe(pods[0]) + " to stop", nil
 		}
-		return err
+		return "", err
 	})
 }
 
 // removeFinalizers returns after a list in which no pool has ours.
 func (c *cluster) removeFinalizers(ctx context.Context) error {
-	return until(ctx, func(ctx context.Context) error {
+	return poll.Until(ctx, func() (string, error) {
 		version, err := poolapi.StoredVersion(ctx, c.client)
 		if err != nil || version == "" {
-			return err
+			return "", err
 		}
 		pools, err := c.list(ctx, poolapi.New(version).GroupVersionKind())
 		if err != nil {
-			return err
+			return "", err
 		}
-		var again error
+		pending := ""
 		for _, pool := range pools {
 			if !controllerutil.ContainsFinalizer(pool, names.Finalizer) {
 				continue
@@ -146,14 +147,14 @@ func (c *cluster) removeFinalizers(ctx context.Context) error {
 			err := poolapi.Patch(ctx, c.client, c.client, pool, func(pool object) { controllerutil.RemoveFinalizer(pool, names.Finalizer) })
 			switch {
 			case apierrors.IsForbidden(err), apierrors.IsInternalError(err): // the constraint or the webhook may still be in force
-				again = pendingf("%s: %w", describe(pool), err)
+				pending = fmt.Sprintf("%s to accept the change: %v", describe(pool), err)
 			case err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err):
-				return fmt.Errorf("%s: %w", describe(pool), err)
-			case again == nil:
-				again = pendingf("%s keeps getting the finalizer back", describe(pool))
+				return "", fmt.Errorf("%s: %w", describe(pool), err)
+			case pending == "":
+				pending = describe(pool) + " to stop getting the finalizer back"
 			}
 		}
-		return again
+		return pending, nil
 	})
 }
 

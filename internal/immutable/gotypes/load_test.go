@@ -44,7 +44,7 @@ func TestMarkersBecomeFields(t *testing.T) {
 
 func TestLoadNamesItsFaults(t *testing.T) {
 	for pattern, want := range map[string]string{
-		"./testdata/nearmiss": `types.go:4:2: "+immutable:setOnce" is no marker`,
+		"./testdata/nearmiss": `types.go:4:2: "+immutable:setOnce" is not a marker`,
 		"./testdata/badmode":  `types.go:4:2: unknown mode "frozen"`,
 		"./testdata/missing":  "testdata/missing",
 		"unicode/utf16":       "no type in unicode/utf16 embeds both TypeMeta and ObjectMeta",

@@ -59,7 +59,7 @@ func reportNearMisses(pkg *loader.Package, registry *markers.Registry) {
 			for _, comment := range group.List {
 				text := strings.TrimSpace(strings.TrimPrefix(comment.Text, "//"))
 				if strings.HasPrefix(strings.ToLower(text), standIn) && registry.Lookup(text, markers.DescribesField) == nil {
-					pkg.AddError(loader.ErrFromNode(fmt.Errorf("%q is no marker: write +%s or +%[2]s:option=value", text, markerName), comment))
+					pkg.AddError(loader.ErrFromNode(fmt.Errorf("%q is not a marker: write +%s or +%[2]s:option=value", text, markerName), comment))
 				}
 			}
 		}

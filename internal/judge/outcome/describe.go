@@ -10,7 +10,7 @@ import (
 
 // Object names the finding's object, as Kind/name or Kind/namespace/name.
 func (f Finding) Object() string {
-	return joinPresent("/", f.Kind, f.Namespace, f.Name)
+	return JoinPresent("/", f.Kind, f.Namespace, f.Name)
 }
 
 // Place is the finding's cluster, or its file and line with the root that they were built in.
@@ -22,7 +22,7 @@ func (f Finding) Place() string {
 	if f.Root != "" {
 		file += " in root " + f.Root
 	}
-	return joinPresent(", ", f.Cluster, file)
+	return JoinPresent(", ", f.Cluster, file)
 }
 
 // Name is the source's cluster, or else its inputs.
@@ -54,6 +54,7 @@ func (r *Report) FindingsOf(source Source) []Finding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Cluster != source.Cluster })
 }
 
-func joinPresent(separator string, parts ...string) string {
+// JoinPresent joins the parts that are not empty.
+func JoinPresent(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

@@ -15,7 +15,7 @@ import (
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
 	"k8s.io/kubectl/pkg/drain"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 // Options are kubectl drain's flags of the same names. Pods of DaemonSets always stay.

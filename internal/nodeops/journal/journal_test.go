@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
@@ -88,8 +89,9 @@ metadata:
       "taints": [{"key": "gpu", "value": "pool", "effect": "NoSchedule"}, {"key": "edge", "effect": "NoExecute"}]}
 spec: {taints: [{key: gpu, value: pool, effect: NoSchedule}, {key: edge, effect: NoExecute}]}`)
 
-	held := HeldByPool(node)
-	before.GiveBack(node, held, held)
+	held, err := attributes.Held(node)
+	require.NoError(t, err)
+	attributes.Restore(node, before.Set, held, held, names.PoolLabel)
 
 	assert.Equal(t, nodeOf(t, `
 metadata: {labels: {tier: own, edited: later, added: later}, annotations: {owner: own}}

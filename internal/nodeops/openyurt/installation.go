@@ -34,7 +34,7 @@ var versionPattern = regexp.MustCompile(`^v?1\.(\d{1,3})(?:$|[.+-])`)
 func ParseRelease(version string) (Release, error) {
 	match := versionPattern.FindStringSubmatch(version)
 	if match == nil {
-		return 0, fmt.Errorf("%q is no OpenYurt version such as 1.6", version)
+		return 0, fmt.Errorf("%q is not an OpenYurt version such as 1.6", version)
 	}
 	minor, err := strconv.Atoi(match[1])
 	if err != nil || Release(minor) < V14 {

@@ -20,7 +20,7 @@ func TestIdentify(t *testing.T) {
 		"no manager":                    {stored: "v1beta1", wantServant: "openyurt/node-servant:v1.6.1"},
 		"a two-digit release":           {version: "v1.10.2", wantServant: "openyurt/node-servant:v1.10.0"},
 		"too old a flag":                {version: "1.3", wantErr: "must be 1.4 or later"},
-		"a bad flag":                    {version: "1.6x", wantErr: "is no OpenYurt version"},
+		"a bad flag":                    {version: "1.6x", wantErr: "is not an OpenYurt version"},
 		"too old a cluster":             {image: "openyurt/yurt-manager:v1.3.4", stored: "v1alpha1", wantErr: "fits no supported OpenYurt"},
 	} {
 		t.Run(name, func(t *testing.T) {

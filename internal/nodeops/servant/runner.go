@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
-	"github.com/yurtgate/yurtgate/internal/nodeops/poll"
+	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
 // Runner runs one Job per node. A finished Job stays until Clear, as proof for a run that resumes.

@@ -38,7 +38,7 @@ func Failure(job *batchv1.Job) error {
 	if failed == nil {
 		return nil
 	}
-	return fmt.Errorf("the Job failed (%s): read `kubectl -n %s logs job/%s`, mend the cause and run this again", failed.Reason, job.Namespace, job.Name)
+	return fmt.Errorf("the Job failed (%s): read `kubectl -n %s logs job/%s`, fix the cause and run this again", failed.Reason, job.Namespace, job.Name)
 }
 
 func conditionOf(job *batchv1.Job, kind batchv1.JobConditionType) *batchv1.JobCondition {

@@ -1,7 +1,6 @@
 package attributes
 
 import (
-	"encoding/json"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,14 +14,9 @@ import (
 // Propagate does what OpenYurt's pool controller does from 1.4 on, faults included:
 // it gives a node the pool's attributes, unless they are the ones last applied.
 func Propagate(node *corev1.Node, pool Set) (changed bool, err error) {
-	var applied Set
-	if text, ok := node.Annotations[names.PreviousAttributes]; ok {
-		if err := json.Unmarshal([]byte(text), &applied); err != nil {
-			return false, err
-		}
-	}
-	if equality.Semantic.DeepEqual(applied, pool) {
-		return false, nil
+	applied, err := Held(node)
+	if err != nil || equality.Semantic.DeepEqual(applied, pool) {
+		return false, err
 	}
 
 	// Whatever was applied goes, no matter whose value it has by now.

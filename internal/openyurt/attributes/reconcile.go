@@ -60,13 +60,18 @@ func read(node *corev1.Node, poolLabel string) (l ledger, err error) {
 			return l, fmt.Errorf("annotation %s is unreadable: %w", names.OwnAttributes, err)
 		}
 	}
+	l.held, err = Held(node)
+	return l, err
+}
+
+// Held returns what a node has from its pool. The list is OpenYurt's, so it is read as leniently as OpenYurt reads it.
+func Held(node *corev1.Node) (held Set, err error) {
 	if text, ok := node.Annotations[names.PreviousAttributes]; ok {
-		// This one is OpenYurt's, so it is read as leniently as OpenYurt reads it.
-		if err := json.Unmarshal([]byte(text), &l.held); err != nil {
-			return l, fmt.Errorf("annotation %s is unreadable: %w", names.PreviousAttributes, err)
+		if err := json.Unmarshal([]byte(text), &held); err != nil {
+			return Set{}, fmt.Errorf("annotation %s is unreadable: %w", names.PreviousAttributes, err)
 		}
 	}
-	return l, nil
+	return held, nil
 }
 
 func (l *ledger) write(node *corev1.Node) {

@@ -80,19 +80,21 @@ func (s Set) String() string {
 	return string(bytes.TrimSpace(text.Bytes()))
 }
 
-// Keys names the set's entries as the rules do, sorted.
-func (s Set) Keys() []string {
-	var keys []string
+// Values gives each value under the name that the rules call it by, such as "label tier" or "taint gpu:NoSchedule".
+func (s Set) Values() map[string]string {
+	values := map[string]string{}
 	for _, e := range s.entries() {
-		key := string(e.kind) + " " + e.name
+		name := string(e.kind) + " " + e.name
 		if e.kind == taint {
-			key += ":" + string(e.effect)
+			name += ":" + string(e.effect)
 		}
-		keys = append(keys, key)
+		values[name] = e.value
 	}
-	slices.Sort(keys)
-	return keys
+	return values
 }
+
+// Keys are the names of Values, sorted.
+func (s Set) Keys() []string { return slices.Sorted(maps.Keys(s.Values())) }
 
 // AnnotationBytes is what a pool's set adds to the size of a node's annotations, previous-attributes included.
 func (s Set) AnnotationBytes() int {

@@ -12,6 +12,7 @@ import (
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
@@ -28,13 +29,14 @@ func Read(ctx context.Context, cluster *live.Cluster, scope Scope) (state live.S
 	if scope.OmitNodeImages {
 		nodes.Trim = func(u *unstructured.Unstructured) { unstructured.RemoveNestedField(u.Object, "status", "images") }
 	}
-	// Every supported OpenYurt release stores the version that it prefers.
-	pools, err := cluster.Preferred(names.PoolGroupKind)
-	if errors.Is(err, live.ErrNotServed) {
-		return state, errors.New("the cluster has no NodePool API: is OpenYurt installed?")
-	} else if err != nil {
+	version, err := storedVersion(ctx, cluster)
+	if err != nil {
 		return state, err
 	}
+	if version == "" {
+		return state, errors.New("the cluster has no NodePool API: is OpenYurt installed?")
+	}
+	pools := schema.GroupVersionResource{Group: names.PoolGroup, Version: version, Resource: names.PoolResource}
 	add := func(kind schema.GroupKind, l live.Listing) error {
 		objects, err := cluster.List(ctx, l)
 		if err == nil {
@@ -58,4 +60,17 @@ func Read(ctx context.Context, cluster *live.Cluster, scope Scope) (state live.S
 	}
 	err = add(names.PodGroupKind, live.Listing{Resource: corev1.SchemeGroupVersion.WithResource("pods"), Selector: membership.YurthubSelector})
 	return state, err
+}
+
+func storedVersion(ctx context.Context, cluster *live.Cluster) (string, error) {
+	reader, err := cluster.Reader()
+	if err != nil {
+		return "", err
+	}
+	version, err := poolapi.StoredVersion(ctx, reader)
+	if apierrors.IsForbidden(err) {
+		// An auditor need not be allowed to read CRDs. As OpenYurt ships it, the CRD stores the version that it prefers.
+		return cluster.PreferredVersion(names.PoolGroupKind)
+	}
+	return version, err
 }

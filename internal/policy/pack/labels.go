@@ -21,7 +21,7 @@ func (p *Pack) settleLabel(parameter, override string) (label string, err error)
 		}
 	}
 	if faults := validation.IsQualifiedName(label); len(faults) > 0 {
-		return "", fmt.Errorf("the %s %q is no label key: %s", parameter, label, strings.Join(faults, "; "))
+		return "", fmt.Errorf("the %s %q is not a valid label key: %s", parameter, label, strings.Join(faults, "; "))
 	}
 	for _, c := range p.Constraints {
 		if !c.isDefault && (override == "" || !c.Template.IsOurs()) {

@@ -24,7 +24,7 @@ func (c *Constraint) WayOutOf(name string, details json.RawMessage) (wayOut, com
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(details, &fields) // Details of another shape have no cause.
 	field := func(key string) (text string) {
-		_ = json.Unmarshal(fields[key], &text) // Nor does a value that is no string go into a command.
+		_ = json.Unmarshal(fields[key], &text) // Nor does a value that is not a string go into a command.
 		return text
 	}
 	i := slices.IndexFunc(c.Template.causes, func(cause policy.Cause) bool { return slices.Contains(cause.IDs, field("cause")) })

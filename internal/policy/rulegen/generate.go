@@ -38,7 +38,7 @@ func Generate(ctx context.Context, p *project.Project) (*Output, error) {
 	// Kustomize reads this name, and gator passes over a file with no extension.
 	out.Add("templates/Kustomization", "rego/", resourceList(templates))
 	out.Add("constraints/Kustomization", "rego/", resourceList(constraints))
-	out.Add("test/suites/.sourceignore", "test/cases/", []byte("# These are no manifests: Flux and `yurtgate --policy` must pass over them.\n*\n"))
+	out.Add("test/suites/.sourceignore", "test/cases/", []byte("# These are not manifests: Flux and `yurtgate --policy` must pass over them.\n*\n"))
 	index, err := render("index.md.tmpl", p.Rules)
 	out.Add("docs/rules/README.md", "rego/", index)
 	return out, err

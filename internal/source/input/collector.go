@@ -148,7 +148,7 @@ func (c *collector) add(o outline, inherited itemType) error {
 func (c *collector) addList(list outline, meta metadata) error {
 	switch {
 	case !strings.HasSuffix(list.kind, "List"):
-		return faultf(list.line, "kind %q has items, but is no list", list.kind)
+		return faultf(list.line, "kind %q has items, but is not a list", list.kind)
 	case meta.continueToken != "":
 		return faultf(list.lineOf("metadata", "continue"), "the list is incomplete: metadata.continue says that it is one page of several")
 	case !list.has("items"):

@@ -107,7 +107,7 @@ func TestParseNamesTheLineAndTheCause(t *testing.T) {
 		{listHead + nodeItem + "metadata:\n  continue: abc\n", "9: the list is incomplete: metadata.continue says that it is one page of several"},
 		{"apiVersion: v1\nkind: List\nitmes: []\n", "1: the list has no items key"},
 		{listHead + "  a: b\n", "3: items must be a list, not a mapping"},
-		{nodeYAML + "items: []\n", `1: kind "Node" has items, but is no list`},
+		{nodeYAML + "items: []\n", `1: kind "Node" has items, but is not a list`},
 		{"NAME  STATUS\nn1    Ready\n", "1: expected a Kubernetes object or a List, found plain text"},
 		{"--- " + nodeJSON + "\n" + nodeJSON, "1: invalid YAML: more follows the document's value: check its indentation, or put --- between documents"},
 		{"  a: b\n" + nodeYAML, "1: invalid YAML: more follows the document's value: check its indentation, or put --- between documents"},

@@ -31,10 +31,9 @@ const (
 
 // Cluster is a connection for reading.
 type Cluster struct {
-	config    *rest.Config
-	dynamic   dynamic.Interface
-	discovery discovery.DiscoveryInterface
-	mapper    meta.RESTMapper
+	config  *rest.Config
+	dynamic dynamic.Interface
+	mapper  meta.RESTMapper
 	// Progress, if set, hears how many objects of a resource have been read.
 	Progress func(resource string, count int)
 }
@@ -48,10 +47,11 @@ func Connect(config *rest.Config) (c *Cluster, err error) {
 	if c.dynamic, err = dynamic.NewForConfig(c.config); err != nil {
 		return nil, err
 	}
-	if c.discovery, err = discovery.NewDiscoveryClientForConfig(c.config); err != nil {
+	served, err := discovery.NewDiscoveryClientForConfig(c.config)
+	if err != nil {
 		return nil, err
 	}
-	c.mapper = restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(c.discovery))
+	c.mapper = restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(served))
 	return c, nil
 }
 

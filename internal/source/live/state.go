@@ -4,14 +4,14 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
 // State is what was read, and the kinds that were looked for.
@@ -29,29 +29,21 @@ func (c *Cluster) Scope(kind schema.GroupKind) (isNamespaced, isKnown bool) {
 	return err == nil && mapping.Scope.Name() == meta.RESTScopeNameNamespace, err == nil
 }
 
-// Preferred returns a kind's resource, in the first of its group's versions that serves it.
-func (c *Cluster) Preferred(kind schema.GroupKind) (resource schema.GroupVersionResource, err error) {
-	groups, err := c.discovery.ServerGroups()
-	if err != nil {
-		return resource, err
+// Reader reads single objects.
+func (c *Cluster) Reader() (client.Reader, error) {
+	return client.New(c.config, client.Options{Mapper: c.mapper})
+}
+
+// PreferredVersion is "" for a kind that the cluster does not serve.
+func (c *Cluster) PreferredVersion(kind schema.GroupKind) (string, error) {
+	mapping, err := c.mapper.RESTMapping(kind)
+	switch {
+	case meta.IsNoMatchError(err):
+		return "", nil
+	case err != nil:
+		return "", err
 	}
-	for _, group := range groups.Groups {
-		if group.Name != kind.Group {
-			continue
-		}
-		for _, version := range group.Versions {
-			served, err := c.discovery.ServerResourcesForGroupVersion(version.GroupVersion)
-			if err != nil {
-				return resource, err
-			}
-			for _, r := range served.APIResources {
-				if r.Kind == kind.Kind && !strings.Contains(r.Name, "/") {
-					return schema.GroupVersionResource{Group: group.Name, Version: version.Version, Resource: r.Name}, nil
-				}
-			}
-		}
-	}
-	return resource, ErrNotServed
+	return mapping.GroupVersionKind.Version, nil
 }
 
 // AddStored reads the stored objects behind placed manifests of the kinds that were not listed, and their namespaces.
@@ -72,7 +64,7 @@ func (c *Cluster) AddStored(ctx context.Context, state *State, manifests []input
 		switch {
 		case err == nil:
 			state.Objects = append(state.Objects, stored)
-		case !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err):
+		case !kube.IsAbsent(err):
 			return manifest.Fault(err)
 		}
 		state.Listed = append(state.Listed, kind)

@@ -133,7 +133,7 @@ func (b *build) ReadFile(path string) ([]byte, error) {
 		}
 	}
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() && !info.IsDir() || info.Size() > input.MaxFileBytes) {
-		return nil, fmt.Errorf("%s is no regular file of at most %d GiB", path, input.MaxFileBytes>>30)
+		return nil, fmt.Errorf("%s is not a regular file of at most %d GiB", path, input.MaxFileBytes>>30)
 	}
 	text, err := b.FileSystem.ReadFile(path)
 	if err != nil {

@@ -168,7 +168,7 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 is in no pool but still carries a pool's attributes\. yurtgate-sync
-        cleans released nodes; else remove what nodepool\.openyurt\.io/previous-attributes
+        cleans released nodes\. Otherwise remove what nodepool\.openyurt\.io/previous-attributes
         lists and then that annotation\.$
       violations: 1
     name: attributes-left-on-a-released-node

@@ -150,7 +150,7 @@ tests:
   - assertions:
     - violations: 1
     - message: ^Node n1 is a control-plane node in the Edge pool edge-a, where OpenYurt
-        1\.7 converts it\. Release it on 1\.7, else exempt it; do not delete or reset
+        1\.7 converts it\. Release it on 1\.7, or exempt it\. Do not delete or reset
         it\.$
       violations: 1
     inventory:

@@ -44,8 +44,8 @@ tests:
     object: objects/a-cloud-node-without-yurthub.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 is in the Edge pool edge-a but is no edge worker and is not
-        being converted\. Drain it, then run yurtgate node convert\.$
+    - message: ^Node n1 is in the Edge pool edge-a but is not an edge worker and is
+        not being converted\. Drain it, then run yurtgate node convert\.$
       violations: 1
     inventory:
     - records/a-cloud-node-without-yurthub.yaml
@@ -59,8 +59,8 @@ tests:
     object: objects/a-conversion-under-way.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 reports ConvertFailed\. Read the log of its conversion Job,
-        mend the cause, and delete the Job to try again\.$
+    - message: ^Node n1 reports ConvertFailed\. Read the log of its conversion Job
+        and fix the cause\. Then drain the node and delete the Job to try again\.$
       violations: 1
     inventory:
     - records/a-cloud-node-without-yurthub.yaml
@@ -68,8 +68,8 @@ tests:
     object: objects/a-failed-conversion.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 reports RevertFailed\. Read the log of its conversion Job,
-        mend the cause, and delete the Job to try again\.$
+    - message: ^Node n1 reports RevertFailed\. Read the log of its conversion Job
+        and fix the cause\. Then drain the node and delete the Job to try again\.$
       violations: 1
     inventory:
     - records/a-cloud-node-without-yurthub.yaml

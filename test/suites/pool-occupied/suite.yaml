@@ -6,7 +6,7 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a cannot be deleted: it has 12 nodes \(n1, n10, n11
-        and 9 more\)\. Release or delete its nodes first\.$'
+        and 9 more\)\. Move or release its nodes first\.$'
       violations: 1
     inventory:
     - records/deleting-a-pool-with-nodes.yaml
@@ -20,8 +20,8 @@ tests:
     object: objects/deleting-a-pool-with-nodes.yaml
   - assertions:
     - violations: 1
-    - message: '^NodePool edge-a cannot be deleted: it has 1 node \(n1\)\. Release
-        or delete its nodes first\.$'
+    - message: '^NodePool edge-a cannot be deleted: it has 1 node \(n1\)\. Move or
+        release its nodes first\.$'
       violations: 1
     inventory:
     - records/deleting-through-v1beta1.yaml
@@ -29,8 +29,8 @@ tests:
     object: objects/deleting-through-v1beta1.yaml
   - assertions:
     - violations: 1
-    - message: '^NodePool edge-a cannot be deleted: it has 2 nodes \(n1, n2\)\. Release
-        or delete its nodes first\.$'
+    - message: '^NodePool edge-a cannot be deleted: it has 2 nodes \(n1, n2\)\. Move
+        or release its nodes first\.$'
       violations: 1
     inventory:
     - records/deleting-through-v1alpha1.yaml
@@ -40,7 +40,7 @@ tests:
     - violations: 1
     - message: '^NodePool edge-a cannot be deleted: it has 3 nodes \(ip-10-0-0-1\.very-long-d~long-domain\.example\.com,
         ip-10-0-0-2\.very-long-d~long-domain\.example\.com, ip-10-0-0-3\.very-long-d~long-domain\.example\.com\)\.
-        Release or delete its nodes first\.$'
+        Move or release its nodes first\.$'
       violations: 1
     inventory:
     - records/long-names.yaml
@@ -49,16 +49,16 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a cannot be deleted: Gatekeeper has no membership record
-        of it\. If the pool is new, wait a moment; else check yurtgate-sync and the
-        SyncSet\.$'
+        of it\. If the pool is new, wait a moment\. Otherwise check yurtgate-sync
+        and the SyncSet\.$'
       violations: 1
     name: no-record
     object: objects/deleting-a-pool-with-nodes.yaml
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a cannot be deleted: Gatekeeper has no membership record
-        of it\. If the pool is new, wait a moment; else check yurtgate-sync and the
-        SyncSet\.$'
+        of it\. If the pool is new, wait a moment\. Otherwise check yurtgate-sync
+        and the SyncSet\.$'
       violations: 1
     inventory:
     - records/a-record-of-an-unknown-format.yaml
@@ -124,7 +124,7 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a must keep its finalizer yurtgate\.io/occupied: it
-        has 1 node \(n1\)\. Release or delete its nodes first\.$'
+        has 1 node \(n1\)\. Move or release its nodes first\.$'
       violations: 1
     inventory:
     - records/deleting-through-v1beta1.yaml
@@ -133,8 +133,8 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a must keep its finalizer yurtgate\.io/occupied: Gatekeeper
-        has no membership record of it\. If the pool is new, wait a moment; else check
-        yurtgate-sync and the SyncSet\.$'
+        has no membership record of it\. If the pool is new, wait a moment\. Otherwise
+        check yurtgate-sync and the SyncSet\.$'
       violations: 1
     name: dropping-the-finalizer-with-no-record
     object: objects/dropping-the-finalizer-of-a-held-pool.yaml
@@ -179,16 +179,16 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a is not guarded: Gatekeeper has no membership record
-        of it\. If the pool is new, wait a moment; else check yurtgate-sync and the
-        SyncSet\.$'
+        of it\. If the pool is new, wait a moment\. Otherwise check yurtgate-sync
+        and the SyncSet\.$'
       violations: 1
     name: a-pool-with-no-record
     object: objects/a-pool-with-nodes.yaml
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a is not guarded: Gatekeeper has no membership record
-        of it\. If the pool is new, wait a moment; else check yurtgate-sync and the
-        SyncSet\.$'
+        of it\. If the pool is new, wait a moment\. Otherwise check yurtgate-sync
+        and the SyncSet\.$'
       violations: 1
     inventory:
     - records/a-record-that-the-cluster-lacks.yaml
@@ -197,7 +197,7 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool edge-a is being deleted but is held: it has 1 node \(n1\)\.
-        Release or delete its nodes first\.$'
+        Move or release its nodes first\.$'
       violations: 1
     inventory:
     - records/deleting-through-v1beta1.yaml
@@ -219,8 +219,8 @@ tests:
 - cases:
   - assertions:
     - violations: 1
-    - message: '^NodePool edge-a cannot be deleted: it has 1 node \(n1\)\. Release
-        or delete its nodes first\.$'
+    - message: '^NodePool edge-a cannot be deleted: it has 1 node \(n1\)\. Move or
+        release its nodes first\.$'
       violations: 1
     inventory:
     - records/deleting-through-v1beta1.yaml

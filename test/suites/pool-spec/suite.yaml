@@ -61,8 +61,8 @@ tests:
   - assertions:
     - violations: 1
     - message: '^NodePool aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa:
-        its name is no label value, so no node could join\. Create a pool with a name
-        of at most 63 characters\.$'
+        its name is not a valid label value, so no node could join\. Create a pool
+        with a name of at most 63 characters\.$'
       violations: 1
     name: a-name-that-is-too-long
     object: objects/a-name-that-is-too-long.yaml
@@ -78,8 +78,8 @@ tests:
     object: objects/bad-labels.yaml
   - assertions:
     - violations: 3
-    - message: '^NodePool edge-a: spec\.annotations gives "port" a value that is no
-        string\. Quote it\.$'
+    - message: '^NodePool edge-a: spec\.annotations gives "port" a value that is not
+        a string\. Quote it\.$'
       violations: 1
     - message: '^NodePool edge-a: spec\.annotations has the bad key "no spaces"\.
         Use \[dns\.prefix/\]name, the name of at most 63 letters, digits and inner

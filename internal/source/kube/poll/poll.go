@@ -11,15 +11,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-// Interval is the pause between two looks.
-const Interval = 500 * time.Millisecond
-
-const cleanUpTimeout = 30 * time.Second
+const (
+	interval       = 250 * time.Millisecond
+	cleanUpTimeout = 30 * time.Second
+)
 
 // Until calls check until nothing is pending. It rides out an API server that is briefly away.
 func Until(ctx context.Context, check func() (pending string, err error)) error {
 	awaited := "the API server"
-	err := wait.PollUntilContextCancel(ctx, Interval, true, func(context.Context) (bool, error) {
+	err := wait.PollUntilContextCancel(ctx, interval, true, func(context.Context) (bool, error) {
 		pending, err := check()
 		if isTransient(err) {
 			return false, nil
