@@ -59,6 +59,10 @@ func TestCompactConstraints(t *testing.T) {
 			name: "a rule in two constraints runs in both", line: line, findings: []string{"deny node-role misplaced", "warn node-role.yurtgate-warn misplaced"},
 			files: with(compactConstraint("warn", "node-role: {}") + compactConstraint("deny", "node-role: {}")),
 		},
+		{
+			name: "rules that an apply has emptied", line: line, findings: []string{"warn node-role misplaced"},
+			files: with(compactConstraint("warn", "node-role: {}") + constraint(compact.Kind, "emptied", "parameters: {rules: null}")),
+		},
 		{name: "an unknown id", files: with(compactConstraint("deny", "node-roles: {}")), line: line, refusal: "policy.yaml:2: YurtgateRules"},
 		{name: "a key without a value", files: with(compactConstraint("deny", "node-role: null")), line: line, refusal: "write node-role: {}"},
 		{name: "another rule's parameter", files: with(compactConstraint("deny", "pool-spec: {writers: [a]}")), line: line, refusal: "rule pool-spec: it has no parameter writers"},

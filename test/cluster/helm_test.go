@@ -63,7 +63,9 @@ func runJob(t *testing.T, job *batchv1.Job) {
 func leaveOnlyGatekeeper(t *testing.T) {
 	t.Helper()
 	eventually(t, func(c *assert.CollectT) { assert.Empty(c, installed(c)) })
-	kubectl(t, "", "delete", "crds", "-l", "gatekeeper.sh/constraint,"+names.StageLabel)
+	const theirs = "gatekeeper.sh/constraint," + names.StageLabel
+	assert.NotContains(t, kubectl(t, "", "get", "crds", "-l", theirs, "-o", "custom-columns=:metadata.name,:metadata.ownerReferences[0].kind"), "<none>")
+	kubectl(t, "", "delete", "crds", "-l", theirs)
 }
 
 func TestTheHelmChart(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/cli"
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy/project"
 	"github.com/yurtgate/yurtgate/test/compat"
 )
 
@@ -61,4 +62,18 @@ func TestAReleasesStateAndBaselineStillOpen(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheLibrariesKeepWhatTheyOffered(t *testing.T) {
+	p, err := project.Open("../..")
+	require.NoError(t, err)
+	var now []string
+	for name, library := range p.Libraries {
+		for _, export := range library.Exports() {
+			now = append(now, name+"."+export.Signature)
+		}
+	}
+	promised, err := os.ReadFile("libraries.txt")
+	require.NoError(t, err)
+	assert.ElementsMatch(t, strings.Split(strings.TrimSpace(string(promised)), "\n"), now, "add a line for a new export, and never remove one")
 }

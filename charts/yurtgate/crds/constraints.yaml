@@ -5,7 +5,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgaterules.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -17,7 +17,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatenodeownattributes.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -29,7 +29,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatenodepoolexists.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -41,7 +41,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatenodepoolfixed.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -53,7 +53,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatenodepoolrequired.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -65,7 +65,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatenodepoolterminating.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -77,7 +77,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatenoderole.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -89,7 +89,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatenodeyurthub.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -101,7 +101,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatepoolapiversion.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -113,7 +113,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatepoolfieldsfixed.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -125,7 +125,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatepooloccupied.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -137,7 +137,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatepoolspec.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
@@ -149,7 +149,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: yurtgatepooltypelabel.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster

@@ -87,6 +87,7 @@ spec:
                 type: object
               description: The rules to run, by id, each with its own parameters.
               maxProperties: 24
+              nullable: true
               type: object
               x-kubernetes-validations:
               - message: 'each key must be a rule''s id: node-own-attributes, node-pool-exists, node-pool-fixed, node-pool-required, node-pool-terminating, node-role, node-yurthub, pool-api-version, pool-fields-fixed, pool-occupied, pool-spec, pool-type-label'

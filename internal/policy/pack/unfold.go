@@ -84,7 +84,7 @@ func (u *unfolder) unfold(object input.Object) (unfolded []*Constraint, err erro
 		}
 	}
 	rules, _, err := unstructured.NestedMap(parameters, "rules")
-	if err != nil {
+	if err != nil && parameters["rules"] != nil {
 		return nil, err
 	}
 	delete(parameters, "rules")

@@ -37,7 +37,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: %[1]s.constraints.gatekeeper.sh
-  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base}
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
   group: constraints.gatekeeper.sh
   scope: Cluster

@@ -102,6 +102,8 @@ func compactSchema(rules []*project.Rule) *apiextensionsv1.JSONSchemaProps {
 	}
 	shared["rules"] = apiextensionsv1.JSONSchemaProps{
 		Type: "object", Description: "The rules to run, by id, each with its own parameters.",
+		// A server-side apply that empties a map makes it null.
+		Nullable: true,
 		// The bound is for CEL's estimate of its cost, and leaves room for the message about a wrong key.
 		MaxProperties: new(int64(2 * len(ids))), XValidations: checks,
 		AdditionalProperties: &apiextensionsv1.JSONSchemaPropsOrBool{Allows: true, Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", Properties: entry}},
