@@ -85,7 +85,7 @@ func (a *auditCommand) auditFiles(ctx context.Context) (result judge.Result, err
 	if err != nil {
 		return result, err
 	}
-	a.files.OmitNodeImages = !p.ReadsNodeImages()
+	a.files.OmitNodeImages = p.AllShipped()
 	subjects, _, err := a.files.readStored(ctx, a.paths)
 	if err != nil {
 		return result, err

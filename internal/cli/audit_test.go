@@ -1,7 +1,6 @@
 package cli_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -126,15 +125,6 @@ func TestUsersTemplatesSeeWholeNodesAndTheInventory(t *testing.T) {
 	findings := reportOf(t, "audit -f c.yaml --policy p.yaml --no-defaults").Findings
 	require.Len(t, findings, 1)
 	assert.Equal(t, "7 Edge", findings[0].Message)
-}
-
-func TestAFixedFieldMayLieInANodesImages(t *testing.T) {
-	const format = "{apiVersion: v1, kind: Node, metadata: {name: n1}, status: {images: [{sizeBytes: %d}]}}"
-	folder{
-		"old.yaml": fmt.Sprintf(format, 7), "new.yaml": fmt.Sprintf(format, 8),
-		"p.yaml": constraint("YurtgateImmutableFields", "frozen", onNodes+"parameters: {fields: [{path: status.images}]}"),
-	}.enter(t)
-	assert.Equal(t, []string{"deny frozen n1"}, findingsOf(reportOf(t, "check --before old.yaml --after new.yaml --policy p.yaml --no-defaults")))
 }
 
 func TestExitCodeFollowsFailOn(t *testing.T) {

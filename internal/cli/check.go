@@ -142,7 +142,7 @@ func (c *checkCommand) checkRequests(ctx context.Context, s setting) (result jud
 		return result, err
 	}
 	var state *judge.State
-	if c.files.OmitNodeImages = !s.pack.ReadsNodeImages(); c.live {
+	if c.files.OmitNodeImages = s.pack.AllShipped(); c.live {
 		state, err = requests.ReadState(ctx, s.cluster, s.pack)
 	} else {
 		state, err = c.files.readState(ctx, c.state)

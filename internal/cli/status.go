@@ -94,7 +94,7 @@ func (s *statusCommand) readFiles(cmd *cobra.Command) (result judge.Result, admi
 	if err != nil {
 		return result, admission, err
 	}
-	s.files.OmitNodeImages = !p.ReadsNodeImages()
+	s.files.OmitNodeImages = p.AllShipped()
 	subjects, whole, err := s.files.readStored(cmd.Context(), s.paths)
 	if err != nil {
 		return result, admission, err

@@ -20,7 +20,7 @@ import (
 func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judged func(total int)) (Result, error) {
 	whole := p
 	p, unchecked := forPoolsAndNodes(p)
-	state, err := readState(ctx, cluster, p, snapshot.Scope{Pods: true, OmitNodeImages: !p.ReadsNodeImages()}, nil, fleetKinds)
+	state, err := readState(ctx, cluster, p, snapshot.Scope{Pods: true, OmitNodeImages: p.AllShipped()}, nil, fleetKinds)
 	if err != nil {
 		return Result{}, err
 	}

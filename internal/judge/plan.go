@@ -170,7 +170,7 @@ func (plan *Plan) editsPolicy() bool {
 
 // ReadsNodeImages reports whether some template may look at what Nodes can otherwise be read without.
 func (plan *Plan) ReadsNodeImages() bool {
-	return plan.pack.ReadsNodeImages() || plan.editsPolicy()
+	return !plan.pack.AllShipped() || plan.editsPolicy()
 }
 
 // ReadState reads what the change will be judged against.

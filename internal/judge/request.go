@@ -47,7 +47,7 @@ func (r Requests) ReadState(ctx context.Context, cluster *live.Cluster, p *pack.
 			namespaces = append(namespaces, input.Object{APIVersion: "v1", Kind: input.NamespaceKind.Kind, Name: subject.Namespace})
 		}
 	}
-	return readState(ctx, cluster, p, snapshot.Scope{OmitNodeImages: !p.ReadsNodeImages()}, namespaces, kindsOf(r.subjects))
+	return readState(ctx, cluster, p, snapshot.Scope{OmitNodeImages: p.AllShipped()}, namespaces, kindsOf(r.subjects))
 }
 
 // Judge answers as the webhook does, each request against the same state, which may be nil.

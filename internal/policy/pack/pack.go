@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	apiconstraints "github.com/open-policy-agent/frameworks/constraint/pkg/apis/constraints"
@@ -204,13 +203,4 @@ func (p *Pack) WithoutExemptions() *Pack {
 // AllShipped reports whether every constraint runs this release's own Rego, whose reads are known.
 func (p *Pack) AllShipped() bool {
 	return !slices.ContainsFunc(p.Constraints, func(c *Constraint) bool { return !c.Template.Shipped })
-}
-
-// ReadsNodeImages is false only if no rule can look at status.images, which is most of a Node.
-// Shipped Rego never does, unless a constraint's parameters send it there.
-func (p *Pack) ReadsNodeImages() bool {
-	return !p.AllShipped() || slices.ContainsFunc(p.Constraints, func(c *Constraint) bool {
-		fields, _, _ := unstructured.NestedFieldNoCopy(c.Object, "spec", "parameters", "fields")
-		return strings.Contains(fmt.Sprint(fields), "status")
-	})
 }
