@@ -17,6 +17,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/test/manual"
 	"github.com/yurtgate/yurtgate/test/testcluster"
 )
 
@@ -32,6 +33,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	manual.ActAsYurtgate()
 	flag.Parse()
 	if err := runOnCluster(m); err != nil {
 		fmt.Fprintln(os.Stderr, err)
