@@ -27,7 +27,8 @@ type Shell struct {
 	home, dir, kubeconfig string
 }
 
-// NewShell links the checkout at root into a scratch folder. With no kubeconfig, its commands can reach no cluster.
+// NewShell links the checkout at root into a scratch folder.
+// Its PATH has no kubectl or helm unless you Provide one, so that a block which lacks its mark fails before it dials anything.
 func NewShell(t testing.TB, root, kubeconfig string) *Shell {
 	home := t.TempDir()
 	s := &Shell{home: home, dir: filepath.Join(home, "yurtgate"), kubeconfig: kubeconfig}
@@ -41,6 +42,11 @@ func NewShell(t testing.TB, root, kubeconfig string) *Shell {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	s.Provide(t, "yurtgate", self)
+	for _, name := range []string{"git", "cp", "date", "mkdir", "rm", "sed"} {
+		path, err := exec.LookPath(name)
+		require.NoError(t, err)
+		s.Provide(t, name, path)
+	}
 	return s
 }
 
@@ -56,7 +62,7 @@ func (s *Shell) Run(t testing.TB, block Block) {
 	cmd := exec.CommandContext(t.Context(), "bash", "-e", "-o", "pipefail", "-c", "trap 'pwd > ~/pwd' EXIT\n"+block.Script)
 	cmd.Dir = s.dir
 	cmd.Env = []string{
-		"HOME=" + s.home, "KUBECONFIG=" + s.kubeconfig, "PATH=" + filepath.Join(s.home, "bin") + ":" + os.Getenv("PATH"),
+		"HOME=" + s.home, "KUBECONFIG=" + s.kubeconfig, "PATH=" + filepath.Join(s.home, "bin"),
 		"GIT_AUTHOR_NAME=reader", "GIT_COMMITTER_NAME=reader", "EMAIL=reader@example.com",
 	}
 	printed, err := cmd.CombinedOutput()
