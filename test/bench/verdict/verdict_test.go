@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"testing"
 
+	"github.com/open-policy-agent/frameworks/constraint/pkg/apis"
+	constraintclient "github.com/open-policy-agent/frameworks/constraint/pkg/client"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
-	"github.com/open-policy-agent/gatekeeper/v3/pkg/gator"
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/gator/reader"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/target"
 	"github.com/stretchr/testify/require"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -14,21 +17,34 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
-	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/test/fleet"
 )
 
-func frameworkWith(b *testing.B, f fleet.Fleet) gator.Client {
+// frameworkWith is Gatekeeper's webhook after a deny install.
+func frameworkWith(b *testing.B, f fleet.Fleet, compact bool) *constraintclient.Client {
 	b.Helper()
-	p, err := pack.Load(pack.Options{})
+	stages, err := install.Render(install.Options{Enforcement: install.Deny, Compact: compact})
 	require.NoError(b, err)
-	client, err := gator.NewOPAClient(false)
+	driver, err := rego.New()
 	require.NoError(b, err)
-	for _, constraint := range p.Constraints {
-		_, err := client.AddTemplate(b.Context(), constraint.Template.ConstraintTemplate)
-		require.NoError(b, err)
-		_, err = client.AddConstraint(b.Context(), constraint.Unstructured)
+	client, err := constraintclient.NewClient(
+		constraintclient.Targets(&target.K8sValidationTarget{}), constraintclient.Driver(driver), constraintclient.EnforcementPoints(engine.Admission),
+	)
+	require.NoError(b, err)
+	scheme := runtime.NewScheme()
+	require.NoError(b, apis.AddToScheme(scheme))
+	for _, object := range stages.Base {
+		if reader.IsTemplate(object) {
+			template, err := reader.ToTemplate(scheme, object)
+			require.NoError(b, err)
+			_, err = client.AddTemplate(b.Context(), template)
+			require.NoError(b, err)
+		}
+	}
+	for _, constraint := range stages.Constraints {
+		_, err = client.AddConstraint(b.Context(), constraint)
 		require.NoError(b, err)
 	}
 	for _, record := range f.Records() {
@@ -56,20 +72,26 @@ func requestOf(b *testing.B, operation admissionv1.Operation, object runtime.Obj
 
 // BenchmarkVerdict has the smallest fleet for its baseline: a verdict should not notice the others' size.
 func BenchmarkVerdict(b *testing.B) {
-	for _, f := range []fleet.Fleet{{Nodes: 500, Pools: 50}, {Nodes: 5000, Pools: 500}, {Nodes: 50000, Pools: 5000}, {Nodes: 5000, Pools: 1}} {
-		client := frameworkWith(b, f)
-		measure := func(name string, request *admissionv1.AdmissionRequest, violations int) {
-			b.Run(name+"/"+f.String(), func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					responses, err := client.Review(b.Context(), &target.AugmentedReview{AdmissionRequest: request}, reviews.EnforcementPoint(engine.Gator))
-					require.NoError(b, err)
-					require.Len(b, responses.Results(), violations)
-				}
-			})
-		}
-		measure("deletion", requestOf(b, admissionv1.Delete, f.Pool(0)), 1)
-		measure("join", requestOf(b, admissionv1.Create, f.Node(f.Nodes)), 0)
-		measure("update", requestOf(b, admissionv1.Update, f.Node(0)), 0)
+	smallest := fleet.Fleet{Nodes: 500, Pools: 50}
+	for _, f := range []fleet.Fleet{smallest, {Nodes: 5000, Pools: 500}, {Nodes: 50000, Pools: 5000}, {Nodes: 5000, Pools: 1}} {
+		b.Run(f.String(), func(b *testing.B) { measure(b, f, false) })
 	}
+	b.Run("compact", func(b *testing.B) { measure(b, smallest, true) })
+}
+
+func measure(b *testing.B, f fleet.Fleet, compact bool) {
+	client := frameworkWith(b, f, compact)
+	run := func(name string, request *admissionv1.AdmissionRequest, violations int) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				responses, err := client.Review(b.Context(), &target.AugmentedReview{AdmissionRequest: request}, reviews.EnforcementPoint(engine.Admission))
+				require.NoError(b, err)
+				require.Len(b, responses.Results(), violations)
+			}
+		})
+	}
+	run("deletion", requestOf(b, admissionv1.Delete, f.Pool(0)), 1)
+	run("join", requestOf(b, admissionv1.Create, f.Node(f.Nodes)), 0)
+	run("update", requestOf(b, admissionv1.Update, f.Node(0)), 0)
 }
