@@ -106,7 +106,7 @@ func TestFluxDeploysTheExampleRepository(t *testing.T) {
 	create(t, bench)
 	create(t, till)
 	eventually(t, func(c *assert.CollectT) { assert.Equal(c, 1, get(c, recordOf("lab")).Spec.Count) })
-	assert.NoError(t, move(admin, bench))
+	require.NoError(t, move(admin, bench))
 	assert.True(t, isGone(t, ourWebhooks()))
 
 	t.Log("Deny, with the repository's exemption")
@@ -115,7 +115,7 @@ func TestFluxDeploysTheExampleRepository(t *testing.T) {
 	awaitOccupied(t, lab, "1 node (bench-1)")
 	eventually(t, func(c *assert.CollectT) { refusedBy(c, move(admin, bench), "node-pool-fixed", "cannot move") })
 	refusedBy(t, move(labOperator, till), "node-pool-fixed", "cannot move")
-	assert.NoError(t, move(labOperator, bench))
+	require.NoError(t, move(labOperator, bench))
 	assert.Empty(t, fleet.converge(t), "Flux must not fight over what our controller and OpenYurt write")
 
 	t.Log("Refused changes under force, to a pool that could be deleted")
@@ -132,7 +132,7 @@ func TestFluxDeploysTheExampleRepository(t *testing.T) {
 	} {
 		undo := fleet.edit(t, "base/warehouse.yaml", change.from, change.to)
 		printed, err := change.by.reconcile()
-		assert.Error(t, err)
+		require.Error(t, err)
 		assert.Contains(t, printed, change.says)
 		now := get(t, warehouse)
 		assert.Equal(t, before.GetUID(), now.GetUID())
@@ -158,7 +158,7 @@ func TestFluxDeploysTheExampleRepository(t *testing.T) {
 	awaitGone(t, warehouse)
 	keepLab := fleet.edit(t, "clusters/north/kustomization.yaml", "  - ../../base\n", "")
 	printed, err := fleet.pastOpenYurt(t).reconcile()
-	assert.Error(t, err)
+	require.Error(t, err)
 	assert.Contains(t, printed, "[pool-occupied] NodePool lab cannot be deleted")
 	assert.Nil(t, get(t, lab).GetDeletionTimestamp())
 	keepLab()

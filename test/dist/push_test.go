@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"debug/elf"
 	"encoding/json"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,10 +32,7 @@ func startRegistry(t *testing.T, crane string) string {
 	require.True(t, lines.Scan())
 	_, port, found := strings.Cut(lines.Text(), "serving on port ")
 	require.True(t, found, lines.Text())
-	go func() {
-		for lines.Scan() { //nolint:revive // a full pipe would stop the server
-		}
-	}()
+	go func() { _, _ = io.Copy(io.Discard, log) }() // a full pipe would stop the server
 	return "127.0.0.1:" + port
 }
 
@@ -77,8 +75,8 @@ func TestWhatIsPushedCanBePulledAndUsed(t *testing.T) {
 	t.Run("the catalog keeps earlier releases", func(t *testing.T) {
 		clone := t.TempDir()
 		run(t, clone, "git", "clone", "-q", "--branch", "catalog", remote, ".")
-		want := read(t, filepath.Join(clone, "catalog.yaml"))
-		assert.Equal(t, read(t, filepath.Join(unpack(t, built(t, catalog)), "catalog.yaml")), want)
+		want := read(t, filepath.Join(unpack(t, built(t, catalog)), "catalog.yaml"))
+		assert.Equal(t, want, read(t, filepath.Join(clone, "catalog.yaml")))
 		run(t, clone, "sh", "-ec", "git mv library/pool-spec/* library/pool-spec/0.0.1; echo old > catalog.yaml; git commit -qam earlier; git push -q")
 		push()
 		run(t, clone, "git", "pull", "-q")
