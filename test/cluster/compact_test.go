@@ -69,7 +69,7 @@ func TestTheCompactForm(t *testing.T) {
 
 	whileRelabelling(t, node, func() { installCompact(t, install.Deny) })
 	require.Equal(t, "yurtgate-deny yurtgate-dryrun yurtgate-warn", constraints())
-	assert.NoError(t, relabel(exempt))
+	require.NoError(t, relabel(exempt))
 	awaitHealthy(t)
 
 	t.Run("a wrong key is refused", func(t *testing.T) {
@@ -93,7 +93,7 @@ func TestTheCompactForm(t *testing.T) {
 	t.Run("a change of level moves the keys with their exemptions", func(t *testing.T) {
 		assert.Contains(t, installCompact(t, install.DryRun), "Keeping your spec.parameters.rules.node-pool-fixed.exemptions of YurtgateRules yurtgate-dryrun")
 		assert.Equal(t, "{}", kubectl(t, "", "get", "yurtgaterules", "yurtgate-deny", "-o", "jsonpath={.spec.parameters.rules}"))
-		assert.NoError(t, relabel(node))
+		require.NoError(t, relabel(node))
 		installCompact(t, install.Deny)
 		refusedBy(t, relabel(node), "node-pool-fixed", "cannot move")
 		assert.NoError(t, relabel(exempt))

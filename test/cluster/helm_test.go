@@ -101,7 +101,7 @@ func TestTheHelmChart(t *testing.T) {
 		ended := yurtgate(background, "doctor", "--trial")
 		assert.Equal(c, cli.ExitOK, ended.code, ended.stdout)
 	})
-	assert.NoError(t, relabel(node))
+	require.NoError(t, relabel(node))
 	assert.Contains(t, yurtgate(background, "install", "--enforcement=deny").stderr, "the Helm release yurtgate manages this install")
 
 	printed, err := helmIn(t, namespace, "upgrade"+withChart+"--set enforcement=deny,gatekeeper.service=typo")

@@ -27,7 +27,7 @@ func applyUntilTheEnd(t *testing.T, dir string) {
 	eventually(t, func(c *assert.CollectT) {
 		_, err := cluster.Kubectl(background, "", "apply", "-k", dir)
 		if err != nil {
-			assert.ErrorContains(t, err, "no matches for kind")
+			require.ErrorContains(t, err, "no matches for kind")
 		}
 		assert.NoError(c, err)
 	})

@@ -18,8 +18,9 @@ const (
 	// TemplateFile is where the pack keeps the template.
 	TemplateFile = "deploy/compact/template/template.yaml"
 
-	// Lifted and AuditAction are the keys of a rule's entry that are not the rule's own parameters.
-	Lifted      = "lifted"
+	// Lifted is the key of a rule's entry that switches the rule off.
+	Lifted = "lifted"
+	// AuditAction is the key for a rule that `yurtgate audit` reports under another action than the constraint's.
 	AuditAction = "auditAction"
 
 	namePrefix = "yurtgate-"
