@@ -17,7 +17,7 @@ labels:
   pool: apps.openyurt.io/nodepool
   edge: openyurt.io/is-edge-worker
 
-# The controller's image. An empty tag stands for the chart's appVersion.
+# The controller's image. An empty tag stands for the chart's appVersion. A repository that ends in a digest gets no tag.
 image:
   repository: yurtgate-sync
   tag: ""

@@ -15,6 +15,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/live"
+	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
 // Gatekeeper's packages log through controller-runtime, which prints a stack trace if no logger is ever set.
@@ -41,7 +42,11 @@ func (f *policyFlags) addTo(cmd *cobra.Command) {
 // read takes in the --policy paths, once for all clusters.
 func (f *policyFlags) read(ctx context.Context, files *fileReader) error {
 	for _, path := range f.paths {
-		objects, err := files.readKinds(ctx, slices.Concat(pack.Kinds, pack.SettingKinds), path)
+		t, err := files.read(ctx, tree.OnDisk([]string{path}, files.values))
+		if err != nil {
+			return err
+		}
+		objects, err := files.intake.Policy(t, path, slices.Concat(pack.Kinds, pack.SettingKinds))
 		if err != nil {
 			return err
 		}

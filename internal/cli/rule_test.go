@@ -179,3 +179,52 @@ func TestACheckoutOnWindowsBuildsTheSame(t *testing.T) {
 	succeed(t, "rule build --dir policy --check")
 	succeed(t, "rule test --dir policy")
 }
+
+func TestNothingInAProjectIsPassedOver(t *testing.T) {
+	const failing = "\n\ntest_no if false\n"
+	for name, c := range map[string]struct{ file, added, want string }{
+		"a second document":   {ownCases, "---\ncases: [{name: lost}]\n", "what follows `---` would not be read"},
+		"a second constraint": {ownCases, "constraint: {kind: Other}\n", "remove `constraint`"},
+		"a library's test":    {"policy/rego/lib/y_test.rego", "package lib.y_test" + failing, "9 passed, 1 failed"},
+		"a test at the top":   {"policy/rego/b_test.rego", "package b_test" + failing, "b_test.rego: it would not be read here"},
+		"a test further down": {"policy/rego/owned/tests/b_test.rego", "package b_test" + failing, "b_test.rego: it would not be read here"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			scaffold(t)
+			text, _ := os.ReadFile(c.file) // Most are new.
+			folder{c.file: string(text) + c.added}.write(t)
+			ended := execute(t, "rule test --dir policy")
+			assert.NotEqual(t, cli.ExitOK, ended.exit)
+			assert.Contains(t, ended.stdout+ended.stderr, c.want)
+		})
+	}
+}
+
+func TestEveryConstraintIsDeployed(t *testing.T) {
+	scaffold(t)
+	folder{"policy/constraints/second.yaml": constraint("CustomOwned", "second", "enforcementAction: warn")}.write(t)
+	succeed(t, "rule build --dir policy")
+	listed, err := os.ReadFile("policy/constraints/Kustomization")
+	require.NoError(t, err)
+	assert.Contains(t, string(listed), "  - owned.yaml\n  - second.yaml\n")
+
+	folder{"policy/constraints/kustomization.yaml": "resources: []"}.write(t)
+	assert.Contains(t, execute(t, "rule build --dir policy").stderr, "kustomization.yaml would stand beside")
+}
+
+func TestPolicyThatHasNoEffectIsNamed(t *testing.T) {
+	scaffold(t)
+	folder{
+		"c.yaml":    pool("a"),
+		"site.yaml": constraint("YurtgateNodePoolFixed", "node-pool-fixed", onNodes+"parameters: {poolLabel: site}"),
+		"role.yaml": constraint("YurtgateNodeRole", "node-role", onNodes+"parameters: {}"),
+	}.write(t)
+	assert.Contains(t, execute(t, "audit -f c.yaml --policy policy").stdout, "NodePool a")
+	assert.Regexp(t, "ConstraintTemplate customowned.*a constraint", succeed(t, "audit -f c.yaml --policy policy/templates"))
+	assert.Regexp(t, "node-role.*poolLabel: site", succeed(t, "audit -f c.yaml --policy site.yaml --policy role.yaml"))
+
+	folder{"policy/kustomization.yaml": "resources: [site.yaml]", "policy/site.yaml": constraint("YurtgateNodeRole", "node-role", onNodes)}.write(t)
+	printed := succeed(t, "audit -f c.yaml --policy policy")
+	assert.NotContains(t, printed, "NodePool a", "the overlay does not deploy the rule")
+	assert.Contains(t, printed, "the policy in policy/constraints")
+}

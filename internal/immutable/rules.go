@@ -12,6 +12,9 @@ import (
 
 var removalRule = regexp.MustCompile(`^!has\(oldSelf\.([\w-]+)\)\|\|has\(self\.([\w-]+)\)$`)
 
+// defaulting gives an absent field a value, which no trial of the rule would think of.
+var defaulting = regexp.MustCompile(`\bself\.[\w.?]*\.orValue\(`)
+
 func withoutSpace(rule apiextensionsv1.ValidationRule) string {
 	return strings.Join(strings.Fields(rule.Rule), "")
 }
@@ -44,6 +47,7 @@ type transitionRule struct {
 func fieldsFromRules(crd *apiextensionsv1.CustomResourceDefinition) (fields []Field, notes []Note, err error) {
 	// looser holds the fields that some version lets change, by a rule on the field itself.
 	var looser []Path
+	ruled := map[*Schema][]Path{}
 	for _, version := range ServedVersions(crd) {
 		root := version.Schema.OpenAPIV3Schema
 		rules, err := transitionRules(root)
@@ -62,6 +66,7 @@ func fieldsFromRules(crd *apiextensionsv1.CustomResourceDefinition) (fields []Fi
 				}
 			}
 		}
+		ruled[root] = found
 		for _, rule := range rules {
 			if slices.ContainsFunc(rule.clauses, func(c clause) bool { return c.program == nil || !slices.ContainsFunc(found, c.subject.HasPrefix) }) {
 				reason := cmp.Or(rule.at.Unreachable, "no mode says the same")
@@ -74,12 +79,34 @@ func fieldsFromRules(crd *apiextensionsv1.CustomResourceDefinition) (fields []Fi
 	}
 	fields = slices.DeleteFunc(fields, func(field Field) bool {
 		differs := slices.ContainsFunc(looser, func(path Path) bool { return slices.Equal(path, field.Path) })
+		for root, found := range ruled {
+			_, err := Resolve(root, field.Path)
+			differs = differs || err == nil && !slices.ContainsFunc(found, field.Path.HasPrefix)
+		}
 		if differs {
 			notes = append(notes, Note{Path: field.Path, Text: "its rules are left to the CRD, because one served version admits changes that another refuses"})
 		}
 		return differs
 	})
+	for _, field := range fields {
+		notes = append(notes, reorderingNotes(crd, field.Path)...)
+	}
 	return fields, notes, nil
+}
+
+// reorderingNotes names the lists inside a field whose order CEL ignores, and a constraint does not.
+func reorderingNotes(crd *apiextensionsv1.CustomResourceDefinition, field Path) (notes []Note) {
+	for _, version := range ServedVersions(crd) {
+		if node, err := Resolve(version.Schema.OpenAPIV3Schema, field); err == nil {
+			Walk(node.DeepCopy(), Place{Path: field}, func(below *Schema, at Place) {
+				if IsUnordered(below) && len(at.Path) > len(field) {
+					notes = append(notes, Note{Path: field, Text: fmt.Sprintf("unlike its rule, a constraint refuses reordering %s", at.Path)})
+				}
+			})
+			break
+		}
+	}
+	return notes
 }
 
 func transitionRules(root *Schema) (rules []transitionRule, err error) {
@@ -91,7 +118,7 @@ func transitionRules(root *Schema) (rules []transitionRule, err error) {
 			var clauses []clause
 			clauses, err = clausesOf(rule.Rule, at.Path)
 			// With an optional oldSelf, a rule also judges a new object, which a constraint on fields does not.
-			if at.Unreachable != "" || rule.OptionalOldSelf != nil && *rule.OptionalOldSelf {
+			if at.Unreachable != "" || rule.OptionalOldSelf != nil && *rule.OptionalOldSelf || defaulting.MatchString(rule.Rule) {
 				for i := range clauses {
 					clauses[i].program = nil
 				}

@@ -80,6 +80,7 @@ func TestEveryTransitionRuleIsCarriedOverOrNamed(t *testing.T) {
 		{onX: same + " || oldSelf == 0", typeOfX: "integer", named: 1},
 		{onX: same + " || !oldSelf", typeOfX: "boolean", named: 1},
 		{onX: "oldSelf ===", named: 1},
+		{onNet: "self.?x.orValue(false) == oldSelf.?x.orValue(false)", typeOfX: "boolean", named: 1},
 		{onNet: "!has(oldSelf.x) || has(self.x)", named: 1},
 		{onNet: "!has(oldSelf.x) || !has(self.x) || self.x == oldSelf.x", named: 1},
 		{onNet: "self.x == oldSelf.x || has(self.__namespace__)", named: 1},
@@ -123,6 +124,14 @@ func TestWhatTheSchemaAddsToAField(t *testing.T) {
 		"a version that lets it grow": {
 			[]string{withX(validations("self == oldSelf") + "type: integer"), withX(validations("self >= oldSelf") + "type: integer")},
 			"", "[]", "one served version admits changes that another refuses",
+		},
+		"a version without a rule": {
+			[]string{withX(validations("self == oldSelf") + "type: integer"), withX("type: integer")},
+			"", "[]", "one served version admits changes that another refuses",
+		},
+		"a set inside": {
+			[]string{withX(validations("self == oldSelf") + "type: object, properties: {s: {type: array, x-kubernetes-list-type: set, items: {type: string}}}")},
+			"", "[{path: spec.x}]", "a constraint refuses reordering spec.x.s",
 		},
 		"options inside a fixed parent": {
 			[]string{withX("type: string")}, "spec spec.x,emptyIsAbsent=true", "[{path: spec}, {path: spec.x, emptyIsAbsent: true}]", "spec is guarded as a whole",

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
@@ -38,11 +39,19 @@ func specOf(object input.Object) any {
 }
 
 // unappliedGaps names what the pack holds and the engine does not act on.
-func unappliedGaps(p *pack.Pack) []outcome.Gap {
-	if len(p.Unapplied) == 0 {
-		return nil
+func unappliedGaps(p *pack.Pack) (gaps []outcome.Gap) {
+	if len(p.Unapplied) > 0 {
+		gaps = append(gaps, outcome.Gap{Check: "what is changed by " + describeSome(p.Unapplied), Needs: "objects that are mutated already, such as a cluster's"})
 	}
-	return []outcome.Gap{{Check: "what is changed by " + describeSome(p.Unapplied), Needs: "objects that are mutated already, such as a cluster's"}}
+	if len(p.Idle) > 0 {
+		gaps = append(gaps, outcome.Gap{Check: describeSome(p.Idle), Needs: "a constraint"})
+	}
+	for _, c := range p.Constraints {
+		if c.Covers(names.NodeGroupKind) && p.LacksPoolLabel(c) {
+			gaps = append(gaps, outcome.Gap{Rule: c.GetName(), Check: "which pool a node is in", Needs: "the parameter poolLabel: " + p.PoolLabel})
+		}
+	}
+	return gaps
 }
 
 func describeSome(objects []input.Object) string {

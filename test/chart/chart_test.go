@@ -198,6 +198,16 @@ func TestJobsBringTheirRightsAndPlacementReachesEveryPod(t *testing.T) {
 	}
 }
 
+func TestValuesAsPeopleWriteThem(t *testing.T) {
+	const emptied = "{enabled: true, rules: , tolerations: , nodeSelector: , affinity: , imagePullSecrets: , controller: {jobs: , extraArgs: }}"
+	assertSame(t, render(t, "{}"), render(t, emptied))
+
+	all := render(t, "{enforcement: deny, rules: {node-own-attributes: {action: warn}}, image: {repository: 'example.com/sync@sha256:abc'}}")
+	container := typed[appsv1.Deployment](t, all["Deployment/yurtgate-sync"]).Spec.Template.Spec.Containers[0]
+	assert.Equal(t, "example.com/sync@sha256:abc", container.Image)
+	assert.Contains(t, container.Args, "--jobs=records,yurthub,finalizer,type-label,ca-bundle", "the job goes with its rule")
+}
+
 func TestWrongValuesAreRefused(t *testing.T) {
 	for values, cause := range map[string]string{
 		"enforcment: deny":                                                 "enforcment",
@@ -208,6 +218,7 @@ func TestWrongValuesAreRefused(t *testing.T) {
 		"rules: {pool-spec: {exemptions: [{pool: a}]}}":                    "reason",
 		"rules: {pool-spec: {exemptions: [{pool: a, usr: b, reason: c}]}}": "usr",
 		"labels: {pool: \"it's\"}":                                         "pool",
+		"controller: {jobs: {own-attributes: true}}":                       "a kubelet can forge its record",
 		"controller: {jobs: {records: false}}":                             "records",
 		"rules: {node-own-attributes: {action: deny}}":                     "Set controller.jobs.own-attributes to true",
 		"{enforcement: deny, controller: {jobs: {own-attributes: false}}}": "rules.node-own-attributes.action to warn",

@@ -94,7 +94,7 @@ func TestTheCompactForm(t *testing.T) {
 		assert.Contains(t, installCompact(t, install.DryRun), "Keeping your spec.parameters.rules.node-pool-fixed.exemptions of YurtgateRules yurtgate-dryrun")
 		assert.Equal(t, "{}", kubectl(t, "", "get", "yurtgaterules", "yurtgate-deny", "-o", "jsonpath={.spec.parameters.rules}"))
 		require.NoError(t, relabel(node))
-		installCompact(t, install.Deny)
+		assert.Regexp(t, "Moving .*node-pool-fixed.* out of YurtgateRules yurtgate-dryrun", installCompact(t, install.Deny))
 		refusedBy(t, relabel(node), "node-pool-fixed", "cannot move")
 		assert.NoError(t, relabel(exempt))
 	})

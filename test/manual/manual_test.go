@@ -188,7 +188,8 @@ func TestEveryShellBlockRunsOrSaysWhyNot(t *testing.T) {
 			if block.Mark == "" || block.Mark == "exits 1" {
 				shell.Run(t, block)
 			} else if found := mark.FindStringSubmatch(block.Mark); assert.NotNil(t, found, "line %d has an unknown mark", block.Line) && found[1] != "" {
-				assert.True(t, strings.Contains(tests.String(), "\nfunc "+found[1]+"("), "line %d: there is no %s", block.Line, found[1])
+				exists := strings.Contains(tests.String(), "\nfunc "+found[1]+"(")
+				assert.True(t, exists, "line %d: there is no %s", block.Line, found[1])
 			}
 		}
 	})

@@ -1,6 +1,5 @@
 # Generated from constraints/ by `make generate`. Do not edit.
 node-own-attributes:
-  jobToDeny: own-attributes
   kind: YurtgateNodeOwnAttributes
   kinds:
   - apiGroups:
@@ -17,6 +16,9 @@ node-own-attributes:
     warn:
       admission: dryrun
       audit: dryrun
+  needs:
+    jobToDeny: own-attributes
+    unguardedJob: a kubelet can forge its record
 node-pool-exists:
   kind: YurtgateNodePoolExists
   kinds:
@@ -34,6 +36,7 @@ node-pool-exists:
     warn:
       admission: warn
       audit: warn
+  needs: {}
 node-pool-fixed:
   kind: YurtgateNodePoolFixed
   kinds:
@@ -51,6 +54,7 @@ node-pool-fixed:
     warn:
       admission: warn
       audit: warn
+  needs: {}
 node-pool-required:
   kind: YurtgateNodePoolRequired
   kinds:
@@ -68,6 +72,7 @@ node-pool-required:
     warn:
       admission: ""
       audit: dryrun
+  needs: {}
 node-pool-terminating:
   kind: YurtgateNodePoolTerminating
   kinds:
@@ -85,6 +90,7 @@ node-pool-terminating:
     warn:
       admission: warn
       audit: warn
+  needs: {}
 node-role:
   kind: YurtgateNodeRole
   kinds:
@@ -102,6 +108,7 @@ node-role:
     warn:
       admission: warn
       audit: warn
+  needs: {}
 node-yurthub:
   kind: YurtgateNodeYurthub
   kinds:
@@ -119,6 +126,7 @@ node-yurthub:
     warn:
       admission: ""
       audit: dryrun
+  needs: {}
 pool-api-version:
   kind: YurtgatePoolApiVersion
   kinds:
@@ -136,6 +144,7 @@ pool-api-version:
     warn:
       admission: warn
       audit: warn
+  needs: {}
 pool-fields-fixed:
   kind: YurtgatePoolFieldsFixed
   kinds:
@@ -153,8 +162,8 @@ pool-fields-fixed:
     warn:
       admission: warn
       audit: warn
+  needs: {}
 pool-occupied:
-  jobToDeny: finalizer
   kind: YurtgatePoolOccupied
   kinds:
   - apiGroups:
@@ -171,6 +180,8 @@ pool-occupied:
     warn:
       admission: warn
       audit: warn
+  needs:
+    jobToDeny: finalizer
 pool-spec:
   kind: YurtgatePoolSpec
   kinds:
@@ -188,8 +199,8 @@ pool-spec:
     warn:
       admission: warn
       audit: warn
+  needs: {}
 pool-type-label:
-  jobToDeny: type-label
   kind: YurtgatePoolTypeLabel
   kinds:
   - apiGroups:
@@ -206,3 +217,5 @@ pool-type-label:
     warn:
       admission: warn
       audit: warn
+  needs:
+    jobToDeny: type-label

@@ -24,9 +24,17 @@ A named template returns only text, so those that return data write JSON.
 
 {{/* yurtgate.jobs returns the controller's jobs that are on. */}}
 {{- define "yurtgate.jobs" -}}
+{{- $isDeny := eq .Values.enforcement "deny" }}
+{{- $defaults := dict "yurthub" true }}
+{{- /* A job that is unsafe without its rule goes when the rule is lowered. */}}
+{{- range $id, $rule := .Files.Get "files/rules.yaml" | fromYaml }}
+{{- if and $rule.needs.unguardedJob (ne (dig $id "action" "deny" ($.Values.rules | default dict)) "deny") }}
+{{- $_ := set $defaults $rule.needs.jobToDeny false }}
+{{- end }}
+{{- end }}
 {{- $on := list "records" }}
 {{- range list "yurthub" "finalizer" "type-label" "ca-bundle" "own-attributes" }}
-{{- if dig . (or (eq . "yurthub") (eq $.Values.enforcement "deny")) $.Values.controller.jobs }}
+{{- if dig . (dig . $isDeny $defaults) ($.Values.controller.jobs | default dict) }}
 {{- $on = append $on . }}
 {{- end }}
 {{- end }}
@@ -38,9 +46,10 @@ A named template returns only text, so those that return data write JSON.
 {{- $ := first . }}
 {{- $pod := index . 1 }}
 {{- $image := last . }}
-{{- $_ := set (first $pod.containers) "image" (printf "%s:%s" $image.repository ($image.tag | default $.Chart.AppVersion)) }}
-{{- $_ := mergeOverwrite $pod.nodeSelector $.Values.nodeSelector }}
-{{- $_ := set $pod "tolerations" (concat $pod.tolerations $.Values.tolerations) }}
+{{- $tag := contains "@" $image.repository | ternary "" (print ":" ($image.tag | default $.Chart.AppVersion)) }}
+{{- $_ := set (first $pod.containers) "image" (print $image.repository $tag) }}
+{{- $_ := mergeOverwrite $pod.nodeSelector ($.Values.nodeSelector | default dict) }}
+{{- $_ := set $pod "tolerations" (concat $pod.tolerations ($.Values.tolerations | default list)) }}
 {{- with $.Values.affinity }}{{ $_ := set $pod "affinity" . }}{{ end }}
 {{- with $.Values.imagePullSecrets }}{{ $_ := set $pod "imagePullSecrets" . }}{{ end }}
 {{- end }}

@@ -21,7 +21,7 @@
 {{- if has "ca-bundle" $jobs }}
 {{- $args = append $args (print "--gatekeeper-webhook-configuration=" .Values.gatekeeper.webhookConfiguration) }}
 {{- end }}
-{{- $_ := set (first $pod.containers) "args" (concat $args .Values.controller.extraArgs) }}
+{{- $_ := set (first $pod.containers) "args" (concat $args (.Values.controller.extraArgs | default list)) }}
 {{- $_ := set (first $pod.containers) "resources" .Values.controller.resources }}
 {{- $_ := set $deployment.spec "replicas" .Values.controller.replicas }}
 {{- include "yurtgate.place" (list . $pod .Values.image) }}

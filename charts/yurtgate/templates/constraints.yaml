@@ -7,12 +7,15 @@
 {{- /* Each rule gets its two actions and its parameters, from the level and the user's values. */}}
 {{- $rules := .Files.Get "files/rules.yaml" | fromYaml }}
 {{- range $id, $rule := $rules }}
-{{- $given := get $.Values.rules $id | default dict }}
+{{- $given := get ($.Values.rules | default dict) $id | default dict }}
 {{- $_ := merge $rule (get $rule.levels $.Values.enforcement) }}
 {{- with $given.action }}{{ $_ := mergeOverwrite $rule (dict "admission" . "audit" .) }}{{ end }}
 {{- $_ := set $rule "parameters" (mergeOverwrite (dict "exemptions" list) (omit $given "action")) }}
-{{- if and (eq $rule.admission "deny") $rule.jobToDeny (not (has $rule.jobToDeny $jobs)) }}
-{{- fail (printf "The rule %s can deny only while the controller's %s job runs. Set controller.jobs.%[2]s to true, or rules.%[1]s.action to warn or dryrun." $id $rule.jobToDeny) }}
+{{- $job := $rule.needs.jobToDeny }}
+{{- if and (eq $rule.admission "deny") $job (not (has $job $jobs)) }}
+{{- fail (printf "The rule %s can deny only while the controller's %s job runs. Set controller.jobs.%[2]s to true, or rules.%[1]s.action to warn or dryrun." $id $job) }}
+{{- else if and (ne $rule.admission "deny") $rule.needs.unguardedJob (has $job $jobs) }}
+{{- fail (printf "While the %s job runs and the rule %s does not deny, %s. Set rules.%[2]s.action to deny, or turn the job off." $job $id $rule.needs.unguardedJob) }}
 {{- end }}
 {{- end }}
 

@@ -48,6 +48,9 @@ func checkJobs(_ context.Context, in *installation) Result {
 			}
 		}
 	}
+	if len(faults) > 0 {
+		return failed(some(faults), "Include that job's component from deploy/components, which also grants its RBAC, or set the rule to dryrun.")
+	}
 	// A rule that has no constraint at all leaves its job unguarded too.
 	for _, template := range in.pack.Templates {
 		needs := template.Needs
@@ -57,7 +60,7 @@ func checkJobs(_ context.Context, in *installation) Result {
 		}
 	}
 	if len(faults) > 0 {
-		return failed(some(faults), "Include that job's component from deploy/components, which also grants its RBAC, or set the rule to dryrun.")
+		return failed(some(faults), "Set the rule to deny, or turn the job off by leaving its component out.")
 	}
 	return passed("every rule has the jobs that it needs")
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -64,6 +65,9 @@ func (c *cluster) putConstraints(ctx context.Context, wanted []object, confirm f
 	for i, ids := range leaving {
 		if err := c.dropRules(ctx, applied[i], ids); err != nil {
 			return fmt.Errorf("%s: %w", describe(applied[i]), err)
+		}
+		if slices.Sort(ids); len(ids) > 0 {
+			c.announce(fmt.Sprintf("Moving %s out of %s, to the action of this level", strings.Join(ids, ", "), describe(applied[i])))
 		}
 	}
 	return confirm(ctx, applied)

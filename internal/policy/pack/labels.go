@@ -44,6 +44,13 @@ func (p *Pack) settleLabel(parameter, override string) (label string, err error)
 	return label, nil
 }
 
+// LacksPoolLabel is true for a constraint that is left reading OpenYurt's own key, where the others read a custom one.
+func (p *Pack) LacksPoolLabel(c *Constraint) bool {
+	embedded, _ := embeddedPolicy() // Load has read it.
+	own, _, _ := unstructured.NestedString(c.Object, "spec", "parameters", "poolLabel")
+	return own == "" && c.Template.IsOurs() && c.Template.Takes("poolLabel") && p.PoolLabel != shippedPoolLabel(embedded)
+}
+
 // Takes is false for a template whose schema lists parameters, but not this one.
 func (t *Template) Takes(parameter string) bool {
 	crd := t.Spec.CRD.Spec.Validation

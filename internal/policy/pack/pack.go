@@ -29,6 +29,8 @@ type Pack struct {
 	PoolLabel string
 	// EdgeLabel is the label that they know an edge worker by. It is empty where they leave that to their templates.
 	EdgeLabel string
+	// Idle are the user's own templates of Options.Policy that no constraint uses.
+	Idle []input.Object
 	Settings
 
 	options Options
@@ -104,6 +106,12 @@ func Load(options Options) (*Pack, error) {
 	}
 	if len(p.Constraints) == 0 {
 		return nil, errors.New("there is no constraint to judge by: pass one with --policy")
+	}
+	for _, object := range given {
+		isUser := func(c *Constraint) bool { return c.Template.Origin.ID() == object.ID() }
+		if isTemplate(object) && !IsOurTemplate(object) && !slices.ContainsFunc(p.Constraints, isUser) {
+			p.Idle = append(p.Idle, object)
+		}
 	}
 	if p.PoolLabel, err = p.settleLabel("poolLabel", options.PoolLabel); err != nil {
 		return nil, err

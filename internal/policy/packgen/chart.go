@@ -60,10 +60,10 @@ var valuesSchemaText []byte
 
 // chartRule is what the chart's templates know of a rule.
 type chartRule struct {
-	Kind      string                        `json:"kind"`
-	Kinds     []match.Kinds                 `json:"kinds"`
-	Levels    map[policy.Action]enforcement `json:"levels"`
-	JobToDeny string                        `json:"jobToDeny,omitempty"`
+	Kind   string                        `json:"kind"`
+	Kinds  []match.Kinds                 `json:"kinds"`
+	Levels map[policy.Action]enforcement `json:"levels"`
+	Needs  policy.Needs                  `json:"needs"`
 }
 
 // addChart adds all of the Helm chart but its values and its templates.
@@ -80,7 +80,7 @@ func addChart(out *rulegen.Output, p *project.Project, rules []*project.Rule) er
 	byID := map[string]chartRule{}
 	placeholders := fmt.Appendf([]byte(placeholderNote), placeholderFormat, strings.ToLower(compact.Kind), compact.Kind)
 	for _, r := range rules {
-		byID[r.ID] = chartRule{r.Kind, r.Default.Spec.Match.Kinds, map[policy.Action]enforcement{}, r.Custom.Needs.JobToDeny}
+		byID[r.ID] = chartRule{r.Kind, r.Default.Spec.Match.Kinds, map[policy.Action]enforcement{}, policy.Needs{JobToDeny: r.Custom.Needs.JobToDeny, UnguardedJob: r.Custom.Needs.UnguardedJob}}
 		for _, level := range policy.Actions {
 			byID[r.ID].Levels[level] = enforcementAt(level, r)
 		}

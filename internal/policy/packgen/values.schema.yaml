@@ -2,7 +2,7 @@
 $schema: http://json-schema.org/draft-07/schema#
 type: object
 additionalProperties: false
-required: [enforcement, compact, rules, labels, image, cliImage, controller, gatekeeper, monitoring, reports]
+required: [enforcement, compact, labels, image, cliImage, controller, gatekeeper, monitoring, reports]
 definitions:
   action: {enum: [dryrun, warn, deny]}
   labelKey:
@@ -17,6 +17,7 @@ definitions:
     properties: {repository: {type: string, minLength: 1}, tag: {type: string}}
 properties:
   global: {type: object}
+  enabled: {type: boolean, description: For the condition of an umbrella chart.}
   enforcement: {$ref: "#/definitions/action"}
   compact: {type: boolean}
   labels:
@@ -29,7 +30,7 @@ properties:
   controller:
     type: object
     additionalProperties: false
-    required: [replicas, jobs, extraArgs, resources]
+    required: [replicas]
     properties:
       replicas: {type: integer, minimum: 1}
       jobs:

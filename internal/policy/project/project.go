@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -57,12 +59,22 @@ func Open(dir string) (*Project, error) {
 	if err := p.readLibraries(); err != nil {
 		return nil, err
 	}
-	var faults []error
+	faults := []error{p.checkEveryRegoFileIsRead()}
 	for _, entry := range entries {
 		rule, err := p.readRule(entry.Name())
 		p.Rules, faults = append(p.Rules, rule), append(faults, err)
 	}
 	return p, errors.Join(faults...)
+}
+
+// checkEveryRegoFileIsRead keeps a misplaced test from passing because it never ran.
+func (p *Project) checkEveryRegoFileIsRead() error {
+	return fs.WalkDir(os.DirFS(p.Dir), "rego", func(name string, _ fs.DirEntry, err error) error {
+		if err == nil && path.Ext(name) == ".rego" && strings.Count(name, "/") != 2 {
+			return faultf(p.Path(name), 0, "it would not be read here: move it into a rule's folder, or into rego/lib")
+		}
+		return err
+	})
 }
 
 // IsPack reports whether this is yurtgate's own repository.

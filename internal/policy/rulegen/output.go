@@ -35,6 +35,11 @@ func (o *Output) mark() string {
 	return "by `yurtgate rule build`. Do not edit."
 }
 
+func (o *Output) isGenerated(text []byte) bool {
+	firstLine, _, _ := bytes.Cut(text, []byte("\n"))
+	return bytes.Contains(firstLine, []byte(o.mark()))
+}
+
 // Add puts a file in the set, by its slash-separated name in the project.
 func (o *Output) Add(name, source string, text []byte) {
 	format := "# Generated from %s %s\n%s"
@@ -71,8 +76,7 @@ func (o *Output) Drift() (drift []Change, err error) {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		have, err := o.project.Read(name)
-		firstLine, _, _ := bytes.Cut(have, []byte("\n"))
-		want, isGenerated := o.files[name], bytes.Contains(firstLine, []byte(o.mark()))
+		want, isGenerated := o.files[name], o.isGenerated(have)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			drift = append(drift, Change{"missing", name})

@@ -85,10 +85,13 @@ func Run(ctx context.Context, p *project.Project, ids ...string) (suites []Suite
 		suites = append(suites, Suite{Name: rule.ID, Results: slices.Concat(units, cases), Coverage: run.coverage(rule.Module)})
 	}
 	own := slices.DeleteFunc(run.libraries(), func(m *project.Module) bool { return m.IsBuiltIn || strings.HasSuffix(m.File, "_test.rego") })
-	if len(ids) > 0 || len(own) == 0 {
+	if len(ids) > 0 {
 		return suites, nil
 	}
 	units, err := run.unitTests(ctx, "lib")
+	if len(units)+len(own) == 0 {
+		return suites, err
+	}
 	return append(suites, Suite{Name: "lib", Results: units, Coverage: run.coverage(own...)}), err
 }
 
