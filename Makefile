@@ -1,4 +1,4 @@
-# CI passes -race.
+# For go test, such as -race.
 TESTFLAGS ?=
 BENCH ?= .
 SEED ?= 1

@@ -43,7 +43,7 @@ func findPrograms(ctx context.Context, dir string) (p programs, err error) {
 		return p, err
 	}
 	p.controller = filepath.Join(dir, "yurtgate-sync")
-	if _, err = output(ctx, "go", "build", raceFlag(), "-ldflags=-s -w", "-o", p.controller, controllerPackage); err != nil {
+	if err = buildController(ctx, p.controller); err != nil {
 		return p, err
 	}
 	for _, path := range []*string{&p.etcd, &p.apiServer, &p.gatekeeper, &p.controller} {

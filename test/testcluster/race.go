@@ -2,6 +2,7 @@ package testcluster
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,10 +12,15 @@ import (
 	"slices"
 )
 
-// raceFlag builds the controller with the race detector if the tests have it: its goroutines are the ones that matter.
-func raceFlag() string {
+// buildController uses the race detector if the tests have it, or YURTGATE_RACE is set: its goroutines are the ones that matter.
+func buildController(ctx context.Context, binary string) error {
+	command := []string{"go", "build"}
 	info, ok := debug.ReadBuildInfo()
-	return fmt.Sprint("-race=", ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}))
+	if os.Getenv("YURTGATE_RACE") != "" || ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		command = []string{"env", "CGO_ENABLED=1", "go", "build", "-race"}
+	}
+	_, err := output(ctx, command[0], append(command[1:], "-ldflags=-s -w", "-o", binary, controllerPackage)...)
+	return err
 }
 
 // controllerRace returns the first race in the controller's log as an error.
