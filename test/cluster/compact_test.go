@@ -60,6 +60,7 @@ func TestTheCompactForm(t *testing.T) {
 		require.NoError(t, patch(admin, constraintOf("node-pool-fixed"), `spec: {parameters: {exemptions: []}}`))
 	})
 	constraints := func() string {
+		require.NoError(t, cluster.ForgetKinds())
 		return kubectl(t, "", "get", "constraints", "-l", names.StageLabel, "-o", "jsonpath={.items[*].metadata.name}")
 	}
 

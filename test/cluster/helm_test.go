@@ -90,6 +90,7 @@ func TestTheHelmChart(t *testing.T) {
 		t.Helper()
 		eventually(t, func(c *assert.CollectT) { assert.NoError(c, relabel(node)) })
 	}
+	t.Cleanup(func() { require.NoError(t, cluster.ForgetKinds()) })
 	reinstallAfter(t)
 	runUninstall(t)
 	leaveOnlyGatekeeper(t)

@@ -35,6 +35,7 @@ func runUninstall(t testing.TB) exited {
 func installed(t require.TestingT) string {
 	const kinds = "validatingwebhookconfigurations,constraints,constrainttemplates,syncsets,deployments,crds," +
 		"clusterroles,clusterrolebindings,roles,rolebindings,serviceaccounts"
+	require.NoError(t, cluster.ForgetKinds())
 	return kubectl(t, "", "get", kinds, "--all-namespaces", "-l", names.StageLabel+",!gatekeeper.sh/constraint", "-o",
 		`jsonpath={range .items[*]}{.kind}/{.metadata.name} {.metadata.uid} {.metadata.generation}{"\n"}{end}`)
 }

@@ -57,6 +57,9 @@ func (c *Cluster) Kubectl(ctx context.Context, stdin string, args ...string) (st
 	return string(printed), err
 }
 
+// ForgetKinds empties kubectl's cache. It looks a new kind up by itself, but not the members of a category such as constraints.
+func (c *Cluster) ForgetKinds() error { return os.RemoveAll(filepath.Join(c.Dir, "kubectl")) }
+
 // kubeconfigOf writes the credentials of a pod's service account, and returns their path.
 func (c *Cluster) kubeconfigOf(ctx context.Context, pod *corev1.Pod) (string, error) {
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Spec.ServiceAccountName}}
