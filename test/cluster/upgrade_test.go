@@ -186,6 +186,14 @@ func flowRequests(t *testing.T) (stop func()) {
 		{"a cordon", "", func() error { return patch(admin, node, `spec: {unschedulable: true}`, client.DryRunAll) }},
 		{"a registration", "", func() error { return newcomer.Create(background, nodeIn("kept", "kept-new"), client.DryRunAll) }},
 	}
+	// The audit pod may have reported on the earlier release's rules before the webhook's has loaded them.
+	for _, request := range requests {
+		if request.refusedBy != "" {
+			eventually(t, func(c *assert.CollectT) {
+				assert.ErrorContains(c, request.send(), "["+request.refusedBy+"] ", request.name)
+			})
+		}
+	}
 	ctx, cancel := context.WithCancel(background)
 	var senders sync.WaitGroup
 	for _, request := range requests {
