@@ -46,7 +46,7 @@ func (f *policyFlags) read(ctx context.Context, files *fileReader) error {
 		if err != nil {
 			return err
 		}
-		objects, err := files.intake.Policy(t, path, slices.Concat(pack.Kinds, pack.SettingKinds))
+		objects, err := files.intake.Policy(t, path)
 		if err != nil {
 			return err
 		}

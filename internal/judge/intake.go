@@ -54,21 +54,21 @@ func (in *Intake) Whole(t *tree.Tree, kinds input.Kinds) ([]input.Object, error)
 }
 
 // Policy is Whole for one path. If that is a kustomization or a chart, only what it deploys counts.
-func (in *Intake) Policy(t *tree.Tree, path string, kinds input.Kinds) ([]input.Object, error) {
+func (in *Intake) Policy(t *tree.Tree, path string) ([]input.Object, error) {
 	roots := t.Roots()
 	top := slices.IndexFunc(roots, func(root *tree.Root) bool {
 		return root.Name != "" && filepath.Clean(root.Name) == filepath.Clean(path)
 	})
 	if top < 0 {
-		return in.Whole(t, kinds)
+		return in.Whole(t, policyKinds)
 	}
 	for i, root := range roots {
-		if left, _, err := root.Select(kinds); i != top && (len(left) > 0 || cmp.Or(root.Err, err) != nil) {
+		if left, _, err := root.Select(policyKinds); i != top && (len(left) > 0 || cmp.Or(root.Err, err) != nil) {
 			in.Gap("the policy in "+cmp.Or(root.Name, "loose files"), "to be deployed by "+path+", or a --policy of its own")
 		}
 	}
-	in.noteUnused(t, kinds)
-	objects, _, err := roots[top].Select(kinds)
+	in.noteUnused(t, policyKinds)
+	objects, _, err := roots[top].Select(policyKinds)
 	return objects, cmp.Or(roots[top].Err, err)
 }
 
