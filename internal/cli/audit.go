@@ -36,9 +36,9 @@ func newAuditCommand() *cobra.Command {
 		Short: "List what violates the rules now",
 		Long: `List what violates the rules now, as Gatekeeper's audit would, but with no limit on the findings.
 
-With -f it reads files, folders or standard input (-), and builds the
-kustomizations and Helm charts among them. Without, it reads the cluster, and
-judges by the constraints installed there.
+With -f it reads files, folders or standard input (-). It builds what their
+Flux and Argo CD objects deploy, and the other kustomizations and charts. Without,
+it reads the cluster, and judges by the constraints installed there.
 
 Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 		Example: `  yurtgate audit
@@ -54,7 +54,7 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 	flags.StringVar(&a.output.historyPath, "history", "", "A folder of earlier JSON reports: show the trend, and the age of the oldest finding")
 	flags.BoolVar(&a.publish, "publish", false, "Also write each cluster's result into it, as OpenReports objects")
 	a.files.addTo(cmd)
-	a.files.addValidate(cmd)
+	a.files.addJudging(cmd)
 	a.policy.addTo(cmd)
 	a.output.addTo(cmd)
 	a.cluster.AddTo(flags)
@@ -64,7 +64,8 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 }
 
 func (a *auditCommand) run(cmd *cobra.Command) error {
-	if err := errors.Join(a.output.parse(), a.files.start(cmd)); err != nil {
+	defer a.files.close()
+	if err := errors.Join(a.output.parse(a.files.readable), a.files.start(cmd)); err != nil {
 		return err
 	}
 	if err := a.policy.read(cmd.Context(), &a.files); err != nil {
@@ -73,31 +74,35 @@ func (a *auditCommand) run(cmd *cobra.Command) error {
 	if len(a.paths) == 0 {
 		return a.auditClusters(cmd)
 	}
-	result, err := a.auditFiles(cmd.Context())
+	result, _, err := a.auditFiles(cmd.Context())
 	if err != nil {
 		return err
 	}
 	return a.output.print(cmd, result)
 }
 
-func (a *auditCommand) auditFiles(ctx context.Context) (result judge.Result, err error) {
+// auditFiles also returns all that the files hold.
+func (a *auditCommand) auditFiles(ctx context.Context) (result judge.Result, whole input.Contents, err error) {
 	p, origin, err := a.policy.forFiles()
 	if err != nil {
-		return result, err
+		return result, whole, err
 	}
-	a.files.OmitNodeImages = p.AllShipped()
-	subjects, _, err := a.files.readStored(ctx, a.paths)
+	a.files.builder.Reader.OmitNodeImages = p.AllShipped()
+	others, err := a.files.readExports(ctx, a.state)
 	if err != nil {
-		return result, err
+		return result, whole, err
 	}
-	_, others, err := a.files.readStored(ctx, a.state)
+	revision, err := a.files.readUnits(ctx, a.files.deployReader(judge.KindsRead(p), newExports(others)), a.paths, a.state)
+	if err == nil {
+		whole, err = wholeOf(ctx, revision, a.paths)
+	}
 	if err = cmp.Or(err, a.files.finish()); err != nil {
-		return result, err
+		return result, whole, err
 	}
-	result, err = a.files.intake.AuditTree(ctx, p, subjects, others)
-	a.files.intake.Account(&result)
+	result, err = a.files.manifests(p).Audit(ctx, revision, others)
+	result.Note(a.policy.gaps...)
 	result.Source.Inputs, result.Source.Policy = displayPaths(a.paths, a.state), origin
-	return result, err
+	return result, whole, err
 }
 
 func (a *auditCommand) auditClusters(cmd *cobra.Command) error {
@@ -156,7 +161,7 @@ func (a *auditCommand) auditCluster(ctx context.Context, flags *kube.Flags, stat
 	result, err = judge.AuditCluster(ctx, p, cluster, func(total int) {
 		status.show(name, fmt.Sprintf("judged %d of %d objects", judged.Add(1), total))
 	})
-	a.files.intake.Account(&result)
+	result.Note(a.policy.gaps...)
 	result.Source.Policy = origin
 	return result, err
 }

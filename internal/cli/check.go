@@ -15,11 +15,10 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/judge"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/source/gitrev"
+	"github.com/yurtgate/yurtgate/internal/source/deploy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/kube"
 	"github.com/yurtgate/yurtgate/internal/source/live"
-	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
 type checkCommand struct {
@@ -48,11 +47,12 @@ func newCheckCommand() *cobra.Command {
 		Short: "Say whether a request or a change would be admitted",
 		Long: `Say whether the cluster would admit an AdmissionReview, or a change to some manifests.
 
-Kustomizations and Helm charts are built in both revisions, and each is judged on
-its own. A change becomes creates, updates and deletions: pools before their
-nodes, deletions last. With --state or --live, an update is what kubectl apply
-would make of the stored object, and the report also shows the change's effects
-on the nodes. A cluster is read only with --live, and never written.
+A change is judged as Flux or Argo CD would deploy it. Their objects under the
+paths, or pointing into them, are followed through the repository; other
+kustomizations and charts are built as they are. Each unit is judged on its own:
+pools before their nodes, deletions last. With --state or --live, an update is
+what kubectl apply would make of the stored object, and the report also shows the
+change's effects on the nodes. A cluster is read only with --live, and never written.
 
 Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 		Example: `  yurtgate check --base origin/main pools/ --state snapshot.yaml
@@ -64,13 +64,13 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 	flags.StringArrayVar(&c.requests, "request", nil, "An AdmissionReview to judge")
 	flags.StringArrayVar(&c.before, "before", nil, "The manifests as they are deployed")
 	flags.StringArrayVar(&c.after, "after", nil, "The manifests as they are to be")
-	flags.StringVar(&c.base, "base", "", "Judge the change to PATH... from this Git revision to the work tree")
+	flags.StringVar(&c.base, "base", "", "Judge the change to PATH... from where it forked off this Git revision to the work tree")
 	flags.StringArrayVar(&c.state, "state", nil, "A snapshot of the cluster: kubectl get nodepools,nodes -o yaml")
 	flags.BoolVar(&c.live, "live", false, "Read the state and the constraints from the cluster")
 	flags.StringVar(&c.deployer.Username, "as", "", "The user who deploys the change (default with --live: you)")
 	flags.StringArrayVar(&c.deployer.Groups, "as-group", nil, "A group of the deployer's")
 	c.files.addTo(cmd)
-	c.files.addValidate(cmd)
+	c.files.addJudging(cmd)
 	c.policy.addTo(cmd)
 	c.output.addTo(cmd)
 	c.cluster.AddTo(flags)
@@ -89,7 +89,8 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if !c.live && (cmd.Flags().Changed("context") || cmd.Flags().Changed("kubeconfig")) {
 		return errors.New("check reads a cluster only with --live")
 	}
-	if err := errors.Join(c.output.parse(), c.files.start(cmd)); err != nil {
+	defer c.files.close()
+	if err := errors.Join(c.output.parse(c.files.readable), c.files.start(cmd)); err != nil {
 		return err
 	}
 	s, err := c.setting(cmd.Context())
@@ -105,7 +106,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if err = cmp.Or(err, c.files.finish()); err != nil {
 		return err
 	}
-	c.files.intake.Account(&result)
+	result.Note(c.policy.gaps...)
 	result.Source.Inputs, result.Source.Policy = displayPaths(c.requests, c.before, c.after, paths, c.state), s.origin
 	if c.live {
 		result.Source.Cluster = c.cluster.Context()
@@ -124,28 +125,27 @@ func (c *checkCommand) setting(ctx context.Context) (s setting, err error) {
 	if s.cluster, err = connect(&c.cluster); err != nil {
 		return s, err
 	}
-	c.files.intake.Scopes.Ask = s.cluster.Scope
-	s.pack, s.origin, err = c.policy.forWebhook(ctx, s.cluster, &c.files.intake)
+	c.files.scopes.Ask = s.cluster.Scope
+	s.pack, s.origin, err = c.policy.forWebhook(ctx, s.cluster)
 	return s, err
 }
 
 func (c *checkCommand) checkRequests(ctx context.Context, s setting) (result judge.Result, err error) {
-	reviews, err := c.files.readKinds(ctx, input.Kinds{{Group: admissionv1.GroupName, Kind: "AdmissionReview"}, {Group: input.Any, Kind: input.Any}}, c.requests...)
+	reviews, _, err := c.files.readKinds(ctx, input.Kinds{{Group: admissionv1.GroupName, Kind: "AdmissionReview"}, {Group: input.Any, Kind: input.Any}}, c.requests...)
 	if err != nil {
 		return result, err
 	}
 	if len(reviews) == 0 {
 		return result, errNoObjects(c.requests...)
 	}
-	requests, err := c.files.intake.Requests(reviews)
+	c.files.builder.Reader.OmitNodeImages = s.pack.AllShipped()
+	state, err := c.readState(ctx)
 	if err != nil {
 		return result, err
 	}
-	var state *judge.State
-	if c.files.OmitNodeImages = s.pack.AllShipped(); c.live {
+	requests, err := judge.NewRequests(reviews, c.files.scopes)
+	if err == nil && c.live {
 		state, err = requests.ReadState(ctx, s.cluster, s.pack)
-	} else {
-		state, err = c.files.readState(ctx, c.state)
 	}
 	if err != nil {
 		return result, err
@@ -153,61 +153,64 @@ func (c *checkCommand) checkRequests(ctx context.Context, s setting) (result jud
 	return requests.Judge(ctx, s.pack, state)
 }
 
-func (c *checkCommand) checkChange(ctx context.Context, s setting, paths []string) (result judge.Result, err error) {
-	before, after := tree.Beside(c.before, c.after, c.files.values), tree.Beside(c.after, c.before, c.files.values)
-	if c.base != "" {
-		checkout, err := gitrev.Open(ctx, c.base, paths, c.files.values)
-		if err != nil {
-			return result, err
-		}
-		defer checkout.Close()
-		before, after = checkout.Before, checkout.After
-		// Flux prunes a path that it newly ignores. One that it never deployed was named for another reason.
-		before.IgnoresNamed = after.IsIgnored() && !before.IsIgnored() && before.Paths[0].Disk != ""
-		after.IgnoresNamed = before.IgnoresNamed
+// readState is nil without --state.
+func (c *checkCommand) readState(ctx context.Context) (*judge.State, error) {
+	exports, err := c.files.readExports(ctx, c.state)
+	if err != nil || len(c.state) == 0 {
+		return nil, err
 	}
-	plan, err := c.plan(ctx, s.pack, before, after)
-	if err != nil {
-		return result, err
-	}
-	if c.live && plan.HasRequests() && c.deployer.Username == "" && len(c.deployer.Groups) == 0 {
-		if c.deployer, err = s.cluster.Self(ctx); err != nil {
-			return result, err
-		}
-	}
-	var state *judge.State
-	if c.files.OmitNodeImages = !plan.ReadsNodeImages(); c.live {
-		state, err = plan.ReadState(ctx, s.cluster)
-	} else {
-		state, err = c.files.readState(ctx, c.state)
-	}
-	if err != nil {
-		return result, err
-	}
-	return plan.Judge(ctx, state, authenticated(c.deployer))
+	return judge.StateOf(exports), nil
 }
 
-func (c *checkCommand) plan(ctx context.Context, p *pack.Pack, revisions ...tree.Revision) (*judge.Plan, error) {
-	var trees []*tree.Tree
-	var paths []string
-	isEmpty := true
-	for _, revision := range revisions {
-		revision.State = c.state
-		t, err := c.files.read(ctx, revision)
-		if err != nil {
-			return nil, err
-		}
-		whole, _ := t.Whole() // The plan tells which revision's faults matter.
-		trees, isEmpty = append(trees, t), isEmpty && len(whole.Objects) == 0
-		for _, path := range revision.Paths {
-			paths = append(paths, path.Name)
-		}
+func (c *checkCommand) checkChange(ctx context.Context, s setting, paths []string) (result judge.Result, err error) {
+	state, err := c.readState(ctx)
+	if err != nil {
+		return result, err
 	}
-	plan, err := c.files.intake.Plan(ctx, p, trees[0], trees[1])
-	if err == nil && isEmpty {
-		err = errNoObjects(slices.Compact(slices.Sorted(slices.Values(paths)))...)
+	var cluster knownCluster
+	if c.live {
+		cluster = newLiveCluster(s.cluster)
+	} else if state != nil {
+		cluster = newExports(state.Contents)
 	}
-	return plan, err
+	deployed, err := c.compare(ctx, c.files.deployReader(slices.Concat(judge.KindsRead(s.pack), judge.PolicyKinds), cluster), paths)
+	if err != nil {
+		return result, err
+	}
+	change, err := c.files.manifests(s.pack).Change(deployed)
+	if err == nil && deployed.IsEmpty {
+		err = errNoObjects(slices.Compact(slices.Sorted(slices.Values(slices.Concat(paths, c.before, c.after))))...)
+	}
+	if err == nil && c.live && change.HasRequests() && c.deployer.Username == "" && len(c.deployer.Groups) == 0 {
+		c.deployer, err = s.cluster.Self(ctx)
+	}
+	if err == nil && c.live {
+		state, err = change.ReadState(ctx, s.cluster)
+	}
+	if err != nil {
+		return result, err
+	}
+	return change.Judge(ctx, state, authenticated(c.deployer))
+}
+
+func (c *checkCommand) compare(ctx context.Context, reader deploy.Reader, paths []string) (*deploy.Change, error) {
+	var sides revisions
+	var err error
+	if c.base != "" {
+		sides, err = c.files.sinceFork(ctx, c.base, paths, c.state)
+	} else {
+		sides, err = c.files.beside(ctx, c.before, c.after, c.state)
+	}
+	if err != nil {
+		return nil, err
+	}
+	change, err := reader.Compare(ctx, sides.before, sides.after)
+	if err != nil {
+		return nil, err
+	}
+	c.files.builder.Box.Rest()
+	c.files.hasChart, change.Gaps = c.files.hasChart || change.HasPlainChart, append(change.Gaps, sides.gaps...)
+	return change, nil
 }
 
 // authenticated adds the groups that the API server gives such a user.

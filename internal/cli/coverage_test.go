@@ -51,7 +51,7 @@ func TestEachRuleSaysHowFarItGot(t *testing.T) {
 		"only spares updates":    {rego(`not input.review.operation == "UPDATE"; `+cordoned, onNodes), outcome.Checked, 2},
 		"CEL for creations":      {cel(`validations: [{expression: 'request.operation != "CREATE" || has(object.spec)'}]`), outcome.AdmissionOnly, 2},
 		"CEL that spares them":   {cel(`validations: [{expression: 'has(object.metadata) || request.operation == "UPDATE"'}]`), outcome.Checked, 2},
-		"without its look-ups":   {userTemplate(needsConfigMaps, "data.inventory.namespace.a") + constraint("Mine", "mine", onNodes), outcome.NotEvaluated, 2},
+		"without its look-ups":   {userTemplate(needsConfigMaps, "data.inventory.namespace.a") + constraint("Mine", "mine", onNodes), outcome.NotEvaluated, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			const line = "audit -f c.yaml --policy p.yaml --no-defaults"

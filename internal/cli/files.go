@@ -6,114 +6,208 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/yurtgate/yurtgate/internal/judge"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolversion"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/build"
+	"github.com/yurtgate/yurtgate/internal/source/deploy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
-	"github.com/yurtgate/yurtgate/internal/source/tree"
+	"github.com/yurtgate/yurtgate/internal/source/sandbox"
 )
+
+const allowReadUsage = "A folder outside the Git work tree that the files may refer to"
 
 // fileReader reads all the paths of one command line.
 type fileReader struct {
-	tree.Reader
-	intake   judge.Intake
-	values   []string
-	validate bool
+	exclude, values, readable, sources, apiVersions []string
+	release, kubeVersion, destination               string
+	timeout                                         time.Duration
+	validate                                        bool
+	network                                         build.Network
+	scopes                                          input.Scopes
 
+	builder             *build.Builder
 	stdinUsed, hasChart bool
+}
+
+// addBounds adds the flags that say what the files may cause.
+func (r *fileReader) addBounds(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&r.readable, "allow-read", nil, allowReadUsage)
+	flags.StringSliceVar(&r.network.Protocols, "allow-protocol", nil, "Also fetch remote bases and charts over http or file")
+	flags.BoolVar(&r.network.Offline, "offline", false, "Fetch no remote base and no chart, and name each as not evaluated")
+	flags.DurationVar(&r.timeout, "build-timeout", sandbox.DefaultTimeout, "The time that one kustomization or chart may take to build")
 }
 
 func (r *fileReader) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&r.Exclude, "exclude", nil, "Leave out the files and folders that match this pattern, written as in .gitignore")
-	flags.StringArrayVar(&r.values, "values", nil, "A values file to render every Helm chart with")
-	flags.StringVar(&r.ReleaseName, "release-name", "", "The release name to render every Helm chart with")
+	flags.StringArrayVar(&r.exclude, "exclude", nil, "Leave out the files and folders that match this pattern, written as in .gitignore")
+	flags.StringArrayVar(&r.values, "values", nil, "A values file for every Helm chart that no Flux or Argo CD object deploys")
+	flags.StringVar(&r.release, "release-name", "", "The release name for every such chart")
+	flags.StringVar(&r.kubeVersion, "kube-version", "", "The Kubernetes version that charts are rendered for (default: the state's, or else Helm's)")
+	flags.StringSliceVar(&r.apiVersions, "api-versions", nil, "More API versions for charts to find in .Capabilities")
+	r.addBounds(cmd)
 }
 
-// addValidate is for the commands that judge manifests.
-func (r *fileReader) addValidate(cmd *cobra.Command) {
+// addDeployers is for the commands that follow Flux and Argo CD.
+func (r *fileReader) addDeployers(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVarP(&r.scopes.Namespace, "namespace", "n", "", "The namespace of the manifests that name none, and of every such chart (default \"default\")")
+	flags.StringArrayVar(&r.sources, "source", nil, "Another URL of this repository, or a Flux source that holds it, as KIND/NAMESPACE/NAME")
+	flags.StringVar(&r.destination, "destination", "", "Take only the Applications that go to this cluster, by its name or its server")
+}
+
+// addJudging is for the commands that judge manifests.
+func (r *fileReader) addJudging(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&r.validate, "validate", true, "Refuse a NodePool with a field or an API version that OpenYurt 1.4 to 1.7 do not have")
-	cmd.Flags().StringVarP(&r.Namespace, "namespace", "n", "", "The namespace of the manifests that name none, and of every Helm release (default \"default\")")
+	r.addDeployers(cmd)
 }
 
-// start checks the flags before any work is done.
+// start checks the flags before any work is done. The caller closes the reader.
 func (r *fileReader) start(cmd *cobra.Command) error {
-	r.Stdin, r.intake.AnyFields = cmd.InOrStdin(), !r.validate
-	if faults := validation.IsDNS1123Label(r.Namespace); r.Namespace != "" && len(faults) > 0 {
-		return fmt.Errorf("--namespace %q is not a valid namespace name: %s", r.Namespace, strings.Join(faults, "; "))
+	r.builder = &build.Builder{Box: sandbox.New(r.timeout), Network: r.network, Stdin: cmd.InOrStdin()}
+	if namespace := r.scopes.Namespace; namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
+		return fmt.Errorf("--namespace %q is not a valid namespace name: %s", namespace, strings.Join(validation.IsDNS1123Label(namespace), "; "))
 	}
-	r.intake.Scopes.Namespace = r.Namespace
-	r.APIVersions = append(poolversion.APIVersions(), "templates.gatekeeper.sh/v1", "constraints.gatekeeper.sh/v1beta1")
-	for _, pattern := range r.Exclude {
+	for _, pattern := range r.exclude {
 		if _, err := path.Match(pattern, ""); err != nil || strings.Trim(pattern, "./") == "" || strings.HasPrefix(pattern, "!") {
 			return fmt.Errorf("--exclude %q is not a pattern of paths to leave out", pattern)
 		}
 	}
+	for _, protocol := range r.network.Protocols {
+		if !slices.Contains(build.OptionalProtocols, protocol) {
+			return fmt.Errorf("--allow-protocol %q: choose %s", protocol, strings.Join(build.OptionalProtocols, " or "))
+		}
+	}
+	if _, err := version.ParseGeneric(r.kubeVersion); r.kubeVersion != "" && err != nil {
+		return fmt.Errorf("--kube-version %q is not a version, such as 1.34.0", r.kubeVersion)
+	}
+	if r.timeout <= 0 {
+		return errors.New("--build-timeout must be greater than zero")
+	}
 	return nil
 }
 
-// finish refuses values that nothing was rendered with: the user expects them to count.
+func (r *fileReader) close() {
+	if r.builder != nil {
+		r.builder.Box.Close()
+	}
+}
+
+// finish comes before any output, since a closed pipe ends the program at once. It refuses
+// values that nothing was rendered with: the user expects them to count.
 func (r *fileReader) finish() error {
-	if len(r.values) > 0 && !r.hasChart {
-		return errors.New("--values was given, but no path holds a Helm chart")
+	if r.close(); len(r.values) > 0 && !r.hasChart {
+		return errors.New("--values was given, but no path holds a Helm chart, other than those whose values Flux or Argo CD sets")
 	}
 	return nil
 }
 
-func (r *fileReader) read(ctx context.Context, revision tree.Revision) (*tree.Tree, error) {
-	for _, path := range revision.Paths {
-		if path.Name == "-" {
-			if r.stdinUsed {
-				return nil, errors.New("standard input (-) can be read only once")
-			}
-			r.stdinUsed = true
-		}
-	}
-	t, err := r.Read(ctx, revision)
-	r.hasChart = r.hasChart || err == nil && t.HasChart()
-	return t, err
+func (r *fileReader) manifests(p *pack.Pack) judge.Manifests {
+	return judge.Manifests{Pack: p, AnyFields: !r.validate}
 }
 
-// readKinds returns the objects of some kinds, from all roots together.
-func (r *fileReader) readKinds(ctx context.Context, kinds input.Kinds, paths ...string) ([]input.Object, error) {
-	t, err := r.read(ctx, tree.OnDisk(paths, r.values))
+// deployReader follows the deployers. cluster may be nil.
+func (r *fileReader) deployReader(kinds input.Kinds, cluster knownCluster) deploy.Reader {
+	reader := deploy.Reader{Builder: r.builder, Kinds: kinds, Scopes: r.scopes, Exclude: r.exclude, Release: r.release, Destination: r.destination}
+	reader.Capabilities = build.Capabilities{
+		KubeVersion: r.kubeVersion,
+		APIVersions: slices.Concat(poolversion.APIVersions(), []string{"templates.gatekeeper.sh/v1", "constraints.gatekeeper.sh/v1beta1"}, r.apiVersions),
+	}
+	if cluster != nil {
+		reader.Cluster, reader.Capabilities.KubeVersion = cluster, cmp.Or(r.kubeVersion, cluster.kubeVersion())
+	}
+	return reader
+}
+
+func (r *fileReader) readUnits(ctx context.Context, reader deploy.Reader, paths, state []string) (*deploy.Revision, error) {
+	files, err := r.onDisk(paths, r.values, state)
 	if err != nil {
 		return nil, err
 	}
-	return r.intake.Whole(t, kinds)
+	if !reader.PlainOnly {
+		r.askGit(ctx, &files, slices.ContainsFunc(files.Paths, func(path build.Path) bool { return files.IsFolder(path.Abs) }))
+	}
+	revision, err := reader.Read(ctx, files)
+	r.hasChart = r.hasChart || err == nil && revision.HasPlainChart()
+	return revision, err
 }
 
-// readStored reads exports. An empty one is an export that failed, not an empty cluster.
-func (r *fileReader) readStored(ctx context.Context, paths []string) (*tree.Tree, input.Contents, error) {
-	t, err := r.read(ctx, tree.OnDisk(paths, r.values))
+// readPlain builds kustomizations and charts, and follows no deployer.
+func (r *fileReader) readPlain(ctx context.Context, kinds input.Kinds, paths ...string) (*deploy.Revision, error) {
+	reader := r.deployReader(kinds, nil)
+	reader.PlainOnly, reader.Destination = true, ""
+	return r.readUnits(ctx, reader, paths, nil)
+}
+
+// readKinds returns the objects of some kinds as they are written, from all roots together.
+func (r *fileReader) readKinds(ctx context.Context, kinds input.Kinds, paths ...string) ([]input.Object, []input.Gap, error) {
+	revision, err := r.readPlain(ctx, kinds, paths...)
 	if err != nil {
-		return nil, input.Contents{}, err
+		return nil, nil, err
 	}
-	whole, err := t.Whole()
+	whole, err := revision.Whole()
+	objects, _, invalid := whole.Select(kinds)
+	return objects, revision.Gaps, cmp.Or(err, invalid)
+}
+
+// readPolicy is readKinds for one path. If that is a kustomization or a chart, only what it deploys counts.
+func (r *fileReader) readPolicy(ctx context.Context, path string) (objects []input.Object, gaps []input.Gap, err error) {
+	revision, err := r.readPlain(ctx, judge.PolicyKinds, path)
 	if err != nil {
-		return nil, whole, err
+		return nil, nil, err
 	}
+	isTop := func(u *deploy.Unit) bool { return u.Root != "" && filepath.Clean(u.Root) == filepath.Clean(path) }
+	hasTop, gaps := slices.ContainsFunc(revision.Units, isTop), revision.Gaps
+	for _, u := range revision.Units {
+		found, _, invalid := u.Select(judge.PolicyKinds)
+		if fault := cmp.Or(u.Err, invalid); !hasTop || isTop(u) {
+			objects, err = append(objects, found...), errors.Join(err, fault)
+		} else if len(found) > 0 || fault != nil {
+			gaps = append(gaps, input.Gap{Subject: "the policy in " + cmp.Or(u.Root, "loose files"), Needs: "to be deployed by " + path + ", or a --policy of its own"})
+		}
+	}
+	return objects, gaps, err
+}
+
+// readExports reads what a cluster has stored, which also tells which kinds have namespaces.
+func (r *fileReader) readExports(ctx context.Context, paths []string) (input.Contents, error) {
+	if len(paths) == 0 {
+		return input.Contents{}, nil
+	}
+	revision, err := r.readPlain(ctx, nil, paths...)
+	if err != nil {
+		return input.Contents{}, err
+	}
+	whole, err := wholeOf(ctx, revision, paths)
+	if len(revision.Gaps) > 0 {
+		// What is missing would pass for what the cluster does not have.
+		err = cmp.Or(err, fmt.Errorf("%s is not read, which needs %s", revision.Gaps[0].What(), revision.Gaps[0].Needs))
+	}
+	r.scopes = r.scopes.With(whole.Objects, true)
+	whole.Objects = r.scopes.PlaceAll(whole.Objects)
+	return whole, err
+}
+
+// wholeOf refuses a path that holds nothing. That is an export that failed, not an empty cluster.
+func wholeOf(ctx context.Context, revision *deploy.Revision, paths []string) (input.Contents, error) {
+	whole, err := revision.Whole()
 	for i, path := range paths {
-		if found := t.Under(i); len(found.Objects)+len(found.Listed) == 0 {
+		if found := revision.Under(ctx, i); err == nil && len(found.Objects)+len(found.Listed) == 0 {
 			_, _, err := found.Select(input.Kinds{{Group: input.Any, Kind: input.Any}})
-			return nil, whole, cmp.Or(err, errNoObjects(path))
+			return whole, cmp.Or(err, errNoObjects(path))
 		}
 	}
-	return t, whole, nil
-}
-
-// readState returns nil without paths.
-func (r *fileReader) readState(ctx context.Context, paths []string) (*judge.State, error) {
-	_, whole, err := r.readStored(ctx, paths)
-	if err != nil || len(paths) == 0 {
-		return nil, err
-	}
-	return r.intake.State(whole), nil
+	return whole, err
 }
 
 func errNoObjects(paths ...string) error {
@@ -122,7 +216,7 @@ func errNoObjects(paths ...string) error {
 
 func displayPaths(paths ...[]string) []string {
 	all := slices.Concat(paths...)
-	if i := slices.Index(all, "-"); i >= 0 {
+	if i := slices.Index(all, build.Stdin); i >= 0 {
 		all[i] = input.StdinName
 	}
 	return all

@@ -11,7 +11,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/immutable/generate"
 	"github.com/yurtgate/yurtgate/internal/immutable/gotypes"
 	"github.com/yurtgate/yurtgate/internal/source/input"
-	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
 var (
@@ -31,6 +30,7 @@ func newImmutableCommand() *cobra.Command {
 }
 
 type immutableFlags struct {
+	reader        fileReader
 	files, fields []string
 	output        string
 	options       generate.Options
@@ -59,6 +59,7 @@ What the output cannot express is named on stderr. The exit code is 1 if that le
 	flags.StringArrayVar(&f.fields, "field", nil, "also guard `PATH[,option=value...]`; the options are mode, compare, default and emptyIsAbsent")
 	flags.BoolVar(&f.options.ClusterAPIDryRun, "cluster-api-dry-run", false, "admit the dry runs of Cluster API's topology controller")
 	flags.StringVar(&f.options.EnforcementAction, "enforcement", "deny", "the constraints' action: deny, warn or dryrun")
+	f.reader.addBounds(cmd)
 	cobra.CheckErr(errors.Join(
 		cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(immutableOutputs, cobra.ShellCompDirectiveNoFileComp)),
 		cmd.RegisterFlagCompletionFunc("enforcement", cobra.FixedCompletions(immutableActions, cobra.ShellCompDirectiveNoFileComp)),
@@ -116,8 +117,11 @@ func (f *immutableFlags) sources(cmd *cobra.Command, packages []string) ([]immut
 	if len(packages)+len(f.files) == 0 {
 		return nil, errors.New("name Go packages, such as ./api/..., or CRDs with -f")
 	}
-	files := fileReader{Reader: tree.Reader{Stdin: cmd.InOrStdin()}}
-	objects, err := files.readKinds(cmd.Context(), input.Kinds{{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}}, f.files...)
+	defer f.reader.close()
+	if err := f.reader.start(cmd); err != nil {
+		return nil, err
+	}
+	objects, _, err := f.reader.readKinds(cmd.Context(), input.Kinds{input.DefinitionKind}, f.files...)
 	if err != nil {
 		return nil, err
 	}

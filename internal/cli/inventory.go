@@ -24,11 +24,12 @@ pools and nodes, as YAML documents. A gator suite takes them as its inventory.`,
 		Example: "  kubectl get nodepools,nodes -o yaml | yurtgate inventory -f - > records.yaml",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			files.OmitNodeImages = true
+			defer files.close()
 			if err := files.start(cmd); err != nil {
 				return err
 			}
-			_, whole, err := files.readStored(cmd.Context(), paths)
+			files.builder.Reader.OmitNodeImages = true
+			whole, err := files.readExports(cmd.Context(), paths)
 			if err = cmp.Or(err, files.finish()); err != nil {
 				return err
 			}

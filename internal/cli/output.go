@@ -20,6 +20,7 @@ import (
 // outputFlags say how audit and check print their result, and when they fail.
 type outputFlags struct {
 	format, failOn, baselinePath, historyPath string
+	failOnGaps                                bool
 
 	write     report.Writer
 	threshold outcome.Threshold
@@ -31,6 +32,7 @@ func (f *outputFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVarP(&f.format, "output", "o", "table", "Output format: "+strings.Join(report.Formats(), ", "))
 	flags.StringVar(&f.failOn, "fail-on", "deny", "Exit 1 on findings of this action or a stronger one: deny, warn, dryrun, or never")
+	flags.BoolVar(&f.failOnGaps, "fail-on-gaps", false, "Exit 2 if anything is named as not evaluated")
 	flags.StringVar(&f.baselinePath, "baseline", "", "An earlier JSON report: mark findings new, known or fixed, and fail only on new ones")
 	cobra.CheckErr(errors.Join(
 		cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(report.Formats(), cobra.ShellCompDirectiveNoFileComp)),
@@ -39,7 +41,10 @@ func (f *outputFlags) addTo(cmd *cobra.Command) {
 }
 
 // parse finds a bad flag before any work is done.
-func (f *outputFlags) parse() (err error) {
+func (f *outputFlags) parse(readable []string) (err error) {
+	if err := vouch(readable, f.baselinePath, f.historyPath); err != nil {
+		return err
+	}
 	if f.write, err = report.WriterFor(f.format); err != nil {
 		return err
 	}
@@ -78,7 +83,9 @@ func reportOn(cmd *cobra.Command, results ...judge.Result) *outcome.Report {
 func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
 	r := reportOn(cmd, results...)
 	var unread []string
+	gaps := 0
 	for _, source := range r.Summary.Sources {
+		gaps += len(source.NotEvaluated)
 		if source.Unread != "" {
 			unread = append(unread, fmt.Sprintf("cluster %s was not read: %s", source.Cluster, source.Unread))
 		}
@@ -97,6 +104,8 @@ func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
 	switch {
 	case len(unread) > 0:
 		return errors.New(strings.Join(unread, "\n"))
+	case f.failOnGaps && gaps > 0:
+		return fmt.Errorf("--fail-on-gaps: the report names %d as not evaluated", gaps)
 	case r.Fails(f.threshold):
 		return errFindings
 	}
@@ -107,7 +116,15 @@ func wantsColor(cmd *cobra.Command) bool {
 	return isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
+// behind returns the stream that a console writes to.
+func behind(w io.Writer) io.Writer {
+	if console, ok := w.(*report.Console); ok {
+		return console.Out
+	}
+	return w
+}
+
 func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
+	file, ok := behind(w).(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -10,12 +10,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/yurtgate/yurtgate/internal/judge"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/live"
-	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
 // Gatekeeper's packages log through controller-runtime, which prints a stack trace if no logger is ever set.
@@ -28,6 +26,8 @@ type policyFlags struct {
 	paths    []string
 	embedded bool
 	options  pack.Options
+	// gaps are what of the policy could not be read.
+	gaps []input.Gap
 }
 
 func (f *policyFlags) addTo(cmd *cobra.Command) {
@@ -42,12 +42,8 @@ func (f *policyFlags) addTo(cmd *cobra.Command) {
 // read takes in the --policy paths, once for all clusters.
 func (f *policyFlags) read(ctx context.Context, files *fileReader) error {
 	for _, path := range f.paths {
-		t, err := files.read(ctx, tree.OnDisk([]string{path}, files.values))
-		if err != nil {
-			return err
-		}
-		objects, err := files.intake.Policy(t, path)
-		if err != nil {
+		objects, gaps, err := files.readPolicy(ctx, path)
+		if f.gaps = append(f.gaps, gaps...); err != nil {
 			return err
 		}
 		if len(objects) == 0 {
@@ -76,14 +72,14 @@ func (f *policyFlags) forCluster(ctx context.Context, cluster *live.Cluster) (*p
 }
 
 // forWebhook adds the cluster's settings, if a constraint is about more than pools and nodes, which no setting hides or generates.
-func (f *policyFlags) forWebhook(ctx context.Context, cluster *live.Cluster, intake *judge.Intake) (*pack.Pack, []string, error) {
+func (f *policyFlags) forWebhook(ctx context.Context, cluster *live.Cluster) (*pack.Pack, []string, error) {
 	p, origin, err := f.forCluster(ctx, cluster)
 	if err != nil || !slices.ContainsFunc(p.Constraints, func(c *pack.Constraint) bool { return !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) }) {
 		return p, origin, err
 	}
 	settings, err := pack.InstalledSettings(ctx, cluster)
 	if apierrors.IsForbidden(err) {
-		intake.Gap("the cluster's ExpansionTemplates, mutators and Config", "the right to list them")
+		f.gaps = append(f.gaps, input.Gap{Subject: "the cluster's ExpansionTemplates, mutators and Config", Needs: "the right to list them"})
 		return p, origin, nil
 	} else if err != nil {
 		return nil, nil, err

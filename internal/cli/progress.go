@@ -25,7 +25,8 @@ func newProgress(out io.Writer) *progress {
 	if !isTerminal(out) {
 		out = io.Discard
 	}
-	return &progress{out: out}
+	// It needs the terminal's own escapes, and spells out the one text that is the user's.
+	return &progress{out: behind(out)}
 }
 
 func (p *progress) show(cluster, activity string) {

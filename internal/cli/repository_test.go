@@ -99,7 +99,8 @@ func lists(resources ...string) string {
 }
 
 func fluxKustomization(path string) string {
-	return "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: pools}, spec: {path: " + path + "}}"
+	return "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: pools, namespace: flux-system}, " +
+		"spec: {sourceRef: {kind: GitRepository, name: flux-system}, prune: true, path: " + path + "}}"
 }
 
 var (
@@ -162,21 +163,23 @@ func TestCheckBuildsKustomizations(t *testing.T) {
 		{name: "a file that nothing lists", base: aside, edit: folder{"top/pools/a.yaml": removed}, args: ".", gap: "the changed file top/pools/a.yaml"},
 		{
 			name: "a folder that Flux is pointed at", base: aside.with(folder{"flux.yaml": fluxKustomization("./top/pools")}), edit: folder{"top/pools/a.yaml": removed}, args: ".",
-			findings: []string{"pool-occupied a top/pools/a.yaml:2 in root top/pools"},
+			findings: []string{"pool-occupied a top/pools/a.yaml:2 in root top/pools (Kustomization flux-system/pools)"},
 		},
 		{
 			name: "Flux's plain folders hide nothing from each other", edit: folder{"north/a.yaml": removed}, args: ".",
 			base:     folder{"north/a.yaml": pool("a"), "south/a.yaml": pool("a"), "north/sync.yaml": fluxKustomization("./north"), "south/sync.yaml": fluxKustomization("south")},
-			findings: []string{"pool-occupied a north/a.yaml:2 in root north"},
+			findings: []string{"pool-occupied a north/a.yaml:2 in root north (Kustomization flux-system/pools)"},
 		},
 		{
-			name: "an ApplicationSet deploys an overlay that is also a base", edit: folder{"base/a.yaml": cloudA}, args: ".",
+			name: "an ApplicationSet deploys an overlay that is also a base", edit: folder{"base/a.yaml": cloudA}, args: ". --source https://git.example.com/fleet",
 			base: folder{
 				"base/a.yaml": pool("a"), "c/prod/kustomization.yaml": lists("../../base/a.yaml"),
 				"c/test/kustomization.yaml": lists("../prod") + "patches: [{path: pin.yaml}]", "c/test/pin.yaml": pool("a"),
-				"set.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: s}, spec: {generators: [{git: {directories: [{path: c/*}]}}]}}",
+				"set.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: s}, spec: {" +
+					"generators: [{git: {repoURL: &url 'https://git.example.com/fleet.git', directories: [{path: c/*}]}}], " +
+					"template: {metadata: {name: '{{path.basename}}'}, spec: {source: {repoURL: *url, path: '{{path}}'}}}}}",
 			},
-			findings: []string{"pool-fields-fixed a base/a.yaml:2 in root c/prod"},
+			findings: []string{"pool-fields-fixed a base/a.yaml:2 in root c/prod (Application prod)"},
 		},
 		{
 			name: "a component that only Flux may include", args: ".", gap: "part/kustomization.yaml, whose component no kustomization includes",
@@ -207,8 +210,8 @@ func TestCheckBuildsKustomizations(t *testing.T) {
 			edit: folder{"north/kustomization.yaml": patched, "north/patch.yaml": poolIn("v1beta2", "a", "taint: []")},
 		},
 		{
-			name: "a changed Flux Kustomization", base: loose.with(folder{"flux/kustomization.yaml": fluxKustomization("./pools")}),
-			edit: folder{"flux/kustomization.yaml": fluxKustomization("./other")}, args: ".", gap: "what the changed Kustomization pools (flux/kustomization.yaml:1) deploys",
+			name: "a Flux Kustomization that points at nothing", base: loose.with(folder{"flux/kustomization.yaml": fluxKustomization("./pools")}),
+			edit: folder{"flux/kustomization.yaml": fluxKustomization("./other")}, args: ".", refusal: "its path other does not exist",
 		},
 		{
 			name: "a root that does not build", base: overlays, edit: folder{"south/kustomization.yaml": lists("gone.yaml")}, args: ".",
@@ -272,8 +275,8 @@ func TestCheckRendersCharts(t *testing.T) {
 			base:     chart.with(folder{"north/kustomization.yaml": "helmGlobals: {chartHome: ..}\nhelmCharts: [{name: sites, releaseName: r}]"}),
 			findings: []string{"pool-occupied a sites/values.yaml:2 in root north"},
 		},
-		{name: "a kustomization that needs the render", base: chart.with(folder{"sites/kustomization.yaml": lists("all.yaml")}), args: ".", gap: "the kustomization beside the chart sites"},
-		{name: "a pool named after the release", base: chart.with(folder{"sites/templates/own.yaml": pool("{{ .Release.Name }}")}), args: ".", gap: "--release-name"},
+		{name: "a kustomization that needs the render", base: chart, edit: folder{"sites/kustomization.yaml": lists("all.yaml")}, args: ".", gap: "the kustomization beside the chart sites"},
+		{name: "a pool named after the release", base: chart, edit: folder{"sites/templates/own.yaml": pool("{{ .Release.Name }}")}, args: ".", gap: "--release-name"},
 		{
 			name: "a release's name", base: chart.with(folder{"sites/templates/pools.yaml": pool("{{ .Release.Name }}")}), edit: folder{"sites/templates/pools.yaml": removed},
 			args: ". --release-name a", findings: []string{"pool-occupied a sites/templates/pools.yaml:2 in root sites"},
@@ -310,6 +313,12 @@ func TestCheckReadsAManifestAsItIsDeployed(t *testing.T) {
 		{
 			name: "a variable hides no other fault", base: loose, edit: a(`hostNetwork: true, labels: {r: "${REGION}"}`), args: "pools", gap: "${REGION}",
 			findings: []string{"pool-fields-fixed a pools/a.yaml:2"},
+		},
+		{name: "a variable that a rule has a list for", base: loose, edit: a(`taints: [{key: k, effect: "${EFFECT}"}]`), args: "pools", gap: "${EFFECT}"},
+		{name: "a variable for a fixed field", base: loose, edit: a(`type: "${TYPE}"`), args: "pools", gap: "${TYPE}"},
+		{
+			name: "a fault whose message quotes a variable", base: loose, edit: a(`taints: [{key: "example.com/${SITE}", effect: NoShedule}]`), args: "pools", gap: "${SITE}",
+			findings: []string{"pool-spec a pools/a.yaml:2"},
 		},
 		{name: "a variable hides no deletion", base: loose.with(a(`hostNetwork: "${ON}"`)), edit: gone, args: "pools", findings: denied},
 		{name: "an escaped variable", base: loose, edit: a(`labels: {r: "$${REGION}"}`), args: "pools", findings: []string{"pool-spec a pools/a.yaml:2"}},
@@ -352,7 +361,8 @@ func TestAFaultOfTheBaseDoesNotBlockItsRepair(t *testing.T) {
 			name: "a repair that drops a base", args: "north", gap: named, findings: []string{"pool-occupied a north/kustomization.yaml:2 in root north"},
 			base: overlays.with(folder{"north/kustomization.yaml": lists("gone.yaml", "../base")}), edit: folder{"north/kustomization.yaml": lists("../base/b.yaml")},
 		},
-		{name: "a fault that stays", base: both, args: "pools", refusal: "pools/all.yaml:4: invalid YAML"},
+		{name: "a fault that the change leaves alone", base: both, args: "pools"},
+		{name: "a fault that stays", base: both, edit: folder{"pools/c.yaml": pool("c")}, args: "pools", refusal: "pools/all.yaml:4: invalid YAML"},
 	})
 }
 

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/yurtgate/yurtgate/internal/report"
 )
 
 // The exit codes of every command.
@@ -28,16 +31,18 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := newRootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	out := &report.Console{Out: stdout}
+	root.SetOut(out)
+	root.SetErr(&report.Console{Out: stderr, IsPlain: true})
 
-	switch err := root.ExecuteContext(ctx); {
+	err := root.ExecuteContext(ctx)
+	switch err = cmp.Or(out.Flush(), err); {
 	case err == nil:
 		return ExitOK
 	case errors.Is(err, errFindings):
 		return ExitFindings
 	default:
-		fmt.Fprintln(stderr, "yurtgate:", err)
+		fmt.Fprintln(root.ErrOrStderr(), "yurtgate:", err)
 		return ExitError
 	}
 }
@@ -56,6 +61,7 @@ func newRootCommand() *cobra.Command {
 		newAuditCommand(),
 		newHookCommand(),
 		newCheckCommand(),
+		newRenderCommand(),
 		newStatusCommand(),
 		newDoctorCommand(),
 		newInventoryCommand(),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/project"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
 	"github.com/yurtgate/yurtgate/internal/policy/ruletest"
+	"github.com/yurtgate/yurtgate/internal/report"
 )
 
 func newRuleCommand() *cobra.Command {
@@ -22,6 +24,14 @@ func newRuleCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	dir := cmd.PersistentFlags().String("dir", ".", "The folder that holds rego/, constraints/ and test/cases/")
+	readable := cmd.PersistentFlags().StringArray("allow-read", nil, allowReadUsage)
+	cmd.PersistentPreRunE = func(*cobra.Command, []string) error {
+		var folders []string
+		for _, name := range []string{"rego", "constraints", "templates", "test/cases", "test/suites", "docs/rules"} {
+			folders = append(folders, filepath.Join(*dir, name))
+		}
+		return vouch(*readable, folders...)
+	}
 	cmd.AddCommand(newRuleNewCommand(dir), newRuleBuildCommand(dir), newRuleTestCommand(dir))
 	return cmd
 }
@@ -79,7 +89,7 @@ removes only files that it wrote itself.`,
 				fmt.Fprintf(cmd.OutOrStdout(), "Brought the generated files up to date: %d changed.\n", len(drift))
 			default:
 				for _, change := range drift {
-					fmt.Fprintln(cmd.OutOrStdout(), change.State, p.Path(change.Name))
+					fmt.Fprintln(cmd.OutOrStdout(), change.State, report.Printable(p.Path(change.Name)))
 				}
 				fmt.Fprintln(cmd.OutOrStdout(), staleAdvice)
 				return errFindings
@@ -121,7 +131,7 @@ func newRuleTestCommand(dir *string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := writers[format](cmd.OutOrStdout(), suites); err != nil {
+			if err := writers[format](&report.Console{Out: cmd.OutOrStdout(), IsPlain: true}, suites); err != nil {
 				return err
 			}
 			// What passed is the Rego, and what gets deployed is the templates.

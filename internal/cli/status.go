@@ -17,7 +17,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/report"
-	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 type statusCommand struct {
@@ -46,7 +45,7 @@ Exit 0, whatever it shows; audit is the command that fails on findings. 2: it co
 	flags.StringArrayVarP(&s.paths, "filename", "f", nil, "A file, a folder or - with one cluster's pools and nodes")
 	flags.StringVarP(&s.format, "output", "o", "table", "Output format: table or json")
 	s.files.addTo(cmd)
-	s.files.addValidate(cmd)
+	s.files.addJudging(cmd)
 	s.policy.addTo(cmd)
 	s.cluster.AddTo(flags)
 	cmd.MarkFlagsMutuallyExclusive("filename", "context")
@@ -58,6 +57,7 @@ func (s *statusCommand) run(cmd *cobra.Command, args []string) error {
 	if write == nil {
 		return fmt.Errorf("unknown format %q: choose table or json", s.format)
 	}
+	defer s.files.close()
 	if err := s.files.start(cmd); err != nil {
 		return err
 	}
@@ -90,21 +90,14 @@ func (s *statusCommand) run(cmd *cobra.Command, args []string) error {
 
 func (s *statusCommand) readFiles(cmd *cobra.Command) (result judge.Result, admission outcome.Admission, err error) {
 	admission = outcome.Admission{Unread: "they come from a cluster, and not from files", Events: []outcome.AdmissionEvent{}}
-	p, origin, err := s.policy.forFiles()
+	result, whole, err := s.auditFiles(cmd.Context())
 	if err != nil {
 		return result, admission, err
 	}
-	s.files.OmitNodeImages = p.AllShipped()
-	subjects, whole, err := s.files.readStored(cmd.Context(), s.paths)
-	if err != nil {
-		return result, admission, err
+	p, _, err := s.policy.forFiles()
+	if err == nil {
+		result.Fleet, err = judge.StateOf(whole).Fleet(p.PoolLabel)
 	}
-	if result, err = s.files.intake.AuditTree(cmd.Context(), p, subjects, input.Contents{}); err != nil {
-		return result, admission, err
-	}
-	s.files.intake.Account(&result)
-	result.Source.Inputs, result.Source.Policy = displayPaths(s.paths), origin
-	result.Fleet, err = judge.StateOf(whole).Fleet(p.PoolLabel)
 	return result, admission, err
 }
 

@@ -167,9 +167,9 @@ func TestRequestsAndChangesOfOtherKinds(t *testing.T) {
 }
 
 func TestPolicyAmongTheManifestsIsNamed(t *testing.T) {
-	folder{"r/a.yaml": pool("a"), "r/p.yaml": refusing(onPods) + cronToPods}.enter(t)
+	folder{"r/a.yaml": pool("a"), "r/p.yaml": refusing(onPods) + cronToPods, "old/p.yaml": refusing(onPods) + cronToPods}.enter(t)
 	const gap = "not evaluated: the policy among the manifests: ConstraintTemplate mine (r/p.yaml:2) and its like (4 in all)"
-	for _, command := range []string{"audit -f r", "check --before r --after r"} {
+	for _, command := range []string{"audit -f r", "check --before old --after r"} {
 		assert.Contains(t, told(reportOf(t, command)), gap)
 		assert.NotContains(t, strings.Join(told(reportOf(t, command+" --policy r")), "\n"), "among the manifests")
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
-	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
@@ -26,17 +25,15 @@ type webhook struct {
 	guessed bool
 	// deleted holds what the requests so far have taken out of it.
 	deleted map[input.ID]bool
-	// scopes is set where a change is judged.
-	scopes *input.Scopes
 }
 
 // openWebhook takes the objects of guess for the state, if there is none.
 func openWebhook(ctx context.Context, p *pack.Pack, state *State, guess []input.Object, judged input.Kinds) (w *webhook, err error) {
 	w = &webhook{guessed: state == nil, deleted: map[input.ID]bool{}}
 	var inventory []input.Object
-	var unchecked []outcome.Gap
+	var lacks []shortfall
 	if w.guessed {
-		p, unchecked = withoutState(p)
+		lacks = shortOfState(p)
 		if w.state, err = snapshot.New(p.PoolLabel, guess); err != nil {
 			return nil, err
 		}
@@ -47,34 +44,35 @@ func openWebhook(ctx context.Context, p *pack.Pack, state *State, guess []input.
 		if err := requirePools(w.state); err != nil && !w.state.Has(names.RecordGroupKind) {
 			return nil, err
 		}
-		unchecked, inventory = memberGaps(p, w.state), state.inventory
+		lacks, inventory = shortOfMembers(p, w.state), state.inventory
 	}
-	if w.reviewer, err = open(ctx, p, admissionPoint, w.state, inventory); err != nil {
-		return nil, err
-	}
-	w.Source.NotEvaluated = slices.Concat(unchecked, state.lookupGaps(p, judged, w.state))
-	return w, nil
+	// A rule misses nothing where it is asked nothing.
+	lacks = slices.DeleteFunc(lacks, func(s shortfall) bool { return !slices.ContainsFunc(p.WithGenerated(judged), s.rule.Covers) })
+	w.reviewer, err = open(ctx, p, admissionPoint, w.state, inventory, append(lacks, state.shortOfLookups(p, judged, w.state)...))
+	return w, err
 }
 
 // admit judges one request and keeps its findings.
-func (w *webhook) admit(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) (bool, error) {
+func (w *webhook) admit(ctx context.Context, request *admissionv1.AdmissionRequest, subject input.Object) error {
 	if err := w.checkState(request, subject); err != nil {
-		return false, subject.Fault(err)
+		return err
 	}
 	a, err := w.review(ctx, request, subject)
 	if err != nil {
-		return false, err
+		return err
 	}
 	if request.Operation == admissionv1.Update && request.OldObject.Raw == nil {
 		for _, c := range w.pack.Constraints {
 			if slices.Contains(a.Matched, c) && c.Template.ReadsOldObject() {
-				return false, subject.Fault(fmt.Errorf("request.oldObject is missing, and %s reads it", c.GetName()))
+				return subject.Fault(fmt.Errorf("request.oldObject is missing, and %s reads it", c.GetName()))
 			}
 		}
 	}
 	w.keep(a, subject)
-	return !slices.ContainsFunc(a.findings, func(f outcome.Finding) bool { return f.Action == policy.Deny }), nil
+	return nil
 }
+
+var errNoStateForDeletion = errors.New("a pool's deletion cannot be judged without the cluster's nodes: pass --state or --live")
 
 // checkState refuses to guess whether a pool that is about to go is empty.
 func (w *webhook) checkState(request *admissionv1.AdmissionRequest, subject input.Object) error {
@@ -87,15 +85,15 @@ func (w *webhook) checkState(request *admissionv1.AdmissionRequest, subject inpu
 		Status            struct{ Nodes []string } `json:"status"`
 	}
 	if err := json.Unmarshal(request.OldObject.Raw, &old); err != nil {
-		return err
+		return subject.Fault(err)
 	}
 	switch {
 	case request.Operation != admissionv1.Delete && old.DeletionTimestamp == nil:
 		return nil
 	case w.guessed:
-		return errors.New("a pool's deletion cannot be judged without the cluster's nodes: pass --state or --live")
+		return subject.Fault(errNoStateForDeletion)
 	case !w.state.KnowsMembers(subject.Name) && (len(old.Status.Nodes) > 0 || !w.state.IsStored(subject.Name)):
-		return errors.New("it may have nodes, but --state holds no Node: export both, with kubectl get nodepools,nodes")
+		return subject.Fault(errors.New("it may have nodes, but --state holds no Node: export both, with kubectl get nodepools,nodes"))
 	}
 	return nil
 }

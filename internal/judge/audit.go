@@ -28,7 +28,7 @@ func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judg
 	if err != nil {
 		return Result{}, err
 	}
-	subjects := covered(p, only(fleetKinds, state.Objects))
+	subjects := covered(p, fleetKinds.Only(state.Objects))
 	if len(subjects) == 0 {
 		return Result{}, errNothingToJudge
 	}
@@ -36,7 +36,7 @@ func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judg
 	if err != nil {
 		return result, err
 	}
-	result.Source.NotEvaluated = append(result.Source.NotEvaluated, unchecked...)
+	result.noteShortfalls(unchecked)
 	result.Fleet = known
 	result.knowOf(state.Objects)
 	result.describeRules(ctx, whole, auditPoint)
@@ -50,11 +50,10 @@ func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *sn
 	if err := requirePools(known); err != nil {
 		return Result{}, err
 	}
-	r, err := open(ctx, p, auditPoint, known, state.inventory)
+	r, err := open(ctx, p, auditPoint, known, state.inventory, slices.Concat(auditShortfalls(p, known), state.shortOfLookups(p, kindsOf(subjects), known)))
 	if err != nil {
 		return Result{}, err
 	}
-	r.unsubstituted = withVariables(subjects)
 
 	answers := make([]answer, len(subjects))
 	group, ctx := errgroup.WithContext(ctx)
@@ -62,7 +61,7 @@ func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *sn
 	for first := range workers {
 		group.Go(func() (err error) {
 			for i := first; i < len(subjects) && err == nil; i += workers {
-				answers[i], err = r.review(ctx, auditOf(subjects[i]), subjects[i])
+				answers[i], err = r.reviewUnset(ctx, subjects[i], nil, auditOf)
 				judged()
 			}
 			return err
@@ -75,14 +74,13 @@ func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *sn
 	for i, subject := range subjects {
 		r.keep(answers[i], subject)
 	}
-	r.Source.NotEvaluated = slices.Concat(r.Source.NotEvaluated, auditGaps(p, known), state.lookupGaps(p, kindsOf(subjects), known))
 	return r.Result, nil
 }
 
-func auditOf(subject input.Object) *admissionv1.AdmissionRequest {
+func auditOf(subject input.Object) (*admissionv1.AdmissionRequest, error) {
 	request := requestFor(subject)
 	request.Object.Raw = subject.JSON
-	return request
+	return request, nil
 }
 
 // requirePools tells an export that left out the pools from a fleet of orphans.
@@ -101,9 +99,5 @@ func requirePools(state *snapshot.Snapshot) error {
 
 // covered returns the objects of a kind that the pack judges.
 func covered(p *pack.Pack, objects []input.Object) []input.Object {
-	return only(p.Judges(), objects)
-}
-
-func only(kinds input.Kinds, objects []input.Object) []input.Object {
-	return slices.DeleteFunc(slices.Clone(objects), func(object input.Object) bool { return !kinds.Has(object.ID().GroupKind) })
+	return p.Judges().Only(objects)
 }

@@ -1,127 +1,181 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"sync"
 
-	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/yurtgate/yurtgate/internal/judge/change"
-	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/deploy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
-// deployAll judges the requests of some stages in order. Each admitted one updates the state.
-func (w *webhook) deployAll(ctx context.Context, stages [][]change.Edit, deployer authenticationv1.UserInfo) error {
-	for i, stage := range stages {
-		if i > 0 {
-			if err := w.engine.PutRecords(ctx, w.state.RecordsToJudgeBy()); err != nil {
-				return err
-			}
-		}
-		for _, edit := range stage {
-			if err := w.deploy(ctx, edit, deployer); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+// Change is the requests of some units, whose manifests were found valid.
+type Change struct {
+	pack     *pack.Pack
+	rollouts []rollout
+	// read is the account of all that was read.
+	read Result
 }
 
-func (w *webhook) deploy(ctx context.Context, edit change.Edit, deployer authenticationv1.UserInfo) error {
-	// The state may have told a kind's scope since the plan was made.
-	for _, side := range []**input.Object{&edit.Before, &edit.After} {
-		if *side != nil {
-			*side = new(w.scopes.Place(**side))
+type rollout struct {
+	*deploy.Rollout
+	// requests are those that the rules judge or that bear on them, in the order of sending.
+	requests []deploy.Request
+	// policyEdits are the templates and constraints that differ.
+	policyEdits []input.ID
+}
+
+// Change refuses a change in which a unit is broken, and names them all. An unchanged one may be.
+func (m Manifests) Change(change *deploy.Change) (*Change, error) {
+	c := &Change{pack: m.Pack}
+	var faults []error
+	var unchangedPolicy []input.Object
+	for _, unit := range change.Rollouts {
+		chosen, err := m.choose(unit.After, false, func() *deploy.Blamer { return unit.Blamer(true) })
+		switch err = cmp.Or(unit.Err, err); {
+		case err != nil && !unit.IsChanged:
+			chosen.skipped = append(chosen.skipped, input.Skip{Object: input.Object{File: unit.Root}, Reason: "the change does not bear on " + err.Error()})
+		case err != nil && !slices.ContainsFunc(faults, func(other error) bool { return other.Error() == err.Error() }):
+			faults = append(faults, err)
 		}
+		r := rollout{Rollout: unit, requests: inOrder(m.Pack, unit.Requests)}
+		for _, request := range unit.Requests {
+			switch manifest := request.Manifest(); {
+			case request.Verb == deploy.Keep:
+			case pack.Kinds.Has(manifest.ID().GroupKind):
+				r.policyEdits = append(r.policyEdits, manifest.ID())
+			case pack.SettingKinds.Has(manifest.ID().GroupKind):
+				chosen.gaps = append(chosen.gaps, input.Gap{Subject: "the effects of the changed " + manifest.Describe(), Needs: "an audit with that revision as --policy"})
+			}
+		}
+		if !unit.IsChanged {
+			chosen.gaps = nil
+		}
+		c.read.account(unit.Label, chosen.gaps, chosen.skipped)
+		c.rollouts = append(c.rollouts, r)
+		unchangedPolicy = append(unchangedPolicy, slices.DeleteFunc(PolicyKinds.Only(unit.After.Objects), func(object input.Object) bool {
+			// What an edit bears on is accounted for by its effects.
+			return slices.Contains(r.policyEdits, object.ID()) || slices.Contains(r.policyEdits, pack.TemplateOf(object.ID()))
+		})...)
 	}
-	stored, err := w.stored(edit)
+	c.read.account(deploy.Label{}, change.Gaps, change.Skipped)
+	// A cluster knows better than the manifests what is in force.
+	if !m.Pack.IsInstalled() && slices.ContainsFunc(c.rollouts, func(r rollout) bool { return r.IsChanged }) {
+		c.read.Note(unloadedGaps(m.Pack, unchangedPolicy)...)
+	}
+	return c, errors.Join(faults...)
+}
+
+// HasRequests reports whether deploying the change would send any that the rules judge.
+func (c *Change) HasRequests() bool {
+	return slices.ContainsFunc(c.rollouts, func(r rollout) bool { return len(r.requests) > 0 })
+}
+
+func (r rollout) manifests() (manifests []input.Object) {
+	for _, request := range r.requests {
+		manifests = append(manifests, request.Manifest())
+	}
+	return manifests
+}
+
+// ReadState reads what the change will be judged against.
+func (c *Change) ReadState(ctx context.Context, cluster *live.Cluster) (*State, error) {
+	var manifests []input.Object
+	editsPolicy := false
+	for _, r := range c.rollouts {
+		manifests = append(manifests, KindsRead(c.pack).Only(r.manifests())...)
+		editsPolicy = editsPolicy || len(r.policyEdits) > 0
+	}
+	scope := snapshot.Scope{Pods: editsPolicy, OmitNodeImages: c.pack.AllShipped() && !editsPolicy}
+	return readState(ctx, cluster, c.pack, scope, manifests, kindsOf(manifests))
+}
+
+// Judge deploys each unit on its own, over the same state, which may be nil.
+func (c *Change) Judge(ctx context.Context, state *State, deployer authenticationv1.UserInfo) (Result, error) {
+	result := c.read
+	result.Effects = []outcome.Effect{}
+	for i, r := range c.rollouts {
+		// The first is opened even if it has not changed, so that the rules and the state are looked at.
+		if i > 0 && len(r.requests) == 0 && len(r.policyEdits) == 0 {
+			continue
+		}
+		part, err := c.judge(ctx, r, state, deployer)
+		if err != nil && r.Label != (deploy.Label{}) {
+			return result, fmt.Errorf("%w (in root %s)", err, r.Label)
+		} else if err != nil {
+			return result, err
+		}
+		result.add(r.Label, part)
+	}
+	result.describeRules(ctx, c.pack, admissionPoint)
+	return result, ctx.Err()
+}
+
+func (c *Change) judge(ctx context.Context, r rollout, state *State, deployer authenticationv1.UserInfo) (Result, error) {
+	earlier := r.earlier(c.pack)
+	w, err := openWebhook(ctx, c.pack, state, earlier, r.kindsAffected())
 	if err != nil {
-		return err
+		return Result{}, err
 	}
-	step, ok, err := edit.Step(stored)
-	switch {
-	case err != nil:
-		return err
-	case !ok:
-		if step.Manifest.ID().GroupKind == names.PoolGroupKind {
-			w.gap("the deletion of "+describeObject(step.Manifest)+", which the state does not hold", "the state of its cluster, unless it is gone already")
-		}
-		return nil
-	case step.New == nil && w.keeps(step):
-		return nil
-	}
-	// Only the deletion of a pool is sent to Gatekeeper.
-	if id := step.Manifest.ID(); step.New != nil || id.GroupKind == names.PoolGroupKind {
-		if admitted, err := w.admit(ctx, requestOf(step, deployer), step.Manifest); err != nil || !admitted {
-			return err
-		}
-	} else {
-		w.Source.Objects[id.Kind]++
-	}
-	if step.New == nil {
-		w.state.Delete(step.Manifest.ID())
-		w.deleted[step.Manifest.ID()] = true
-		return w.engine.Remove(ctx, *step.Old)
-	}
-	if step.Manifest.ID().GroupKind == names.PoolGroupKind {
-		w.forecast(step)
-	}
-	if err := w.state.Put(*step.New); err != nil {
-		return err
-	}
-	return w.engine.Put(ctx, *step.New)
-}
-
-// stored returns the object that an edit meets, or nil. Of a kind that the state
-// does not speak of, the earlier manifest is the best knowledge.
-func (w *webhook) stored(edit change.Edit) (*input.Object, error) {
-	id := edit.Manifest().ID()
-	if w.guessed || id.Name == "" {
-		return edit.Before, nil
-	}
-	// A stored object with no namespace is cluster-scoped, whatever its manifest says.
-	for _, candidate := range []input.ID{id, {GroupKind: id.GroupKind, Name: id.Name}} {
-		if object, ok := w.state.Get(candidate); ok {
-			return &object, nil
+	// A Namespace that the state does not speak of is as its manifest was.
+	for _, namespace := range (input.Kinds{input.NamespaceKind}).Only(earlier) {
+		if _, isStored := w.state.Get(namespace.ID()); !isStored {
+			if err := w.engine.Put(ctx, namespace); err != nil {
+				return Result{}, err
+			}
 		}
 	}
-	// To take an update for a create would let it past every rule about changes.
-	if manifest := edit.Manifest(); manifest.Doubt == input.NamespaceAssumed && w.mayBeElsewhere(edit) {
-		manifest.Namespace = ""
-		return nil, manifest.Fault(errNoNamespace)
+	blamers := map[bool]func() *deploy.Blamer{
+		true: sync.OnceValue(func() *deploy.Blamer { return r.Blamer(true) }), false: sync.OnceValue(func() *deploy.Blamer { return r.Blamer(false) }),
 	}
-	if w.state.Has(id.GroupKind) && id.GroupKind != names.PodGroupKind {
-		return nil, nil
+	for i, request := range r.requests {
+		if i > 0 && stageOf(request) != stageOf(r.requests[i-1]) {
+			if err := w.engine.PutRecords(ctx, w.state.RecordsToJudgeBy()); err != nil {
+				return Result{}, err
+			}
+		}
+		first := len(w.Findings)
+		if err := w.send(ctx, request, deployer); err != nil {
+			return Result{}, err
+		}
+		for i := range w.Findings[first:] {
+			if f := &w.Findings[first+i]; request.Cause != nil {
+				f.File, f.Line = request.Cause.File, request.Cause.Line
+			} else {
+				blame(f, blamers[request.Before == nil]())
+			}
+		}
 	}
-	return edit.Before, nil
+	if len(r.policyEdits) > 0 {
+		w.foreseePolicy(ctx, c, r, state)
+	}
+	return w.Result, nil
 }
 
-var errNoNamespace = errors.New("it has no namespace, and is not stored in the default one: pass --namespace, or give it one in its manifest or kustomization")
-
-// mayBeElsewhere reports whether an object that the default namespace lacks seems to be deployed all the same.
-func (w *webhook) mayBeElsewhere(edit change.Edit) bool {
-	id := edit.Manifest().ID()
-	return edit.Before != nil && w.state.Has(id.GroupKind) && id.GroupKind != names.PodGroupKind ||
-		slices.ContainsFunc(w.state.Objects(), func(object input.Object) bool {
-			return object.Name == id.Name && object.ID().GroupKind == id.GroupKind && object.Doubt == input.NoDoubt
-		})
+// earlier returns the manifests that stand in for a state.
+func (r rollout) earlier(p *pack.Pack) (objects []input.Object) {
+	for _, object := range KindsRead(p).Only(r.Before.Objects) {
+		if object = withheld(object, nil); object.Name != "" && decodes(object) {
+			objects = append(objects, object)
+		}
+	}
+	return objects
 }
 
-func requestOf(step change.Step, deployer authenticationv1.UserInfo) *admissionv1.AdmissionRequest {
-	request := requestFor(step.Manifest)
-	resource, _ := meta.UnsafeGuessKindToResource(step.Manifest.GVK())
-	request.Resource = metav1.GroupVersionResource(resource)
-	request.Operation, request.UserInfo = step.Operation, deployer
-	if step.Old != nil {
-		request.OldObject.Raw = step.Old.JSON
+func (r rollout) kindsAffected() input.Kinds {
+	kinds := kindsOf(r.manifests())
+	for _, definition := range (input.Kinds{input.DefinitionKind}).Only(r.manifests()) {
+		kind, _ := definition.Defines()
+		kinds = append(kinds, kind)
 	}
-	if step.New != nil {
-		request.Object.Raw = step.New.JSON
-	}
-	return request
+	return kinds
 }

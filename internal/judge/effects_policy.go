@@ -11,20 +11,20 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/deploy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
-	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
-// foreseePolicy notes which stored objects a root's edit of templates and constraints
+// foreseePolicy notes which stored objects a unit's edit of templates and constraints
 // would put in the wrong, by auditing the state under the rules of both revisions.
-func (w *webhook) foreseePolicy(ctx context.Context, plan *Plan, root *rootPlan, state *State) {
+func (w *webhook) foreseePolicy(ctx context.Context, c *Change, own rollout, state *State) {
 	const check = "the effects of the changed templates and constraints"
 	if w.guessed {
 		w.gap(check, "--state or --live")
 		return
 	}
-	old, updated, err := plan.pack.Revised(root.policyEdits,
-		plan.policyOf(root, func(c tree.Change) *tree.Root { return c.Before }), plan.policyOf(root, func(c tree.Change) *tree.Root { return c.After }))
+	old, updated, err := c.pack.Revised(own.policyEdits,
+		c.policyOf(own, func(r *deploy.Rollout) input.Contents { return r.Before }), c.policyOf(own, func(r *deploy.Rollout) input.Contents { return r.After }))
 	var before, after Result
 	if err == nil && updated != nil {
 		after, err = w.auditStored(ctx, updated, state)
@@ -64,16 +64,16 @@ func (w *webhook) foreseePolicy(ctx context.Context, plan *Plan, root *rootPlan,
 }
 
 // policyOf returns the templates and constraints of one revision. A template and its constraints
-// may lie in different roots, as Flux's stages do, so a root's own are laid over those of the others.
-func (plan *Plan) policyOf(own *rootPlan, side func(tree.Change) *tree.Root) (objects []input.Object) {
-	for _, root := range plan.roots {
-		for _, object := range only(pack.Kinds, side(root.Change).Objects) {
+// may lie in different units, as Flux's stages do, so a unit's own are laid over those of the others.
+func (c *Change) policyOf(own rollout, side func(*deploy.Rollout) input.Contents) (objects []input.Object) {
+	for _, r := range c.rollouts {
+		for _, object := range pack.Kinds.Only(side(r.Rollout).Objects) {
 			if !slices.Contains(own.policyEdits, object.ID()) {
 				objects = append(objects, object)
 			}
 		}
 	}
-	return append(objects, only(pack.Kinds, side(own.Change).Objects)...)
+	return append(objects, pack.Kinds.Only(side(own.Rollout).Objects)...)
 }
 
 // auditStored audits the state, as the admitted part of the change has left it, by other rules than those in force.

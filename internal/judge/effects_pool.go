@@ -1,42 +1,35 @@
 package judge
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
+	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 
-	"github.com/yurtgate/yurtgate/internal/judge/change"
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/internal/source/gitops"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-// keeps reports whether the deployer leaves an object in the cluster when its manifest goes, and says so as an effect.
-func (w *webhook) keeps(step change.Step) bool {
-	key := cmp.Or(gitops.KeptBy(*step.Old), gitops.KeptBy(step.Manifest))
-	if key == "" {
-		return false
-	}
-	summary := "stays in the cluster though it leaves Git, because of " + key
+// noteKept says as an effect that the deployer leaves an object in the cluster.
+func (w *webhook) noteKept(object input.Object, summary string) {
+	request := &admissionv1.AdmissionRequest{}
+	request.OldObject.Raw = object.JSON
 	w.Effects = append(w.Effects, outcome.Effect{
-		Kind: step.Old.Kind, Namespace: step.Old.Namespace, Name: step.Old.Name, Pool: w.poolOf(requestOf(step, authenticationv1.UserInfo{}), *step.Old),
-		Summary: summary, Message: fmt.Sprintf("%s %s.", step.Old.ID(), summary), Details: outcome.EffectDetails{Change: "keep"},
+		Kind: object.Kind, Namespace: object.Namespace, Name: object.Name, Pool: w.poolOf(request, object),
+		Summary: summary, Message: fmt.Sprintf("%s %s.", object.ID(), summary), Details: outcome.EffectDetails{Change: "keep"},
 	})
-	return true
 }
 
-// forecast notes what an admitted write of a pool does to its nodes.
-func (w *webhook) forecast(step change.Step) {
-	pool := step.Manifest.Name
+// forecast notes what an admitted write of a pool does to its nodes. old is nil for a new pool.
+func (w *webhook) forecast(old *input.Object, updated input.Object) {
+	pool := updated.Name
 	unknown := func(needs string) { w.gap("the effects of NodePool "+pool+" on its nodes", needs) }
-	before, errBefore := attributesOf(step.Old)
-	after, errAfter := attributesOf(step.New)
+	before, errBefore := attributesOf(old)
+	after, errAfter := attributesOf(&updated)
 	switch {
 	case errBefore != nil || errAfter != nil:
 		unknown("labels, annotations and taints of the right shape")
@@ -45,7 +38,7 @@ func (w *webhook) forecast(step change.Step) {
 		return
 	case w.guessed || !w.state.Has(names.NodeGroupKind):
 		// A new pool has no nodes, orphans aside.
-		if step.Old != nil {
+		if old != nil {
 			unknown("the Nodes, from --state or --live")
 		}
 		return
@@ -65,9 +58,7 @@ func (w *webhook) forecast(step change.Step) {
 			unknown(fmt.Sprintf("a repair of Node %s: %v", member.Name, err))
 		}
 		for _, shift := range shifts {
-			if effect := effectOf(shift, member.Name, pool); !w.unsubstituted[step.Manifest.ID()] || !gitops.MentionsVariable(effect.Message) || shift.Evicts && shift.From == nil {
-				w.Effects = append(w.Effects, effect)
-			}
+			w.Effects = append(w.Effects, effectOf(shift, member.Name, pool))
 		}
 	}
 }

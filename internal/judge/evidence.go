@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
@@ -49,25 +48,21 @@ func (r *reviewer) keep(a answer, subject input.Object) {
 	r.sight(subjectOf(subject), outcome.Sighting{Rules: r.lastRules})
 }
 
-// namespaces begins the check of a gap in what is known of an object's namespace.
-const namespaces = "objects in "
-
 // namespaceGaps names the rules whose verdict on an object would take more knowledge of its namespace.
 func (r *reviewer) namespaceGaps(a answer, subject input.Object) (gaps []outcome.Gap) {
+	undecided := func(c *pack.Constraint, check, needs string) {
+		gaps = append(gaps, outcome.Gap{Rule: c.GetName(), Check: check, Needs: needs})
+		r.undecided[keyOf(c)] = cmp.Or(r.undecided[keyOf(c)], needs)
+	}
 	for _, c := range a.Undecided {
-		gaps = append(gaps, outcome.Gap{
-			Rule: c.GetName(), Check: namespaces + "the namespace " + subject.Namespace, Needs: "that Namespace, among the manifests or in the state",
-		})
+		undecided(c, "objects in the namespace "+subject.Namespace, "that Namespace, among the manifests or in the state")
 	}
 	if subject.Doubt != input.ScopeUnknown {
 		return gaps
 	}
 	for _, c := range r.pack.Constraints {
 		if c.MatchesByNamespace() && c.Covers(subject.ID().GroupKind) {
-			gaps = append(gaps, outcome.Gap{
-				Rule: c.GetName(), Check: namespaces + "no stated namespace, of the kind " + subject.Kind,
-				Needs: "the CustomResourceDefinition of that kind, or a namespace in each manifest",
-			})
+			undecided(c, "objects in no stated namespace, of the kind "+subject.Kind, "the CustomResourceDefinition of that kind, or a namespace in each manifest")
 		}
 	}
 	return gaps
@@ -120,15 +115,8 @@ func (r *Result) describeRules(ctx context.Context, p *pack.Pack, point string) 
 }
 
 func (r *Result) statusOf(ctx context.Context, c *pack.Constraint, point string) (outcome.RuleStatus, string) {
-	matched, wasRun := r.matched[keyOf(c)]
+	matched := r.matched[keyOf(c)]
 	hasFindings := slices.ContainsFunc(r.Findings, func(f outcome.Finding) bool { return f.RuleKey() == keyOf(c) })
-	gap := slices.IndexFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool { return gap.Rule == c.GetName() })
-	lacksLookups := c.Template.ReadsOtherObjects() && slices.ContainsFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool {
-		return gap.Rule == c.GetName() && strings.HasPrefix(gap.Check, lookups)
-	})
-	undecided := slices.IndexFunc(r.Source.NotEvaluated, func(gap outcome.Gap) bool {
-		return gap.Rule == c.GetName() && strings.HasPrefix(gap.Check, namespaces)
-	})
 	switch {
 	case c.IsLifted():
 		return outcome.Lifted, "break-glass has switched it off"
@@ -138,10 +126,10 @@ func (r *Result) statusOf(ctx context.Context, c *pack.Constraint, point string)
 		return outcome.NotEvaluated, "it is scoped to other enforcement points than " + point
 	case point == auditPoint && !hasFindings && engine.NeedsARequest(ctx, c):
 		return outcome.AdmissionOnly, "it judges requests, which an audit does not have"
-	case gap >= 0 && (!wasRun || lacksLookups):
-		return outcome.NotEvaluated, "it needs " + r.Source.NotEvaluated[gap].Needs
-	case matched == 0 && undecided >= 0:
-		return outcome.NotEvaluated, "it needs " + r.Source.NotEvaluated[undecided].Needs
+	case r.lacking[keyOf(c)] != "":
+		return outcome.NotEvaluated, "it needs " + r.lacking[keyOf(c)]
+	case matched == 0 && r.undecided[keyOf(c)] != "":
+		return outcome.NotEvaluated, "it needs " + r.undecided[keyOf(c)]
 	case matched == 0 && !hasFindings:
 		return outcome.NothingMatched, "no object fits its match"
 	}

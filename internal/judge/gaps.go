@@ -10,48 +10,70 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 )
 
-// gaps names the checks that come to nothing without some data. check picks that of one rule.
-func gaps(p *pack.Pack, needs string, check func(policy.Needs) string) (found []outcome.Gap) {
-	for _, constraint := range p.Constraints {
-		if text := check(constraint.Template.Needs); text != "" {
-			found = append(found, outcome.Gap{Rule: constraint.GetName(), Check: text, Needs: needs})
+// shortfall is data that a rule is short of.
+type shortfall struct {
+	rule         *pack.Constraint
+	check, needs string
+	// stops is true if the rule would take the missing data for none, and so is not run.
+	stops bool
+}
+
+func (r *Result) noteShortfalls(shortfalls []shortfall) {
+	for _, s := range shortfalls {
+		if s.check != "" {
+			r.Source.NotEvaluated = append(r.Source.NotEvaluated, outcome.Gap{Rule: s.rule.GetName(), Check: s.check, Needs: s.needs})
+		}
+		if s.stops {
+			r.lacking[keyOf(s.rule)] = s.needs
+		}
+	}
+}
+
+// shortOf names the checks that come to nothing without some data. check picks that of one rule.
+func shortOf(p *pack.Pack, needs string, check func(policy.Needs) string) (found []shortfall) {
+	for _, c := range p.Constraints {
+		if text := check(c.Template.Needs); text != "" {
+			found = append(found, shortfall{rule: c, check: text, needs: needs})
 		}
 	}
 	return found
 }
 
-func auditGaps(p *pack.Pack, state *snapshot.Snapshot) []outcome.Gap {
-	var found []outcome.Gap
+func auditShortfalls(p *pack.Pack, state *snapshot.Snapshot) (found []shortfall) {
 	if !state.Has(names.RecordGroupKind) {
-		found = append(found, gaps(p, "NodePoolMembership records", func(n policy.Needs) string { return n.Records })...)
+		found = append(found, shortOf(p, "NodePoolMembership records", func(n policy.Needs) string { return n.Records })...)
 	}
 	if !state.KnowsYurthub() {
-		found = append(found, gaps(p, "yurthub's pods", func(n policy.Needs) string { return n.Pods })...)
+		found = append(found, shortOf(p, "yurthub's pods", func(n policy.Needs) string { return n.Pods })...)
 	}
-	return append(found, memberGaps(p, state)...)
+	return append(found, shortOfMembers(p, state)...)
 }
 
-func memberGaps(p *pack.Pack, state *snapshot.Snapshot) []outcome.Gap {
+func shortOfMembers(p *pack.Pack, state *snapshot.Snapshot) []shortfall {
 	if slices.ContainsFunc(state.Pools(), func(pool string) bool { return !state.KnowsMembers(pool) }) {
-		return gaps(p, "Nodes", func(n policy.Needs) string { return n.Members })
+		return shortOf(p, "Nodes", func(n policy.Needs) string { return n.Members })
 	}
 	return nil
 }
 
-// withoutState drops the rules that would take an unknown state for an empty one, and names what goes unchecked.
-func withoutState(p *pack.Pack) (*pack.Pack, []outcome.Gap) {
-	return p.Without(func(c *pack.Constraint) bool { return c.Template.Needs.OnlyWithState }),
-		gaps(p, "--state or --live", func(n policy.Needs) string { return n.State })
+// shortOfState stops the rules that would take an unknown state for an empty one.
+func shortOfState(p *pack.Pack) (found []shortfall) {
+	for _, c := range p.Constraints {
+		if needs := c.Template.Needs; needs.State != "" || needs.OnlyWithState {
+			found = append(found, shortfall{rule: c, check: needs.State, needs: "--state or --live", stops: needs.OnlyWithState})
+		}
+	}
+	return found
 }
 
 // forPoolsAndNodes drops the constraints that match neither, and names what goes
 // unchecked by an audit that reads no other kinds.
-func forPoolsAndNodes(p *pack.Pack) (*pack.Pack, []outcome.Gap) {
-	var found []outcome.Gap
+func forPoolsAndNodes(p *pack.Pack) (_ *pack.Pack, found []shortfall) {
+	isIdle := func(c *pack.Constraint) bool { return !slices.ContainsFunc(fleetKinds, c.Covers) }
 	for _, c := range p.Constraints {
 		if !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) {
-			found = append(found, outcome.Gap{Rule: c.GetName(), Check: "objects other than Nodes and NodePools", Needs: "an export of them, with -f"})
+			found = append(found, shortfall{rule: c, check: "objects other than Nodes and NodePools", needs: "an export of them, with -f", stops: isIdle(c)})
 		}
 	}
-	return p.Without(func(c *pack.Constraint) bool { return !c.Covers(names.NodeGroupKind) && !c.Covers(names.PoolGroupKind) }), found
+	return p.Without(isIdle), found
 }

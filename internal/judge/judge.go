@@ -5,6 +5,7 @@ package judge
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -16,9 +17,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/source/gitops"
+	"github.com/yurtgate/yurtgate/internal/source/deploy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
-	"github.com/yurtgate/yurtgate/internal/source/tree"
 )
 
 // Result is the outcome for one source.
@@ -32,15 +32,28 @@ type Result struct {
 
 	// matched counts what each rule looked at. It lacks those that were not run.
 	matched map[outcome.RuleKey]int
+	// lacking and undecided say what a rule needs that could not be run, or not on every object.
+	lacking, undecided map[outcome.RuleKey]string
+}
+
+func newResult() Result {
+	return Result{
+		Source:  outcome.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}},
+		matched: map[outcome.RuleKey]int{}, lacking: map[outcome.RuleKey]string{}, undecided: map[outcome.RuleKey]string{},
+	}
 }
 
 const auditPoint, admissionPoint = engine.Audit, engine.Admission
 
-// add takes in the result of one root.
-func (r *Result) add(root string, part Result) {
+// add takes in the result of one unit.
+func (r *Result) add(unit deploy.Label, part Result) {
+	root := unit.Root
 	if r.Source.Objects == nil {
-		r.Source.Time, r.Source.Objects, r.matched = part.Source.Time, map[string]int{}, map[outcome.RuleKey]int{}
+		empty := newResult()
+		r.Source.Time, r.Source.Objects, r.matched, r.lacking, r.undecided = part.Source.Time, empty.Source.Objects, empty.matched, empty.lacking, empty.undecided
 	}
+	maps.Copy(r.lacking, part.lacking)
+	maps.Copy(r.undecided, part.undecided)
 	for rule, count := range part.matched {
 		r.matched[rule] += count
 	}
@@ -50,7 +63,7 @@ func (r *Result) add(root string, part Result) {
 		}
 	}
 	for _, finding := range part.Source.Evidence.Exempted {
-		finding.Root = root
+		finding.Root, finding.Unit = root, unit.Owner
 		r.Source.Evidence.Exempted = append(r.Source.Evidence.Exempted, finding)
 	}
 	for kind, count := range part.Source.Objects {
@@ -63,7 +76,7 @@ func (r *Result) add(root string, part Result) {
 	r.Source.Pools = append(r.Source.Pools, part.Source.Pools...)
 	r.Source.NotEvaluated = append(r.Source.NotEvaluated, part.Source.NotEvaluated...)
 	for _, finding := range part.Findings {
-		if finding.Root = root; root != "" {
+		if finding.Root, finding.Unit = root, unit.Owner; unit != (deploy.Label{}) {
 			// The deployer would undo it.
 			finding.Command = ""
 		}
@@ -89,13 +102,16 @@ type reviewer struct {
 	Result
 	pack   *pack.Pack
 	engine *engine.Engine
-	// unsubstituted holds the manifests that still have a variable.
-	unsubstituted map[input.ID]bool
 	// lastRules are those that looked at the last object. Most objects share them.
 	lastRules []outcome.RuleKey
 }
 
-func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot, inventory []input.Object) (*reviewer, error) {
+// open leaves out the rules that lack their data, and names them.
+func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot, inventory []input.Object, lacks []shortfall) (*reviewer, error) {
+	result := newResult()
+	result.Source.Pools = state.Pools()
+	result.noteShortfalls(lacks)
+	p = p.Without(func(c *pack.Constraint) bool { return result.lacking[keyOf(c)] != "" })
 	e, err := engine.New(ctx, p, point)
 	if err != nil {
 		return nil, err
@@ -105,23 +121,11 @@ func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snaps
 			return nil, err
 		}
 	}
-	r := &reviewer{pack: p, engine: e}
-	r.Source = outcome.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}, Pools: state.Pools()}
-	r.matched = map[outcome.RuleKey]int{}
+	r := &reviewer{Result: result, pack: p, engine: e}
 	for _, constraint := range p.Constraints {
 		r.matched[keyOf(constraint)] = 0
 	}
 	return r, e.PutRecords(ctx, state.RecordsToJudgeBy())
-}
-
-func withVariables(manifests []input.Object) map[input.ID]bool {
-	found := map[input.ID]bool{}
-	for _, manifest := range manifests {
-		if len(gitops.Variables(manifest)) > 0 {
-			found[manifest.ID()] = true
-		}
-	}
-	return found
 }
 
 // answer is the engine's verdict on a request, and its violations as findings.
@@ -137,11 +141,6 @@ func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionReq
 		return a, subject.Fault(err)
 	}
 	for _, violation := range a.Violations {
-		// What a rule says of a variable is no verdict on the value that Flux will put there.
-		if gitops.MentionsVariable(violation.Message, string(violation.Details)) && r.unsubstituted[subject.ID()] {
-			a.gaps = append(a.gaps, outcome.Gap{Rule: violation.Constraint.GetName(), Check: "a variable in " + subject.ID().String(), Needs: "it substituted"})
-			continue
-		}
 		finding := outcome.Finding{
 			Rule:       violation.Constraint.GetName(),
 			RuleKind:   violation.Constraint.GetKind(),
@@ -186,14 +185,8 @@ func requestFor(object input.Object) *admissionv1.AdmissionRequest {
 	return &admissionv1.AdmissionRequest{Kind: metav1.GroupVersionKind(object.GVK()), Name: object.Name, Namespace: object.Namespace}
 }
 
-// blame moves each finding to the line that a person would edit.
-func blame(findings []outcome.Finding, newBlamer func() *tree.Blamer) {
-	if len(findings) == 0 {
-		return
-	}
-	blamer := newBlamer()
-	for i, f := range findings {
-		place := blamer.Blame(f.Name, tree.Place{File: f.File, Line: f.Line}, f.Message)
-		findings[i].File, findings[i].Line = place.File, place.Line
-	}
+// blame moves a finding to the line that a person would edit.
+func blame(f *outcome.Finding, blamer *deploy.Blamer) {
+	place := blamer.Blame(input.Object{Name: f.Name, File: f.File, Line: f.Line}, f.Message)
+	f.File, f.Line = place.File, place.Line
 }

@@ -23,12 +23,12 @@ import (
 type Requests struct {
 	requests []*admissionv1.AdmissionRequest
 	subjects []input.Object
-	scopes   *input.Scopes
+	scopes   input.Scopes
 }
 
-// Requests decodes AdmissionReviews, and refuses any other object.
-func (in *Intake) Requests(reviews []input.Object) (r Requests, err error) {
-	r.scopes = &in.Scopes
+// NewRequests decodes AdmissionReviews, and refuses any other object.
+func NewRequests(reviews []input.Object, scopes input.Scopes) (r Requests, err error) {
+	r.scopes = scopes
 	for _, review := range reviews {
 		request, subject, err := decodeReview(review)
 		if err != nil {
@@ -59,7 +59,7 @@ func (r Requests) Judge(ctx context.Context, p *pack.Pack, state *State) (Result
 	for i, request := range r.requests {
 		subject := r.scopes.Place(r.subjects[i])
 		complete(request, subject)
-		if _, err := w.admit(ctx, request, subject); err != nil {
+		if err := w.admit(ctx, request, subject); err != nil {
 			return Result{}, err
 		}
 	}

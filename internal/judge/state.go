@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy"
@@ -21,6 +20,7 @@ import (
 
 var (
 	fleetKinds  = input.Kinds{names.NodeGroupKind, names.PoolGroupKind}
+	poolKinds   = input.Kinds{names.PoolGroupKind}
 	recordKinds = input.Kinds{names.NodeGroupKind, names.PoolGroupKind, names.RecordGroupKind}
 )
 
@@ -29,6 +29,8 @@ type State struct {
 	input.Contents
 
 	isLive bool
+	// exported holds the kinds that the files have a list of, however empty.
+	exported []schema.GroupKind
 	// inventory holds what only users' templates look up, in the API versions that they ask for.
 	inventory []input.Object
 	// synced holds the kinds that were listed for them, with the fault of any that could not be.
@@ -37,15 +39,9 @@ type State struct {
 
 // StateOf takes exports for a cluster's state. Only a cluster-scoped kind is known in full from one list of it.
 func StateOf(exports input.Contents) *State {
-	exports.Listed = slices.DeleteFunc(slices.Clone(exports.Listed), func(kind schema.GroupKind) bool { return !recordKinds.Has(kind) })
-	return &State{Contents: exports}
-}
-
-// State is StateOf, for a run that also places manifests: the exports tell which kinds have namespaces.
-func (in *Intake) State(exports input.Contents) *State {
-	in.Scopes.Learn(exports.Objects, true)
-	exports.Objects = in.Scopes.PlaceAll(exports.Objects)
-	return StateOf(exports)
+	s := &State{Contents: exports, exported: exports.Listed}
+	s.Listed = slices.DeleteFunc(slices.Clone(exports.Listed), func(kind schema.GroupKind) bool { return !recordKinds.Has(kind) })
+	return s
 }
 
 // readState reads a cluster's fleet, the stored objects behind some manifests, and what the templates that judge some kinds look up.
@@ -87,7 +83,7 @@ func (s *State) snapshot(p *pack.Pack, more ...input.Object) (*snapshot.Snapshot
 	if s.isLive {
 		return snapshot.New(p.PoolLabel, slices.Concat(s.Objects, more), s.Listed...)
 	}
-	return s.snapshotOf(kindsRead(p), readsYurthub(p), p.PoolLabel, more)
+	return s.snapshotOf(KindsRead(p), readsYurthub(p), p.PoolLabel, more)
 }
 
 // Fleet holds the objects that records are computed from.
@@ -106,30 +102,32 @@ func (s *State) snapshotOf(kinds input.Kinds, withYurthub bool, poolLabel string
 	return snapshot.New(poolLabel, slices.Concat(objects, more), s.Listed...)
 }
 
-// lookups begins the check of a gap in what a template looks up.
-const lookups = "look-ups"
-
-// lookupGaps names the constraints on some kinds whose templates would find data.inventory short of what the cluster has.
-func (s *State) lookupGaps(p *pack.Pack, judged input.Kinds, known *snapshot.Snapshot) (found []outcome.Gap) {
+// shortOfLookups names the constraints on some kinds whose templates would find data.inventory short of what the cluster has.
+func (s *State) shortOfLookups(p *pack.Pack, judged input.Kinds, known *snapshot.Snapshot) (found []shortfall) {
+	const annotation = "the annotation " + policy.SyncDataAnnotation + " on its template"
 	for _, c := range lookingUp(p, judged) {
 		requirements, undeclared := c.Template.Requires()
-		if undeclared && (s == nil || s.isLive) {
-			needs := "the annotation " + policy.SyncDataAnnotation + " on its template, or an export of what it reads"
-			found = append(found, outcome.Gap{Rule: c.GetName(), Check: lookups + " in data.inventory", Needs: needs})
-		}
-		if undeclared && s != nil && !s.isLive {
-			// Nothing tells whether the files hold all that it reads. Naming the kinds lets a baseline see when they change.
-			kinds := kindsOf(known.Objects())
-			held := make([]string, len(kinds))
-			for i, kind := range kinds {
-				held[i] = kind.Kind
-			}
-			check := "its look-ups of other kinds than " + strings.Join(slices.Sorted(slices.Values(held)), ", ")
-			found = append(found, outcome.Gap{Rule: c.GetName(), Check: check, Needs: "the annotation " + policy.SyncDataAnnotation + " on its template"})
-		}
 		for _, requirement := range requirements {
 			if needs := s.lacks(requirement, known); needs != "" {
-				found = append(found, outcome.Gap{Rule: c.GetName(), Check: lookups + " of " + requirement[0].Kind + " in data.inventory", Needs: needs})
+				found = append(found, shortfall{c, "look-ups of " + requirement[0].Kind + " in data.inventory", needs, true})
+			}
+		}
+		if !undeclared {
+			continue
+		}
+		if s == nil || s.isLive {
+			found = append(found, shortfall{c, "look-ups in data.inventory", annotation + ", or an export of what it reads", true})
+			continue
+		}
+		// Nothing tells whether the files hold all that it reads. Naming the kinds lets a baseline see when they change.
+		var held []string
+		for _, kind := range kindsOf(known.Objects()) {
+			held = append(held, kind.Kind)
+		}
+		found = append(found, shortfall{rule: c, check: "its look-ups of other kinds than " + strings.Join(slices.Sorted(slices.Values(held)), ", "), needs: annotation})
+		for _, kind := range c.Template.LookedUpKinds() {
+			if !slices.Contains(held, kind) && !slices.ContainsFunc(s.exported, func(listed schema.GroupKind) bool { return listed.Kind == kind }) {
+				found = append(found, shortfall{c, "look-ups of " + kind + " in data.inventory", "an export of them", true})
 			}
 		}
 	}
@@ -154,10 +152,12 @@ func (s *State) lacks(requirement pack.Requirement, known *snapshot.Snapshot) st
 		}
 		return ""
 	}
-	for _, object := range known.Objects() {
-		if slices.Contains(requirement, object.GVK()) {
-			return ""
-		}
+	isListed := func(kind schema.GroupVersionKind) bool { return slices.Contains(s.exported, kind.GroupKind()) }
+	isOfKind := func(object input.Object) bool { return object.ID().GroupKind == requirement[0].GroupKind() }
+	objects := known.Objects()
+	if slices.ContainsFunc(objects, func(object input.Object) bool { return slices.Contains(requirement, object.GVK()) }) ||
+		slices.ContainsFunc(requirement, isListed) && !slices.ContainsFunc(objects, isOfKind) {
+		return ""
 	}
 	versions := make([]string, len(requirement))
 	for i, kind := range requirement {

@@ -12,14 +12,11 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-// policyKinds are all of Gatekeeper's that bear on a verdict.
-var policyKinds = slices.Concat(pack.Kinds, pack.SettingKinds)
-
-// noteUnloaded names the policy that lies among the manifests and is not the pack's. gator would apply it.
-func (in *Intake) noteUnloaded(p *pack.Pack, manifests []input.Object) {
-	candidates := only(policyKinds, manifests)
+// unloadedGaps names the policy that lies among the manifests and is not the pack's. gator would apply it.
+func unloadedGaps(p *pack.Pack, manifests []input.Object) []input.Gap {
+	candidates := PolicyKinds.Only(manifests)
 	if len(candidates) == 0 {
-		return
+		return nil
 	}
 	loaded := p.Origins()
 	unloaded := slices.DeleteFunc(candidates, func(object input.Object) bool {
@@ -27,9 +24,10 @@ func (in *Intake) noteUnloaded(p *pack.Pack, manifests []input.Object) {
 			return other.ID() == object.ID() && reflect.DeepEqual(specOf(other), specOf(object))
 		})
 	})
-	if len(unloaded) > 0 {
-		in.Gap("the policy among the manifests: "+describeSome(unloaded), "to be passed with --policy")
+	if len(unloaded) == 0 {
+		return nil
 	}
+	return []input.Gap{{Subject: "the policy among the manifests: " + describeSome(unloaded), Needs: "to be passed with --policy"}}
 }
 
 func specOf(object input.Object) any {
@@ -56,7 +54,7 @@ func unappliedGaps(p *pack.Pack) (gaps []outcome.Gap) {
 
 func describeSome(objects []input.Object) string {
 	if len(objects) == 1 {
-		return describeObject(objects[0])
+		return objects[0].Describe()
 	}
-	return fmt.Sprintf("%s and its like (%d in all)", describeObject(objects[0]), len(objects))
+	return fmt.Sprintf("%s and its like (%d in all)", objects[0].Describe(), len(objects))
 }

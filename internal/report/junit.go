@@ -81,7 +81,7 @@ func junitFinding(f outcome.Finding, wayOut string) junit.Testcase {
 	testcase.Failure = &junit.Result{
 		Type:    Printable(string(f.Action)),
 		Message: Printable(f.Message),
-		Data:    outcome.JoinPresent("\n", Printable(f.Place()), Printable(f.Message), labelled("Way out:", Printable(wayOut)), labelled("Command:", Printable(f.Command))),
+		Data:    outcome.JoinPresent("\n", Printable(f.Place()), Printable(f.Explanation()), labelled("Way out:", Printable(wayOut)), labelled("Command:", Printable(f.Command))),
 	}
 	return testcase
 }

@@ -24,7 +24,7 @@ var markdownEscapes = strings.NewReplacer(
 )
 
 func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
-	o := newOverview(r)
+	o := newBriefOverview(r)
 	head := fmt.Sprintf("## yurtgate %s\n\n**%s**\n", markdownText(r.Summary.Command), o.Headline())
 	if line := o.BaselineLine(); line != "" {
 		head += "\n" + line + "\n"
@@ -47,7 +47,7 @@ func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
 func markdownFindings(r *outcome.Report, budget int) string {
 	var fresh, known [][]string
 	for _, f := range r.Findings {
-		row := []string{outcome.JoinPresent(", ", string(f.Action), string(f.Status)), r.RuleID(f.RuleKey()), f.Object(), f.Message, f.Place()}
+		row := []string{outcome.JoinPresent(", ", string(f.Action), string(f.Status)), r.RuleID(f.RuleKey()), f.Object(), f.Explanation(), f.Place()}
 		if f.Status == outcome.Known {
 			known = append(known, row)
 		} else {

@@ -19,6 +19,8 @@ type overview struct {
 	// Lifted and NotChecked are the rules whose silence means nothing, and Narrowed those that match less than their kinds.
 	Lifted, NotChecked, Narrowed []note
 	Exemptions                   []note
+
+	isBrief bool
 }
 
 // group is the findings of one rule under one action; clusters may enforce a rule differently.
@@ -33,8 +35,17 @@ type note struct {
 	Subject, Text string
 }
 
+// newBriefOverview leaves out of a check the rules that have nothing to do with its change.
+func newBriefOverview(r *outcome.Report) overview {
+	return overviewOf(r, r.Summary.Command == "check")
+}
+
 func newOverview(r *outcome.Report) overview {
-	o := overview{Report: r, ByAction: map[policy.Action]int{}}
+	return overviewOf(r, false)
+}
+
+func overviewOf(r *outcome.Report, isBrief bool) overview {
+	o := overview{Report: r, ByAction: map[policy.Action]int{}, isBrief: isBrief}
 	type groupKey struct {
 		rule   outcome.RuleKey
 		action policy.Action
@@ -93,6 +104,10 @@ func (o *overview) addEvidence(source outcome.Source) {
 	var reasons []string
 	alike := map[string][]string{}
 	for _, rule := range source.Rules {
+		hasGap := slices.ContainsFunc(source.NotEvaluated, func(gap outcome.Gap) bool { return gap.Rule == rule.Name })
+		if o.isBrief && rule.Matched == 0 && rule.Status != outcome.Lifted && !hasGap {
+			continue
+		}
 		id := o.RuleID(rule.Key())
 		switch reason := uncheckedText(rule); {
 		case rule.Status == outcome.Lifted:

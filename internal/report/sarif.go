@@ -105,7 +105,7 @@ func sarifInvocation(r *outcome.Report, leftOut int) *sarif.Invocation {
 
 func sarifResult(f outcome.Finding) *sarif.Result {
 	result := sarif.NewResult().WithLevel(sarifLevels[outcome.Rank(f.Action)]).
-		WithMessage(sarifMessage(outcome.JoinPresent(" ", f.Message, labelled("Way out:", f.WayOut), labelled("Command:", f.Command), labelled("Root:", f.Root))))
+		WithMessage(sarifMessage(outcome.JoinPresent(" ", f.Explanation(), labelled("Way out:", f.WayOut), labelled("Command:", f.Command), labelled("Root:", f.Root))))
 	if state, ok := sarifStates[f.Status]; ok {
 		result.BaselineState = &state
 	}

@@ -27,7 +27,7 @@ type table struct {
 }
 
 func writeTable(w io.Writer, r *outcome.Report, options Options) error {
-	t, o := table{out: bufio.NewWriter(w), color: options.Color}, newOverview(r)
+	t, o := table{out: bufio.NewWriter(w), color: options.Color}, newBriefOverview(r)
 	t.notes("LIFTED RULES", red, o.Lifted)
 	for _, group := range o.Groups {
 		t.group(group)
@@ -73,7 +73,7 @@ func (t table) group(g group) {
 			t.paint(faint, f.Place()),
 			t.paint(map[outcome.Status]string{outcome.New: red, outcome.Known: faint}[f.Status], string(f.Status)),
 		))
-		fmt.Fprintln(t.out, "    "+t.paint("", f.Message))
+		fmt.Fprintln(t.out, "    "+t.paint("", f.Explanation()))
 		if g.WayOut == "" {
 			t.wayOut("    ", f.WayOut, f)
 		}

@@ -38,9 +38,11 @@ func (f Finding) Subject() Subject {
 	return Subject{id.group, id.kind, id.namespace, id.name}
 }
 
-// Is reports whether this is a baseline's finding again. A baseline of the first release has no roots and no rule kinds.
+// Is reports whether this is a baseline's finding again. A baseline of 0.1.0 has no roots and no rule kinds.
+// One of 0.2.0 has no units, and may have taken another folder for the root of the same file.
 func (f Finding) Is(old Finding) bool {
-	return f.identity() == old.identity() && f.RuleKey().fits(old.RuleKey()) && (old.Root == f.Root || old.Root == "")
+	isSameRoot := old.Root == f.Root || old.Root == "" || old.Unit == "" && f.Unit != "" && old.File == f.File && holds(f.Root, old.Root)
+	return f.identity() == old.identity() && f.RuleKey().fits(old.RuleKey()) && isSameRoot && (old.Unit == f.Unit || old.Unit == "" || f.Unit == "")
 }
 
 // ledger is some findings, each of which can be taken once.

@@ -22,7 +22,18 @@ func (f Finding) Place() string {
 	if f.Root != "" {
 		file += " in root " + f.Root
 	}
+	if f.Unit != "" {
+		file += " (" + f.Unit + ")"
+	}
 	return JoinPresent(", ", f.Cluster, file)
+}
+
+// Explanation is the finding's message, and why its request would be sent.
+func (f Finding) Explanation() string {
+	if f.Because == "" {
+		return f.Message
+	}
+	return f.Message + " It would be deleted because " + f.Because + "."
 }
 
 // Name is the source's cluster, or else its inputs.

@@ -75,6 +75,7 @@ func compareFindings(a, b Finding) int {
 		cmp.Compare(a.APIVersion, b.APIVersion),
 		cmp.Compare(a.Pool, b.Pool),
 		cmp.Compare(a.Root, b.Root),
+		cmp.Compare(a.Unit, b.Unit),
 		cmp.Compare(a.File, b.File),
 		cmp.Compare(a.Line, b.Line),
 		bytes.Compare(a.Details, b.Details),

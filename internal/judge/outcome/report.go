@@ -73,7 +73,7 @@ type Source struct {
 	Rules  []Rule   `json:"rules"`
 	// NotEvaluated names the checks that the input held no data for.
 	NotEvaluated []Gap `json:"notEvaluated,omitempty"`
-	// Roots names the kustomizations and charts that were built.
+	// Roots names the folders that were built.
 	Roots   []string  `json:"roots,omitempty"`
 	Skipped []Skipped `json:"skipped,omitempty"`
 	// Evidence is for Compare, and too large to store.
@@ -122,9 +122,12 @@ type Finding struct {
 	// WayOut says how to clear this finding. Command does so, where one is safe and the object is a stored one.
 	WayOut  string `json:"wayOut,omitempty"`
 	Command string `json:"command,omitempty"`
-	// Root is the kustomization or chart that the object was built by.
-	Root   string `json:"root,omitempty"`
-	Status Status `json:"status,omitempty"`
+	// Root is the folder that the object was built from, and Unit the Flux or Argo CD object that deploys it.
+	Root string `json:"root,omitempty"`
+	Unit string `json:"unit,omitempty"`
+	// Because says why a deployer would delete the object, where that is not plain from the change.
+	Because string `json:"because,omitempty"`
+	Status  Status `json:"status,omitempty"`
 	// Reason says why a finding of the baseline is fixed or unchecked.
 	Reason string `json:"reason,omitempty"`
 }

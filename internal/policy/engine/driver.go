@@ -39,7 +39,7 @@ type parameters struct {
 
 func newPreparedDriver(p *pack.Pack) (*preparedDriver, error) {
 	// Judging files must not reach the network.
-	stock, err := regodriver.New(regodriver.DisableBuiltins("http.send", "net.lookup_ip_addr"))
+	stock, err := regodriver.New(regodriver.DisableBuiltins(networkBuiltins...))
 	return &preparedDriver{
 		Driver:     stock,
 		pack:       p,

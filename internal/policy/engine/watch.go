@@ -21,6 +21,8 @@ type trace struct {
 	matched []*unstructured.Unstructured
 	// fault names a template that was stopped. The framework would pass that off as a violation.
 	fault error
+	// refusal is what a built-in would not do for it.
+	refusal error
 }
 
 type traceKey struct{}
@@ -54,7 +56,9 @@ func (d watchedDriver) Query(
 		if template == nil {
 			query(ctx)
 		} else if t.fault == nil {
-			t.fault = withinDeadline(ctx, template, query)
+			if t.fault = withinDeadline(ctx, template, query); t.refusal != nil {
+				t.fault = template.Origin.Fault(t.refusal)
+			}
 		}
 		if err != nil {
 			return nil, err

@@ -56,11 +56,6 @@ func (t *Template) Requires() (requirements []Requirement, undeclared bool) {
 	return requirements, len(requirements) == 0 && t.ReadsOtherObjects()
 }
 
-// ReadsOtherObjects reports whether the template may read more of data.inventory than the records.
-func (t *Template) ReadsOtherObjects() bool {
-	return !t.Shipped && bytes.Contains(t.Origin.JSON, []byte("inventory"))
-}
-
 // ReadsOldObject reports whether the template may look at the object that a request replaces.
 func (t *Template) ReadsOldObject() bool {
 	return t.mentions("oldObject")

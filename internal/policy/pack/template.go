@@ -8,10 +8,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/apis"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/core/templates"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/gator/reader"
+	"github.com/open-policy-agent/opa/v1/ast"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/yurtgate/yurtgate/internal/policy"
@@ -30,6 +32,7 @@ type Template struct {
 
 	causes      []policy.Cause
 	isAuditOnly bool
+	lookups     func() []ast.Ref
 }
 
 // Kind is the kind of the template's constraints.
@@ -71,6 +74,7 @@ func loadTemplates(embedded, others []input.Object) (map[string]*Template, error
 			return nil, err
 		}
 		template := &Template{Origin: object}
+		template.lookups = sync.OnceValue(template.findLookups)
 		if template.ConstraintTemplate, err = reader.ToTemplate(scheme, u); err != nil {
 			return nil, object.Fault(err)
 		}

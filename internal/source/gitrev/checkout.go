@@ -1,102 +1,99 @@
 package gitrev
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/yurtgate/yurtgate/internal/source/build"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-// checkout is a revision in a temporary folder.
-type checkout struct {
-	revision, top, folder string
-	// outside holds the paths, in either tree, that are not Git's to compare. Its values are nil for those that Git ignores.
-	outside map[string]error
+const checkOutBoth = "check out both revisions and pass --before and --after, or leave it out with --exclude"
+
+// Earlier lays into an empty folder the revision that a work tree forked from, with the same paths named in it.
+func (r *Repository) Earlier(ctx context.Context, now *build.Tree, revision, scratch string) (*build.Tree, []input.Gap, error) {
+	id, gaps, err := r.base(ctx, revision)
+	if err != nil {
+		return nil, nil, err
+	}
+	then := &build.Tree{
+		Top: now.Top, Paths: now.Paths, Readable: now.Readable, Checkout: filepath.Join(scratch, "tree"),
+		Lent: map[string]bool{}, Ignored: map[string]bool{}, Withheld: map[string]string{},
+	}
+	if err := os.Mkdir(then.Checkout, 0o700); err != nil {
+		return nil, nil, err
+	}
+	if id != "" {
+		if err := r.export(ctx, id, then, filepath.Join(scratch, "index")); err != nil {
+			return nil, nil, err
+		}
+	}
+	checkout, err := os.OpenRoot(then.Checkout)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer checkout.Close()
+	// What Git ignores is no part of the change, but a build may need it on both sides, such as a chart's fetched dependencies.
+	for path := range now.Ignored {
+		rel, _ := filepath.Rel(r.Top, path) // Git gave it from there.
+		if _, err := checkout.Lstat(rel); err != nil && checkout.MkdirAll(filepath.Dir(rel), 0o700) == nil {
+			then.Lent[path], then.Ignored[path] = true, true
+		}
+	}
+	return then, gaps, nil
 }
 
-// export checks the revision out through an index of its own. Unlike git archive,
-// that keeps export-ignored files, and runs the filters that the work tree went through.
-func export(ctx context.Context, top, revision, scratch string) (*checkout, error) {
-	id, err := git(ctx, top, nil, "rev-parse", "--verify", "--end-of-options", revision+"^{tree}")
-	if err != nil {
-		return nil, fmt.Errorf("no revision %q (a shallow clone may lack it): %w", revision, err)
+// export goes through an index of its own. Unlike git archive, that keeps export-ignored files.
+func (r *Repository) export(ctx context.Context, id string, then *build.Tree, index string) error {
+	env := []string{"GIT_INDEX_FILE=" + index}
+	if _, err := r.run(ctx, env, "read-tree", id); err != nil {
+		return err
 	}
-	c := &checkout{revision: revision, top: top, folder: filepath.Join(scratch, "tree"), outside: map[string]error{}}
-	// The empty .git marks the top for whatever looks upwards for ignore files.
-	if err := os.MkdirAll(filepath.Join(c.folder, ".git"), 0o700); err != nil {
-		return nil, err
+	if _, err := r.run(ctx, env, "checkout-index", "--all", "--prefix="+filepath.ToSlash(then.Checkout)+"/"); err != nil {
+		return err
 	}
-	env := []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}
-	if _, err := git(ctx, top, env, "read-tree", id); err != nil {
-		return nil, err
+	opaque, err := r.opaque(ctx, env)
+	if len(opaque) == 0 || err != nil {
+		return err
 	}
-	if _, err := git(ctx, top, env, "checkout-index", "--all", "--prefix="+filepath.ToSlash(c.folder)+"/"); err != nil {
-		return nil, err
-	}
-	folder, err := os.OpenRoot(c.folder)
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	return c, errors.Join(c.shareSubmodules(ctx, folder, id), c.shareIgnored(ctx, folder))
-}
-
-// shareIgnored lends the revision what Git ignores, such as a chart's fetched dependencies.
-// It is no part of the change, but a build may need it on both sides.
-func (c *checkout) shareIgnored(ctx context.Context, folder *os.Root) error {
-	status, err := git(ctx, c.top, nil, "status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all", "--ignore-submodules")
-	for entry := range strings.SplitSeq(status, "\x00") {
-		if path, ok := strings.CutPrefix(entry, "!! "); ok {
-			path = filepath.Clean(path)
-			c.outside[filepath.Join(c.top, path)] = nil
-			// The link fails where the revision has the path itself.
-			if folder.MkdirAll(filepath.Dir(path), 0o700) == nil && folder.Symlink(filepath.Join(c.top, path), path) == nil {
-				c.outside[filepath.Join(c.folder, path)] = nil
-			}
+	// The work tree can lend those that have not changed. Any other would pass for something that it is not.
+	changed, err := r.run(ctx, nil, "diff-index", "--name-only", "-z", "--ignore-submodules=none", id)
+	differing := strings.Split(changed, "\x00")
+	for name, what := range opaque {
+		if path := filepath.Join(r.Top, name); slices.Contains(differing, name) {
+			then.Withheld[path] = fmt.Sprintf("%s is %s that has changed, which --base cannot read: %s", name, what, checkOutBoth)
+		} else {
+			then.Lent[path] = true
 		}
 	}
 	return err
 }
 
-// shareSubmodules lends the revision those that have not changed. The files of any other would pass for new ones.
-func (c *checkout) shareSubmodules(ctx context.Context, folder *os.Root, id string) error {
-	entries, err := git(ctx, c.top, nil, "ls-tree", "-r", "-z", id)
+// opaque describes the entries of an index whose content a checkout does not give: submodules, and what needs a filter program.
+func (r *Repository) opaque(ctx context.Context, env []string) (map[string]string, error) {
+	entries, err := r.run(ctx, env, "ls-files", "--stage", "-z")
+	opaque := map[string]string{}
+	var names strings.Builder
 	for entry := range strings.SplitSeq(entries, "\x00") {
 		details, name, _ := strings.Cut(entry, "\t")
-		if !strings.Contains(details, " commit ") {
-			continue
-		}
-		path := filepath.Clean(name)
-		_, differs := git(ctx, c.top, []string{"GIT_LITERAL_PATHSPECS=1"}, "diff-index", "--quiet", "--ignore-submodules=none", id, "--", name)
-		if differs != nil || folder.Remove(path) != nil || folder.Symlink(filepath.Join(c.top, path), path) != nil {
-			c.outside[filepath.Join(c.folder, path)] = fmt.Errorf("%s is a submodule that has changed, which --base cannot read: "+
-				"check out both revisions and pass --before and --after, or leave it out with --exclude", name)
+		if strings.HasPrefix(details, "160000 ") {
+			opaque[name] = "a submodule"
+		} else if name != "" {
+			names.WriteString(name + "\x00")
 		}
 	}
-	return err
-}
-
-func (c *checkout) versioned(disk string) (bool, error) {
-	for ; disk != filepath.Dir(disk); disk = filepath.Dir(disk) {
-		if err, isOutside := c.outside[disk]; isOutside {
-			return false, err
+	if err != nil || len(r.git.Filters) == 0 {
+		return opaque, err
+	}
+	attributes, err := r.feed(ctx, env, names.String(), "check-attr", "--cached", "--stdin", "-z", "filter")
+	for triple := range slices.Chunk(strings.Split(attributes, "\x00"), 3) {
+		if len(triple) == 3 && slices.Contains(r.git.Filters, triple[2]) {
+			opaque[triple[0]] = "a file under the Git filter " + triple[2]
 		}
 	}
-	return true, nil
-}
-
-func git(ctx context.Context, folder string, env []string, args ...string) (string, error) {
-	// A split index would be written into the repository, and a sparse one would leave files out.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}, args...)...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = folder, append(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0"), env...), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
+	return opaque, err
 }

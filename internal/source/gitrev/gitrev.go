@@ -2,122 +2,113 @@
 package gitrev
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
-	"github.com/yurtgate/yurtgate/internal/source/tree"
+	"github.com/yurtgate/yurtgate/internal/source/build"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/sandbox"
 )
 
-// Change is some paths at a revision and in the work tree. Files are named as the paths were given.
-type Change struct {
-	Before, After tree.Revision
-	scratch       string
+// Repository is a Git work tree.
+type Repository struct {
+	Top string
+	git sandbox.Git
 }
 
-// Open checks the revision out. A path or a values file may be missing on one side. The caller closes the change.
-func Open(ctx context.Context, revision string, paths, values []string) (_ *Change, err error) {
-	top, err := git(ctx, nearestFolder(paths[0]), nil, "rev-parse", "--show-toplevel")
+// Open finds the repository that a folder lies in. A partial clone may fetch what it lacks, as far as the network allows.
+func Open(ctx context.Context, folder string, network build.Network) (*Repository, error) {
+	top, ok := build.RepositoryOf(folder)
+	var env []string
+	// A hook is given GIT_DIR alone. With both, the user has said where a work tree without a .git is.
+	if tree, gitDir := os.Getenv("GIT_WORK_TREE"), os.Getenv("GIT_DIR"); !ok && tree != "" && gitDir != "" {
+		located, errTree := build.Locate(tree)
+		gitDir, errDir := filepath.Abs(gitDir)
+		top, ok, env = located.Abs, errors.Join(errTree, errDir) == nil, []string{"GIT_WORK_TREE=" + located.Abs, "GIT_DIR=" + gitDir}
+	}
+	if !ok {
+		return nil, errors.New("not a git repository")
+	}
+	return &Repository{Top: top, git: sandbox.NewGit(ctx, top, network.GitProtocols(), env...)}, nil
+}
+
+// Remotes returns the URLs of the remotes, as they are written and as Git rewrites them.
+func (r *Repository) Remotes(ctx context.Context) (urls []string) {
+	// Both fail where there is no remote, or no git to ask.
+	written, _ := r.run(ctx, nil, "config", "--get-regexp", `^remote\..*\.(url|pushurl)$`)
+	rewritten, _ := r.run(ctx, nil, "remote", "--verbose")
+	for line := range strings.Lines(written + "\n" + rewritten) {
+		if fields := strings.Fields(line); len(fields) > 1 {
+			urls = append(urls, fields[1])
+		}
+	}
+	return urls
+}
+
+// Ignored returns the files and folders that Git ignores.
+func (r *Repository) Ignored(ctx context.Context) (map[string]bool, error) {
+	status, err := r.run(ctx, nil, "status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all", "--ignore-submodules")
+	ignored := map[string]bool{}
+	for entry := range strings.SplitSeq(status, "\x00") {
+		if path, ok := strings.CutPrefix(entry, "!! "); ok {
+			ignored[filepath.Join(r.Top, path)] = true
+		}
+	}
+	return ignored, err
+}
+
+// base returns what the work tree is compared with: the commit where it forked from a revision. That is "" before the first commit.
+func (r *Repository) base(ctx context.Context, revision string) (tree string, gaps []input.Gap, err error) {
+	find := func(name string) (string, error) {
+		return r.run(ctx, nil, "rev-parse", "--verify", "--end-of-options", name)
+	}
+	id, err := find(revision)
+	if err == nil {
+		tree, err = find(id + "^{tree}")
+	}
 	if err != nil {
-		return nil, err
-	}
-	c := &Change{}
-	if c.scratch, err = os.MkdirTemp("", "yurtgate-base-"); err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			c.Close()
+		if _, unborn := r.run(ctx, nil, "symbolic-ref", "HEAD"); revision == "HEAD" && unborn == nil && id == "" {
+			return "", nil, nil
 		}
-	}()
-	base, err := export(ctx, filepath.FromSlash(top), revision, c.scratch)
+		return "", nil, fmt.Errorf("no revision %q (a shallow clone may lack it): %w", revision, err)
+	}
+	heads := []string{"HEAD"}
+	// A merge that is under way has brought the other side's changes into the work tree.
+	if merging, err := find("MERGE_HEAD"); err == nil {
+		heads = append(heads, merging)
+	}
+	if fork, err := r.run(ctx, nil, append([]string{"merge-base", id}, heads...)...); err == nil {
+		return fork, nil, nil
+	}
+	if shallow, _ := r.run(ctx, nil, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+		gaps = append(gaps, input.Gap{
+			Subject: "where the work tree forked from " + revision, Reason: "so it was compared with that revision itself",
+			Needs: "the history that this shallow clone lacks: git fetch --unshallow, or fetch-depth: 0",
+		})
+	}
+	return tree, gaps, ctx.Err()
+}
+
+func (r *Repository) run(ctx context.Context, env []string, args ...string) (string, error) {
+	return r.feed(ctx, env, "", args...)
+}
+
+func (r *Repository) feed(ctx context.Context, env []string, stdin string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Top, slices.Concat(r.git.Env, env), 100*time.Millisecond
+	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
+	out, err := cmd.Output()
 	if err != nil {
-		return nil, err
+		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	c.Before.Versioned, c.After.Versioned = base.versioned, base.versioned
-
-	for _, path := range paths {
-		before, after, err := base.locate(path)
-		if err != nil {
-			return nil, err
-		}
-		c.Before.Paths, c.After.Paths = append(c.Before.Paths, before), append(c.After.Paths, after)
-	}
-	for _, file := range values {
-		before, after, err := base.locate(file)
-		if errors.Is(err, errOutside) {
-			before = tree.Path{Name: file, Disk: file}
-			after = before
-		} else if err != nil {
-			return nil, err
-		}
-		c.Before.Values, c.After.Values = append(c.Before.Values, before), append(c.After.Values, after)
-	}
-	return c, nil
-}
-
-// Close removes the checkout.
-func (c *Change) Close() {
-	_ = os.RemoveAll(c.scratch) // At worst a temporary folder stays.
-}
-
-func (c *checkout) locate(path string) (before, after tree.Path, err error) {
-	inRepository, err := relativeTo(c.top, path)
-	if err != nil {
-		return before, after, err
-	}
-	under := func(folder string) tree.Path {
-		if disk := filepath.Join(folder, inRepository); exists(disk) {
-			return tree.Path{Name: path, Disk: disk}
-		}
-		return tree.Path{Name: path}
-	}
-	if before, after = under(c.folder), under(c.top); before.Disk == "" && after.Disk == "" {
-		err = fmt.Errorf("%s is neither in the work tree nor at %s", path, c.revision)
-	}
-	return before, after, err
-}
-
-var errOutside = errors.New("outside the repository")
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
-func nearestFolder(path string) string {
-	for filepath.Dir(path) != path {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			break
-		}
-		path = filepath.Dir(path)
-	}
-	return path
-}
-
-// relativeTo resolves links on the way into the repository, as Git did for top.
-// One inside it stays as written, since it may point elsewhere at the revision.
-func relativeTo(top, path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	found := ""
-	for entry := absolute; ; entry = filepath.Dir(entry) {
-		resolved, _ := filepath.EvalSymlinks(entry)
-		if inside, err := filepath.Rel(top, resolved); err == nil && filepath.IsLocal(inside) {
-			rest, _ := filepath.Rel(entry, absolute)
-			found = filepath.Join(inside, rest)
-		}
-		if entry == filepath.Dir(entry) {
-			break
-		}
-	}
-	if found == "" {
-		return "", fmt.Errorf("%s is %w %s", path, errOutside, top)
-	}
-	return found, nil
+	return strings.TrimSuffix(string(out), "\n"), nil
 }

@@ -151,6 +151,12 @@ func (c *collector) addList(list outline, meta metadata) error {
 		return faultf(list.line, "kind %q has items, but is not a list", list.kind)
 	case meta.continueToken != "":
 		return faultf(list.lineOf("metadata", "continue"), "the list is incomplete: metadata.continue says that it is one page of several")
+	case !list.has("items") && itemTypeOf(list).kind != "":
+		// Some exporters leave out what is empty. Of a kind that matters, a file that was cut short looks the same.
+		items := schema.FromAPIVersionAndKind(list.apiVersion, itemTypeOf(list).kind)
+		c.found.Listed = append(c.found.Listed, items.GroupKind())
+		c.invalid(list, items, faultf(list.line, "the list has no items key"))
+		return nil
 	case !list.has("items"):
 		return faultf(list.line, "the list has no items key")
 	}

@@ -47,6 +47,26 @@ func (o Object) Unstructured() (*unstructured.Unstructured, error) {
 	return u, nil
 }
 
+// Describe names the object, and where it stands.
+func (o Object) Describe() string {
+	if o.File == "" {
+		return o.ID().String()
+	}
+	return fmt.Sprintf("%s (%s:%d)", o.ID(), o.File, o.Line)
+}
+
+// Identity returns the object with nothing but what names it.
+func (o Object) Identity() Object {
+	const shape = `{"apiVersion":%s,"kind":%s,"metadata":{"name":%s}}`
+	o.JSON = fmt.Appendf(nil, shape, quote(o.APIVersion), quote(o.Kind), quote(o.Name))
+	return o.In(o.Namespace)
+}
+
+// Equal reports whether two objects have the same content.
+func (o Object) Equal(other Object) bool {
+	return bytes.Equal(o.JSON, other.JSON) || jsonpatch.Equal(o.JSON, other.JSON)
+}
+
 // Fault says which object an error is about, and where that stands.
 func (o Object) Fault(cause error) error {
 	cause = fmt.Errorf("%s: %w", o.ID(), cause)
@@ -88,7 +108,7 @@ func Distinct(objects []Object) (distinct []Object, err error) {
 			continue
 		}
 		switch first := distinct[i]; {
-		case bytes.Equal(first.JSON, object.JSON), jsonpatch.Equal(first.JSON, object.JSON):
+		case first.Equal(object):
 		case first.APIVersion != object.APIVersion && first.IsStored() && first.revision() == object.revision():
 			if version.CompareKubeAwareVersionStrings(object.GVK().Version, first.GVK().Version) > 0 {
 				distinct[i] = object

@@ -24,6 +24,16 @@ func (k Kinds) Has(kind schema.GroupKind) bool {
 	})
 }
 
+// Only returns the objects of these kinds.
+func (k Kinds) Only(objects []Object) (found []Object) {
+	for _, object := range objects {
+		if k.Has(object.ID().GroupKind) {
+			found = append(found, object)
+		}
+	}
+	return found
+}
+
 // named leaves out the entries that take every kind.
 func (k Kinds) named() Kinds {
 	return slices.DeleteFunc(slices.Clone(k), func(want schema.GroupKind) bool { return want.Kind == Any })

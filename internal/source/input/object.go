@@ -14,6 +14,8 @@ type Object struct {
 	Line int
 	// Doubt is set by Scopes.Place.
 	Doubt Doubt
+	// Unset names the variables that still stand in it as ${NAME}, for a deployer to fill in.
+	Unset []string
 }
 
 // Doubt is what is not known of the namespace of an object that states none.

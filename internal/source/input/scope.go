@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -94,7 +95,7 @@ type Scopes struct {
 	learnt map[schema.GroupKind]bool
 }
 
-func (s *Scopes) of(kind schema.GroupKind) (isNamespaced, isKnown bool) {
+func (s Scopes) of(kind schema.GroupKind) (isNamespaced, isKnown bool) {
 	if isClusterScoped(kind) {
 		return false, true
 	}
@@ -110,32 +111,39 @@ func (s *Scopes) of(kind schema.GroupKind) (isNamespaced, isKnown bool) {
 	return isNamespaced, isKnown
 }
 
-// Learn takes the scopes of custom kinds from their definitions, and from objects that a cluster has stored.
+// With also takes the scopes of custom kinds from their definitions, and from objects that a cluster has stored.
 // A manifest's namespace proves nothing. One in an export does, even if that was stripped of its UIDs.
-func (s *Scopes) Learn(objects []Object, isExport bool) {
-	if s.learnt == nil {
-		s.learnt = map[schema.GroupKind]bool{}
-	}
+func (s Scopes) With(objects []Object, isExport bool) Scopes {
+	learnt := map[schema.GroupKind]bool{}
+	maps.Copy(learnt, s.learnt)
+	s.learnt = learnt
 	for _, object := range objects {
 		kind := object.ID().GroupKind
 		if kind == DefinitionKind {
-			var definition struct {
-				Spec struct {
-					Group, Scope string
-					Names        struct{ Kind string }
-				}
-			}
-			if spec := &definition.Spec; json.Unmarshal(object.JSON, &definition) == nil && spec.Scope != "" {
-				s.learnt[schema.GroupKind{Group: spec.Group, Kind: spec.Names.Kind}] = spec.Scope == "Namespaced"
+			if defined, scope := object.Defines(); scope != "" {
+				s.learnt[defined] = scope == "Namespaced"
 			}
 		} else if _, isKnown := s.of(kind); !isKnown && (isExport && object.Namespace != "" || object.IsStored()) {
 			s.learnt[kind] = object.Namespace != ""
 		}
 	}
+	return s
+}
+
+// Defines returns the kind of a CustomResourceDefinition, and its scope.
+func (o Object) Defines() (kind schema.GroupKind, scope string) {
+	var definition struct {
+		Spec struct {
+			Group, Scope string
+			Names        struct{ Kind string }
+		}
+	}
+	_ = json.Unmarshal(o.JSON, &definition) // A field of another shape defines nothing.
+	return schema.GroupKind{Group: definition.Spec.Group, Kind: definition.Spec.Names.Kind}, definition.Spec.Scope
 }
 
 // Place gives an object the namespace that it would have in a cluster, as far as its kind's scope is known.
-func (s *Scopes) Place(object Object) Object {
+func (s Scopes) Place(object Object) Object {
 	switch isNamespaced, isKnown := s.of(object.ID().GroupKind); {
 	case !isKnown && object.Namespace == "":
 		object.Doubt = ScopeUnknown
@@ -154,7 +162,7 @@ func (s *Scopes) Place(object Object) Object {
 }
 
 // PlaceAll returns a placed copy of each object.
-func (s *Scopes) PlaceAll(objects []Object) []Object {
+func (s Scopes) PlaceAll(objects []Object) []Object {
 	placed := make([]Object, len(objects))
 	for i, object := range objects {
 		placed[i] = s.Place(object)

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -82,6 +84,28 @@ func (c *Cluster) get(ctx context.Context, manifest input.Object) (input.Object,
 		return input.Object{}, err
 	}
 	return input.FromUnstructured(u)
+}
+
+// Get reads an object in the version that the cluster prefers.
+func (c *Cluster) Get(ctx context.Context, id input.ID) (input.Object, error) {
+	version, err := c.PreferredVersion(id.GroupKind)
+	if err != nil || version == "" {
+		return input.Object{}, cmp.Or(err, ErrNotServed)
+	}
+	return c.get(ctx, input.Object{APIVersion: id.WithVersion(version).GroupVersion().String(), Kind: id.Kind, Namespace: id.Namespace, Name: id.Name})
+}
+
+// Version is the API server's, such as v1.34.3.
+func (c *Cluster) Version() (string, error) {
+	served, err := discovery.NewDiscoveryClientForConfig(c.config)
+	if err != nil {
+		return "", err
+	}
+	info, err := served.ServerVersion()
+	if err != nil {
+		return "", err
+	}
+	return info.GitVersion, nil
 }
 
 // ListKind lists a kind in one API version, in all namespaces.

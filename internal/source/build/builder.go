@@ -1,0 +1,167 @@
+package build
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/sandbox"
+)
+
+// Builder builds each spec once, and again in another revision only if one of its inputs differs. It is safe for concurrent use.
+type Builder struct {
+	Box     *sandbox.Box
+	Network Network
+	Reader  input.Reader
+	// Stdin is what the path "" reads.
+	Stdin io.Reader
+
+	results sync.Map
+}
+
+// result is a spec's outputs in the revisions that it was built in.
+type result struct {
+	mutex   sync.Mutex
+	outputs map[*Tree]*Output
+}
+
+// Build leaves any fault in the output.
+func (b *Builder) Build(ctx context.Context, t *Tree, spec Spec) *Output {
+	if spec.Kustomization == nil && spec.Chart == nil {
+		all := &Output{}
+		for _, file := range spec.Files {
+			all.Add(b.File(ctx, t, file))
+		}
+		return all
+	}
+	key, _ := json.Marshal(spec) // It holds only texts and lists of them.
+	return b.once(t, string(key), func() *Output { return b.inSandbox(ctx, t, spec) })
+}
+
+// Add appends what another build gave.
+func (o *Output) Add(more *Output) {
+	o.Contents.Add(more.Contents)
+	o.Err, o.LacksCharts = cmp.Or(o.Err, more.Err), o.LacksCharts || more.LacksCharts
+	o.Gaps, o.Inputs = append(o.Gaps, more.Gaps...), append(o.Inputs, more.Inputs...)
+	o.Sources, o.Silent = append(o.Sources, more.Sources...), append(o.Silent, more.Silent...)
+	o.ChartCRDs, o.Dependencies = append(o.ChartCRDs, more.ChartCRDs...), o.Dependencies+more.Dependencies
+}
+
+func (b *Builder) once(t *Tree, key string, build func() *Output) *Output {
+	entry, _ := b.results.LoadOrStore(key, &result{outputs: map[*Tree]*Output{}})
+	r := entry.(*result)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for other, output := range r.outputs {
+		differs := func(path string) bool { return !other.Same(path, t) }
+		if other == t || slices.Equal(other.Paths, t.Paths) && !slices.ContainsFunc(output.Inputs, differs) {
+			return output
+		}
+	}
+	r.outputs[t] = build()
+	return r.outputs[t]
+}
+
+// File reads one file of manifests.
+func (b *Builder) File(ctx context.Context, t *Tree, path string) *Output {
+	return b.once(t, path, func() *Output {
+		output, name := &Output{}, input.StdinName
+		if path != "" {
+			real, _ := t.Resolve(path) // Open reports a fault.
+			output.Inputs, output.Sources, name = []string{path}, []string{real}, t.Name(path)
+		}
+		reader := b.Reader
+		output.Contents, output.Err = untilInterrupted(ctx, func() (input.Contents, error) {
+			if path == "" {
+				return reader.Scan(name, b.Stdin)
+			}
+			content, err := t.Open(path)
+			if err != nil {
+				return input.Contents{}, input.InFile(name, err)
+			}
+			defer content.Close()
+			return reader.Scan(name, content)
+		})
+		return output
+	})
+}
+
+// untilInterrupted gives up on work that cannot be told to stop, such as a read from a silent pipe.
+func untilInterrupted[T any](ctx context.Context, work func() (T, error)) (none T, err error) {
+	if err := ctx.Err(); err != nil {
+		return none, err
+	}
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+func (b *Builder) inSandbox(ctx context.Context, t *Tree, spec Spec) *Output {
+	done, err := buildTask.Run(ctx, b.Box, order{Tree: t, Spec: spec, Network: b.Network})
+	output := &Output{
+		Err: err, Gaps: done.Gaps, LacksCharts: done.LacksCharts,
+		Inputs: done.Inputs, Sources: done.Sources, Silent: done.Silent, Dependencies: done.Dependencies,
+	}
+	if done.Fault != "" {
+		output.Err = errors.New(t.withNames(done.Fault))
+	}
+	if output.Err != nil {
+		// The build stopped early, so anything that it refers to may be one of its files.
+		reach := t.Reach(spec)
+		output.Inputs, output.Sources = append(output.Inputs, reach...), append(output.Sources, reach...)
+		return output
+	}
+	for _, d := range done.Documents {
+		contents, err := b.Reader.Scan(t.Name(d.File), bytes.NewReader(d.Text))
+		output.Err = cmp.Or(output.Err, err)
+		lineOf := b.linesOf(ctx, t, d)
+		for i, object := range contents.Objects {
+			contents.Objects[i].Line, contents.Objects[i].Unset = lineOf(object), d.Unset
+			if d.IsChartCRD {
+				output.ChartCRDs = append(output.ChartCRDs, object.ID())
+			}
+		}
+		for _, flaw := range contents.Flaws {
+			flaw.Line = lineOf(input.Object{})
+		}
+		output.Contents.Add(contents)
+	}
+	return output
+}
+
+// linesOf finds objects in the file that a document came from. The lines of a render are none that anybody can open.
+func (b *Builder) linesOf(ctx context.Context, t *Tree, d document) func(input.Object) int {
+	if d.IsTemplate {
+		text := t.Text(d.File)
+		return func(object input.Object) int { return lineInTemplate(text, object.Kind, object.Name) }
+	}
+	manifests := b.File(ctx, t, d.File).Objects
+	return func(object input.Object) int { return lineOfManifest(manifests, object.Kind, object.Name) }
+}
+
+// withNames words a tool's complaint by the paths that the user knows.
+func (t *Tree) withNames(complaint string) string {
+	top, separator := t.Name(t.Top), string(filepath.Separator)
+	if t.Top == filepath.Dir(t.Top) {
+		return complaint
+	}
+	return strings.NewReplacer(t.Top+separator, strings.TrimPrefix(top+separator, "."+separator), t.Top, top).Replace(complaint)
+}

@@ -1,0 +1,140 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+const (
+	gitFolder = ".git"
+	maxLinks  = 40
+)
+
+// refusal is the fault of files that ask for what they may not have.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+func refusef(format string, args ...any) error {
+	return refusal(fmt.Sprintf(format, args...))
+}
+
+// IsRefusal reports whether an error comes from confinement, and not from what a file holds.
+func IsRefusal(err error) bool {
+	_, ok := errors.AsType[refusal](err)
+	return ok
+}
+
+// RepositoryOf returns the top of the Git work tree that an absolute path lies in.
+func RepositoryOf(path string) (top string, ok bool) {
+	for top = path; ; top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, gitFolder)); err == nil {
+			return top, true
+		}
+		if top == filepath.Dir(top) {
+			return "", false
+		}
+	}
+}
+
+// Resolve returns a clean path without its links. It need not exist. A link in a Git work tree may not lead out of bounds.
+func (t *Tree) Resolve(path string) (string, error) {
+	return t.follow(path, 0)
+}
+
+// ResolveFrom also holds the path itself to the bounds of the folder whose files ask for it.
+func (t *Tree) ResolveFrom(folder, path string) (string, error) {
+	real, err := t.Resolve(filepath.Clean(path))
+	if err == nil && !t.mayRead(folder, real) {
+		return real, outOfBounds(t.Name(path))
+	}
+	return real, err
+}
+
+func outOfBounds(subject string) error {
+	return refusef("%s is outside the repository's files: if you trust what it holds, name its folder with --allow-read", subject)
+}
+
+// follow leaves nothing to the system, which would take a link in a Checkout from the wrong folder.
+func (t *Tree) follow(path string, links int) (string, error) {
+	if known, ok := t.links.Load(path); ok {
+		return known.(string), nil
+	}
+	if path == filepath.Dir(path) {
+		return path, nil
+	}
+	folder, err := t.follow(filepath.Dir(path), links)
+	real := filepath.Join(folder, filepath.Base(path))
+	if err != nil {
+		return real, err
+	}
+	if target, err := os.Readlink(t.disk(real)); err == nil {
+		if links >= maxLinks {
+			return real, errors.New("too many links")
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
+		}
+		link := real
+		if real, err = t.follow(filepath.Clean(target), links+1); err != nil {
+			return real, err
+		}
+		if !t.mayRead(folder, real) {
+			return real, outOfBounds("the target of the link " + t.Name(link))
+		}
+	}
+	t.links.Store(path, real)
+	return real, nil
+}
+
+// mayRead reports whether the files of a folder may have a real path read. Outside Git they may read anything.
+func (t *Tree) mayRead(folder, real string) bool {
+	// A submodule or a copy lies within the bounds of the repository that was named.
+	bounds, isBound := RepositoryOf(t.Top)
+	if !isBound || !Within(bounds, folder) {
+		bounds, isBound = RepositoryOf(folder)
+	}
+	if !isBound {
+		return true
+	}
+	// A repository's own folder holds the token that a CI job checked it out with.
+	isGits := func(name string) bool { return strings.EqualFold(name, gitFolder) }
+	return slices.ContainsFunc(append([]string{bounds}, t.Readable...), func(readable string) bool {
+		return Within(readable, real) && !slices.ContainsFunc(Split(real[len(readable):]), isGits)
+	})
+}
+
+// Vouch refuses a path if a link at or below it leads out of bounds. It is for files that are then read without a Tree.
+func (t *Tree) Vouch(path string) error {
+	seen := map[string]bool{}
+	for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
+		real, err := t.Resolve(queue[0])
+		if err != nil {
+			return err
+		}
+		if seen[real] {
+			continue
+		}
+		seen[real] = true
+		entries, _ := t.Entries(real) // It may be a file, and its reader comes to any other fault.
+		for _, entry := range entries {
+			if entry.IsLink() || entry.Type.IsDir() {
+				queue = append(queue, entry.Path)
+			} else if !entry.Type.IsRegular() {
+				return input.InFile(t.Name(entry.Path), errIrregular)
+			}
+		}
+	}
+	return nil
+}
+
+// Split returns the names in a path.
+func Split(path string) []string {
+	return strings.FieldsFunc(filepath.ToSlash(path), func(r rune) bool { return r == '/' })
+}

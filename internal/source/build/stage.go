@@ -1,0 +1,275 @@
+package build
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fluxcd/pkg/sourceignore"
+	"github.com/fluxcd/pkg/sourceignore/gitignore"
+	"sigs.k8s.io/yaml"
+
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+const (
+	// ChartFile makes a folder a chart.
+	ChartFile  = "Chart.yaml"
+	valuesFile = "values.yaml"
+	lockFile   = "Chart.lock"
+	subcharts  = "charts"
+	maxDepth   = 64
+)
+
+// ChartFolders are Helm's to read, whatever they hold.
+var ChartFolders = []string{"templates", "crds", subcharts}
+
+// ChartInfo is what matters here of a Chart.yaml.
+type ChartInfo struct {
+	Name         string       `json:"name"`
+	Version      string       `json:"version"`
+	Type         string       `json:"type"`
+	Dependencies []dependency `json:"dependencies"`
+}
+
+type dependency struct {
+	Name       string `json:"name"`
+	Alias      string `json:"alias"`
+	Version    string `json:"version"`
+	Repository string `json:"repository"`
+}
+
+// ChartIn is empty for a folder that has no chart.
+func (t *Tree) ChartIn(folder string) ChartInfo {
+	return readChart(func(name string) []byte { return []byte(t.Text(filepath.Join(folder, name))) })
+}
+
+func readChart(read func(name string) []byte) (c ChartInfo) {
+	// Helm reports a fault. Charts of Helm 2 list their dependencies apart.
+	if text := read(ChartFile); len(text) > 0 {
+		_ = yaml.Unmarshal(text, &c)
+		_ = yaml.Unmarshal(read("requirements.yaml"), &c)
+	}
+	return c
+}
+
+// folder is where a dependency lies, as seen from its parent, or "" if it comes from a repository.
+func (d dependency) folder() string {
+	if folder, ok := strings.CutPrefix(d.Repository, "file://"); ok {
+		return folder
+	}
+	return ""
+}
+
+// staging is a copy of a chart that holds only regular files, with its local dependencies as they are now.
+// That takes the place of "helm dependency build", which would write to the user's folder.
+type staging struct {
+	*job
+	copy, definition string
+	without          []string
+	// originals has the real path of each file, by the name that a render gives it.
+	originals map[string]string
+	templates []string
+}
+
+// place is a file or a folder of a chart on its way into the copy. No text of the chart's is part of to.
+type place struct {
+	from, to string
+	// inChart is the way from its chart's top, and rendered are that chart's names in a render.
+	inChart  string
+	rendered []string
+	ignore   gitignore.Matcher
+	depth    int
+}
+
+func (p place) child(name string) place {
+	p.from, p.to, p.inChart = filepath.Join(p.from, name), filepath.Join(p.to, name), path.Join(p.inChart, name)
+	p.depth++
+	return p
+}
+
+func (j *job) stage(folder string, without []string) (s *staging, err error) {
+	s = &staging{job: j, without: without, originals: map[string]string{}}
+	if s.copy, err = os.MkdirTemp("", ""); err != nil {
+		return nil, err
+	}
+	real, isFolder, err := j.resolve(folder)
+	if err != nil {
+		return nil, err
+	}
+	if !isFolder {
+		s.copy, s.definition = filepath.Join(s.copy, "chart.tgz"), real
+		return s, s.copyFile(place{from: folder, to: s.copy, inChart: ChartFile})
+	}
+	err = s.copyChart(place{from: real, to: s.copy, rendered: []string{""}})
+	s.definition = s.originals[ChartFile]
+	return s, err
+}
+
+func (s *staging) chartIn(folder string) ChartInfo {
+	return readChart(func(name string) []byte {
+		text, _, _ := s.read(filepath.Join(folder, name))
+		return text
+	})
+}
+
+func (s *staging) copyChart(p place) (err error) {
+	if p.from, _, err = s.resolve(p.from); err != nil {
+		return err
+	}
+	// Helm applies the file again. This only spares us what it would never read, and its "!" means something else.
+	patterns, _, _ := s.read(filepath.Join(p.from, ".helmignore"))
+	if strings.Contains(string(patterns), "!") {
+		patterns = nil
+	}
+	p.inChart, p.ignore = "", gitignore.NewMatcher(sourceignore.ReadPatterns(strings.NewReader(string(patterns)), nil))
+	if err := s.copyAll(p); err != nil {
+		return err
+	}
+	return s.copyDependencies(p, s.chartIn(p.from).Dependencies)
+}
+
+func (s *staging) copyAll(p place) error {
+	if p.depth > maxDepth {
+		return errors.New("its folders or dependencies lead back to each other")
+	}
+	if p.inChart == subcharts || slices.Contains(s.without, p.from) {
+		return nil
+	}
+	ignores := func(isFolder bool) bool { return p.inChart != "" && p.ignore.Match(Split(p.inChart), isFolder) }
+	if ignores(false) {
+		return nil
+	}
+	real, isFolder, err := s.resolve(p.from)
+	switch {
+	case err != nil:
+		return err
+	case !isFolder:
+		return s.copyFile(p)
+	case ignores(true):
+		return nil
+	}
+	p.from = real
+	entries, err := s.entries(real)
+	for _, entry := range entries {
+		if err == nil {
+			err = s.copyAll(p.child(filepath.Base(entry)))
+		}
+	}
+	return err
+}
+
+func (s *staging) copyFile(p place) error {
+	text, real, err := s.read(p.from)
+	if err != nil {
+		return err
+	}
+	if isFetched(real) {
+		return write(p.to, text)
+	}
+	for _, chart := range p.rendered {
+		s.originals[path.Join(chart, p.inChart)] = real
+	}
+	first := Split(p.inChart)[0]
+	if slices.Contains(ChartFolders, first) || slices.Contains([]string{ChartFile, lockFile, valuesFile, "values.schema.json", "requirements.yaml"}, first) {
+		s.Sources = append(s.Sources, real)
+	}
+	if first == "templates" {
+		s.templates = append(s.templates, real)
+	}
+	if p.inChart == lockFile {
+		s.Dependencies += string(text)
+	}
+	return write(p.to, text)
+}
+
+func write(file string, text []byte) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, text, 0o600))
+}
+
+// copyDependencies fills a chart's charts folder. Helm knows a subchart by the name in its Chart.yaml, and not by its folder's.
+func (s *staging) copyDependencies(p place, dependencies []dependency) error {
+	found, copied := map[string]bool{}, 0
+	next := func(name, from string) place {
+		found[name], copied = true, copied+1
+		sub := place{from: from, to: filepath.Join(p.to, subcharts, fmt.Sprint("chart", copied)), depth: p.depth + 1}
+		for _, d := range append(slices.Clip(dependencies), dependency{Name: name}) {
+			if d.Name == name && len(p.rendered) > 0 {
+				sub.rendered = append(sub.rendered, path.Join(p.rendered[0], subcharts, cmp.Or(d.Alias, d.Name)))
+			}
+		}
+		return sub
+	}
+	for _, d := range dependencies {
+		if d.folder() == "" {
+			s.Dependencies += fmt.Sprintln(d)
+		} else if !found[d.Name] {
+			if err := s.copyChart(next(d.Name, below(p.from, d.folder()))); err != nil {
+				return err
+			}
+		}
+	}
+	local := maps.Clone(found)
+
+	var vendored []string
+	folder, _, err := s.resolve(filepath.Join(p.from, subcharts))
+	if err == nil {
+		vendored, err = s.entries(folder)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, entry := range vendored {
+		base := filepath.Base(entry)
+		if strings.ContainsAny(base[:1], "._") || slices.Contains(s.without, entry) || p.ignore.Match([]string{subcharts, base}, filepath.Ext(base) != ".tgz") {
+			continue
+		}
+		if name := archivedChart(base); name != "" && !local[name] {
+			archive := next(name, entry)
+			archive.to, archive.inChart = archive.to+".tgz", subcharts
+			err = s.copyFile(archive)
+		} else if name == "" {
+			if name = s.chartIn(entry).Name; name != "" && !local[name] {
+				err = s.copyChart(next(name, entry))
+			}
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) || s.refused != nil {
+			return cmp.Or(s.refused, err)
+		}
+	}
+
+	// An empty chart stands in for one that is not at hand, so that the rest can be judged.
+	for _, d := range dependencies {
+		if found[d.Name] || d.Repository == "" {
+			continue
+		}
+		s.LacksCharts = true
+		s.leaveOut(input.Gap{
+			Subject: fmt.Sprintf("the dependency %s of the chart %s", d.Name, s.Tree.Name(p.from)),
+			Needs:   "to be fetched first, with helm dependency build",
+		})
+		empty, _ := yaml.Marshal(map[string]string{"apiVersion": "v2", "name": d.Name, "version": "0.0.0"}) // These are strings.
+		if err := write(filepath.Join(next(d.Name, "").to, ChartFile), empty); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var archiveName = regexp.MustCompile(`^(.+?)(-v?\d+\.\d.*)?\.tgz$`)
+
+// archivedChart is empty for a file that is no packaged chart.
+func archivedChart(file string) string {
+	if match := archiveName.FindStringSubmatch(file); match != nil {
+		return match[1]
+	}
+	return ""
+}

@@ -1,0 +1,178 @@
+package deploy
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/yurtgate/yurtgate/internal/source/build"
+	"github.com/yurtgate/yurtgate/internal/source/deploy/appset"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+// applicationSet is Argo CD's, and its conduct. Its unit holds the Applications that it generates.
+type applicationSet struct {
+	noInventory
+	id   input.ID
+	Spec struct {
+		SyncPolicy struct {
+			ApplicationsSync string `json:"applicationsSync"`
+		} `json:"syncPolicy"`
+		Template struct {
+			Spec struct {
+				Source  templateSource   `json:"source"`
+				Sources []templateSource `json:"sources"`
+			} `json:"spec"`
+		} `json:"template"`
+	} `json:"spec"`
+}
+
+type templateSource struct {
+	RepoURL string `json:"repoURL"`
+	Path    string `json:"path"`
+	Chart   string `json:"chart"`
+}
+
+// expansion is an ApplicationSet's result, or why there is none.
+type expansion struct {
+	appset.Result
+	err error
+}
+
+func (d *declarer) applicationSet() error {
+	set := applicationSet{id: d.Declaration.ID()}
+	if err := decode(d.Declaration, &set); err != nil {
+		return err
+	}
+	d.conduct, d.namespace = set, set.id.Namespace
+	made := d.expand()
+	d.reads, d.names = made.Reads, made.Names
+	for _, generator := range made.Unfollowed {
+		d.gaps = append(d.gaps, d.unfollowedGenerator(set, generator))
+	}
+	if made.Fault != "" || made.err != nil {
+		return cmp.Or(made.err, errors.New(made.Fault))
+	}
+	for _, text := range made.Applications {
+		objects, err := input.Reader{}.Parse(d.Declaration.File, bytes.NewReader(text))
+		if err != nil {
+			return fmt.Errorf("an Application that it generates: %w", errors.Unwrap(err))
+		}
+		for _, object := range objects {
+			if slices.ContainsFunc(d.made, func(other input.Object) bool { return other.Name == object.Name }) {
+				return fmt.Errorf("it generates the Application %s twice", object.Name)
+			}
+			object.Line = d.Declaration.Line
+			d.made = append(d.made, object)
+		}
+	}
+	d.isOpaque = len(d.made) == 0 && len(d.gaps) > 0
+	return nil
+}
+
+func (d *declarer) expand() expansion {
+	r := d.revision
+	order := appset.Order{Set: d.Declaration.JSON, Clusters: r.knownClusters}
+	// The worker is told which of the URLs that the set may come to are ours.
+	for _, address := range appset.Repositories(order.Set) {
+		if isAmong(r.files.Sources, address) {
+			order.Ours = append(order.Ours, address)
+		}
+	}
+	key, _ := json.Marshal(order, json.Deterministic(true)) // It holds only texts.
+	made, ok := r.expanded[string(key)]
+	if !ok {
+		order.Tree = r.files.Tree
+		made.Result, made.err = appset.Expand.Run(d.ctx, r.reader.Builder.Box, order)
+		r.expanded[string(key)] = made
+	}
+	return made
+}
+
+// unfollowedGenerator bears on the folders that the set's template could come to.
+func (d *declarer) unfollowedGenerator(set applicationSet, generator string) gap {
+	files := d.revision.files
+	g := d.gap("as far as its "+generator+" generator makes it", needsRender)
+	if generator == appset.Clusters {
+		g.Needs = "Argo CD's cluster Secrets, in the repository or the state"
+	}
+	template := set.Spec.Template.Spec
+	for _, source := range append(template.Sources, template.Source) {
+		if source.Chart != "" || !strings.Contains(source.RepoURL, "{{") && !isAmong(files.Sources, source.RepoURL) {
+			continue
+		}
+		fixed, _, isTemplate := strings.Cut(source.Path, "{{")
+		if isTemplate {
+			fixed = path.Dir(fixed + "x")
+		}
+		folder := d.inRepository(fixed)
+		if d.names = append(d.names, folder); folder == files.Top {
+			g.isBlind = true
+			continue
+		}
+		g.on = append(g.on, folder)
+		for _, f := range append([]*entry{{real: folder}}, d.revision.survey.folders...) {
+			if build.Within(folder, f.real) {
+				g.on = append(g.on, files.Reach(build.Spec{Folder: f.real, Kustomization: &build.Kustomization{}})...)
+			}
+		}
+	}
+	return g
+}
+
+// clusters returns those that Argo CD's Secrets describe, in the repository or the state.
+func (r *Revision) clusters(ctx context.Context) (clusters []appset.Cluster) {
+	var secrets []input.Object
+	for _, id := range r.ofKind(secretKind) {
+		secrets = append(secrets, r.facts[id][0].Object)
+	}
+	if r.reader.Cluster != nil {
+		secrets = append(secrets, r.reader.Cluster.List(ctx, secretKind)...)
+	}
+	for _, secret := range secrets {
+		cluster, ok := appset.ClusterOf(secret.JSON)
+		if ok && !slices.ContainsFunc(clusters, func(known appset.Cluster) bool { return known.Name == cluster.Name }) {
+			clusters = append(clusters, cluster)
+		}
+	}
+	return clusters
+}
+
+// clusterNamed gives the same word for a cluster's name and its server, where a Secret ties them.
+func (r *Revision) clusterNamed(destination string) string {
+	for _, cluster := range r.knownClusters {
+		if cluster.Name == destination {
+			destination = cluster.Server
+		}
+	}
+	if destination = strings.TrimRight(destination, "/"); destination == localServer {
+		return inCluster
+	}
+	return destination
+}
+
+func (s applicationSet) write(subject) Action {
+	if s.Spec.SyncPolicy.ApplicationsSync == "create-only" {
+		return Action{Verb: Create}
+	}
+	return Action{Verb: Apply}
+}
+
+func (s applicationSet) prune(subject) Action {
+	if policy := s.Spec.SyncPolicy.ApplicationsSync; policy == "create-only" || policy == "create-update" {
+		return Action{Verb: Keep, Why: s.id.String() + " has the policy " + policy}
+	}
+	return Action{Verb: Delete}
+}
+
+// cascade is the work of Kubernetes' garbage collector, whatever the policy.
+func (applicationSet) cascade(subject) Action {
+	return Action{Verb: Delete}
+}

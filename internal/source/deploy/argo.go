@@ -1,0 +1,161 @@
+package deploy
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+const (
+	argoOptions    = "argocd.argoproj.io/sync-options"
+	argoHook       = "argocd.argoproj.io/hook"
+	argoHookPolicy = "argocd.argoproj.io/hook-delete-policy"
+	argoFinalizer  = "resources-finalizer.argocd.argoproj.io"
+	// inCluster and localServer both stand for the cluster that Argo CD runs in.
+	inCluster   = "in-cluster"
+	localServer = "https://kubernetes.default.svc"
+)
+
+// application is Argo CD's, and its conduct.
+type application struct {
+	noInventory
+	id           input.ID
+	hasFinalizer bool
+	Spec         struct {
+		Project        string           `json:"project"`
+		Source         jsontext.Value   `json:"source"`
+		Sources        []jsontext.Value `json:"sources"`
+		SourceHydrator struct {
+			DrySource jsontext.Value `json:"drySource"`
+		} `json:"sourceHydrator"`
+		Destination struct {
+			Server    string `json:"server"`
+			Name      string `json:"name"`
+			Namespace string `json:"namespace"`
+		} `json:"destination"`
+		SyncPolicy struct {
+			Automated *struct {
+				Enabled    *bool `json:"enabled"`
+				Prune      bool  `json:"prune"`
+				AllowEmpty bool  `json:"allowEmpty"`
+			} `json:"automated"`
+			SyncOptions []string `json:"syncOptions"`
+		} `json:"syncPolicy"`
+	} `json:"spec"`
+}
+
+func (d *declarer) application() error {
+	a := &application{id: d.Declaration.ID()}
+	if err := decode(d.Declaration, a); err != nil {
+		return err
+	}
+	a.hasFinalizer = hasArgoFinalizer(metadataOf(d.Declaration))
+	to := a.Spec.Destination
+	d.conduct, d.namespace, d.destination = a, to.Namespace, d.revision.clusterNamed(cmp.Or(to.Server, to.Name))
+	sources := a.Spec.Sources
+	if dry := a.Spec.SourceHydrator.DrySource; dry.Kind() == '{' {
+		sources = []jsontext.Value{dry}
+	} else if len(sources) == 0 && a.Spec.Source.Kind() == '{' {
+		sources = []jsontext.Value{a.Spec.Source}
+	}
+	return d.argoSources(a, sources)
+}
+
+func hasArgoFinalizer(meta metav1.ObjectMeta) bool {
+	return slices.ContainsFunc(meta.Finalizers, func(finalizer string) bool {
+		name, _, _ := strings.Cut(finalizer, "/")
+		return name == argoFinalizer
+	})
+}
+
+// syncOption is empty where an object does not set it.
+func syncOption(meta metav1.ObjectMeta, name string) string {
+	return optionIn(listed(meta, argoOptions), name)
+}
+
+func optionIn(options []string, name string) string {
+	for _, option := range options {
+		if value, ok := strings.CutPrefix(option, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// forbids says where an option is set to false. An object's own beats the Application's.
+func (a *application) forbids(name string) func(metav1.ObjectMeta) string {
+	return func(meta metav1.ObjectMeta) string {
+		if cmp.Or(syncOption(meta, name), optionIn(a.Spec.SyncPolicy.SyncOptions, name)) == "false" {
+			return "sync option " + name + "=false"
+		}
+		return ""
+	}
+}
+
+// hookPhases are Argo CD's own, or else Helm's, of which crd-install is no hook.
+func hookPhases(meta metav1.ObjectMeta) []string {
+	if phases := listed(meta, argoHook); len(phases) > 0 {
+		return phases
+	}
+	return slices.DeleteFunc(listed(meta, helmHook), func(event string) bool { return event == "crd-install" })
+}
+
+var syncPhases = []string{"PreSync", "Sync", "PostSync", "pre-install", "pre-upgrade", "post-install", "post-upgrade"}
+
+func (a *application) write(s subject) Action {
+	if phases := hookPhases(s.wanted); len(phases) > 0 {
+		policies := slices.Concat(listed(s.wanted, argoHookPolicy), listed(s.wanted, helmHookPolicy))
+		switch {
+		case !slices.ContainsFunc(phases, func(phase string) bool { return slices.Contains(syncPhases, phase) }):
+			return Action{}
+		case slices.Equal(policies, []string{"HookFailed"}), slices.Equal(policies, []string{"hook-failed"}):
+			return Action{Verb: Apply}
+		}
+		return Action{Verb: Recreate, Why: "it is a hook, which Argo CD deletes at each sync"}
+	}
+	has := func(option string) bool {
+		return syncOption(s.wanted, option) == "true" || syncOption(s.stored, option) == "true"
+	}
+	switch {
+	case !has("Replace") && optionIn(a.Spec.SyncPolicy.SyncOptions, "Replace") != "true":
+		return Action{Verb: Apply}
+	case has("Force") && s.kind != input.DefinitionKind && s.kind != input.NamespaceKind:
+		return Action{Verb: Recreate, Why: "of the sync options Force=true,Replace=true"}
+	}
+	return Action{Verb: Replace}
+}
+
+// prune takes a sync by hand for one with pruning, since nothing says that it will not be.
+func (a *application) prune(s subject) Action {
+	if phases := hookPhases(s.stored); len(phases) > 0 && !slices.Equal(phases, []string{"Skip"}) {
+		return Action{Verb: Keep, Why: "it is a hook, which Argo CD does not prune"}
+	}
+	action := removeUnless(a.forbids("Prune"), s)
+	automated := a.Spec.SyncPolicy.Automated
+	isAutomatic := automated != nil && (automated.Enabled == nil || *automated.Enabled)
+	if isAutomatic && (!automated.Prune || s.isLast && !automated.AllowEmpty) {
+		action.Until = a.id.String() + " is synced by hand, with pruning"
+	}
+	return action
+}
+
+func (a *application) cascade(s subject) Action {
+	switch {
+	case !a.hasFinalizer && !hasArgoFinalizer(s.owner):
+		return Action{Verb: Keep, Why: a.id.String() + " has no resources finalizer"}
+	case s.kind == input.DefinitionKind:
+		return Action{Verb: Keep, Why: "Argo CD deletes no CustomResourceDefinition with an Application"}
+	}
+	return removeUnless(func(meta metav1.ObjectMeta) string { return cmp.Or(a.forbids("Delete")(meta), keptByHelm(meta)) }, s)
+}
+
+func (a *application) owns(stored metav1.ObjectMeta) bool {
+	tracked, _, _ := strings.Cut(stored.Annotations["argocd.argoproj.io/tracking-id"], ":")
+	name := cmp.Or(tracked, stored.Labels["app.kubernetes.io/instance"])
+	return name == a.id.Name || name == a.id.Namespace+"_"+a.id.Name
+}

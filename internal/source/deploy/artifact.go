@@ -1,0 +1,299 @@
+package deploy
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/fluxcd/pkg/sourceignore"
+	"github.com/fluxcd/pkg/sourceignore/gitignore"
+	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/yurtgate/yurtgate/internal/source/build"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+const (
+	fluxSourceGroup = "source.toolkit.fluxcd.io"
+	// bootstrap names the GitRepository that "flux bootstrap" makes of the repository it runs on.
+	bootstrap = "flux-system"
+	// copiesFolder is where a generated artifact is taken to lie. Nothing is written there.
+	copiesFolder = ".artifact"
+)
+
+// reference is how one of Flux's objects names another.
+type reference struct {
+	Kind      string `json:"kind"`
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	Optional  bool   `json:"optional"`
+}
+
+func (r reference) id(group, namespace string) input.ID {
+	return input.ID{GroupKind: schema.GroupKind{Group: group, Kind: r.Kind}, Namespace: cmp.Or(r.Namespace, namespace), Name: r.Name}
+}
+
+type fluxSource struct {
+	Spec struct {
+		URL            string         `json:"url"`
+		Ref            jsontext.Value `json:"ref"`
+		Ignore         string         `json:"ignore"`
+		SparseCheckout []string       `json:"sparseCheckout"`
+		Include        []struct {
+			Repository reference `json:"repository"`
+			ToPath     string    `json:"toPath"`
+		} `json:"include"`
+	} `json:"spec"`
+}
+
+// artifact is the files that a source of Flux hands on: this repository less what is ignored, or copies from it.
+type artifact struct {
+	*declarer
+	top    string
+	source fluxSource
+	// ignore holds the source's own patterns.
+	ignore []gitignore.Pattern
+	// copies has the file that each one below top stands for. It is nil for the repository itself.
+	copies map[string]string
+}
+
+// artifact is nil for a source that is not this repository, which is then a gap. rel is the path that is wanted of it.
+func (d *declarer) artifact(ref reference, rel string) (*artifact, error) {
+	id := ref.id(fluxSourceGroup, d.Declaration.Namespace)
+	if id.Kind == "ExternalArtifact" {
+		if a, err := d.generated(id); a != nil || err != nil || d.isOpaque {
+			return a, err
+		}
+	}
+	a, err := d.repository(id, rel)
+	if a == nil {
+		d.isOpaque = true
+	}
+	return a, err
+}
+
+func (d *declarer) repository(id input.ID, rel string) (*artifact, error) {
+	files := d.revision.files
+	a := &artifact{declarer: d, top: files.Top}
+	isGit := id.Kind == "GitRepository"
+	isOurs := isGit && id.Name == bootstrap && cmp.Or(id.Namespace, bootstrap) == bootstrap ||
+		slices.Contains(files.Sources, path.Join(id.Kind, id.Namespace, id.Name))
+	object, isKnown := d.find(id)
+	if isKnown {
+		if err := decode(object, &a.source); err != nil {
+			return nil, err
+		}
+	}
+	spec := a.source.Spec
+	if !isOurs && !isAmong(files.Sources, spec.URL) {
+		address := ""
+		if isGit {
+			// A source that nothing here declares may be any.
+			address = cmp.Or(spec.URL, cmp.Or(append(slices.Clip(files.Sources), id.Name)...))
+		}
+		d.gaps = append(d.gaps, d.otherSource(cmp.Or(spec.URL, path.Join(id.Kind, id.Namespace, id.Name), "no source"), address, rel))
+		return nil, nil
+	}
+	if isKnown {
+		d.pin += repositoryName(spec.URL) + string(spec.Ref)
+	}
+	a.ignore = sourceignore.ReadPatterns(strings.NewReader(spec.Ignore), build.Split(files.Top))
+	for _, include := range spec.Include {
+		wanted, into := d.inRepository(rel), d.inRepository(cmp.Or(include.ToPath, include.Repository.Name))
+		if build.Within(wanted, into) || build.Within(into, wanted) {
+			d.gaps = append(d.gaps, d.gap("as far as it comes from the included "+include.Repository.Name, "a run in that source"))
+		}
+	}
+	return a, nil
+}
+
+// ignores is safe to call while units are built.
+func (a *artifact) ignores(file string) bool {
+	if a.copies != nil || !build.Within(a.top, file) || !a.revision.files.IsFile(file) {
+		return false
+	}
+	isCheckedOut := func(folder string) bool { return build.Within(under(a.top, folder), file) }
+	if sparse := a.source.Spec.SparseCheckout; len(sparse) > 0 && !slices.ContainsFunc(sparse, isCheckedOut) {
+		return true
+	}
+	// Any pattern of the user's takes the place of Flux's own.
+	domain, patterns := build.Split(a.top), slices.Concat(a.revision.ignores.in(filepath.Dir(file)), a.ignore)
+	if len(patterns) == 0 {
+		patterns = sourceignore.DefaultPatterns(domain)
+	}
+	return sourceignore.NewMatcher(patterns).Match(build.Split(file), false)
+}
+
+// files returns those at any depth below a folder. Flux leaves links out of a source.
+func (a *artifact) files(folder string) (files []string, err error) {
+	if a.copies != nil {
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(a.copies)), func(file string) bool { return !build.Within(folder, file) }), nil
+	}
+	entries, err := a.revision.files.List(folder)
+	for _, entry := range entries {
+		if !entry.IsLink() && !a.ignores(entry.Path) {
+			files = append(files, entry.Path)
+		}
+	}
+	return files, cmp.Or(err, a.ctx.Err())
+}
+
+// linkedDefinition keeps a kustomization that is a link from passing for none.
+func (a *artifact) linkedDefinition(folder string) string {
+	if file := a.revision.files.KustomizationIn(folder); a.copies == nil && !a.ignores(file) {
+		return file
+	}
+	return ""
+}
+
+func (a *artifact) has(path string) bool {
+	files, _ := a.files(path)
+	return len(files) > 0
+}
+
+// original returns the path in the repository that one in the artifact stands for. A folder's is that of its first file.
+func (a *artifact) original(path string) string {
+	if a.copies == nil {
+		return path
+	}
+	files, _ := a.files(path)
+	if len(files) == 0 {
+		return ""
+	}
+	original := a.copies[files[0]]
+	for range build.Split(strings.TrimPrefix(files[0], path)) {
+		original = filepath.Dir(original)
+	}
+	return original
+}
+
+// spec starts the build of a path, which becomes the unit's folder.
+func (a *artifact) spec(rel string) (build.Spec, error) {
+	spec := build.Spec{Folder: under(a.top, rel), Capabilities: a.revision.reader.Capabilities}
+	a.folder = a.original(spec.Folder)
+	a.names = append(a.names, a.folder)
+	if a.copies == nil {
+		return spec, a.checkFolder(a.folder)
+	}
+	if spec.Copies, spec.CopiesTop = a.copies, a.top; a.folder == "" {
+		return spec, missingPath(rel)
+	}
+	return spec, nil
+}
+
+type artifactGenerator struct {
+	Spec struct {
+		Sources []struct {
+			Alias     string    `json:"alias"`
+			Reference reference `json:",embed"`
+		} `json:"sources"`
+		PathPattern string `json:"pathPattern"`
+		Artifacts   []struct {
+			Name string     `json:"name"`
+			Copy []copyStep `json:"copy"`
+		} `json:"artifacts"`
+	} `json:"spec"`
+}
+
+type copyStep struct {
+	From     string   `json:"from"`
+	To       string   `json:"to"`
+	Exclude  []string `json:"exclude"`
+	Strategy string   `json:"strategy"`
+}
+
+// generated is the artifact that an ArtifactGenerator of the repository makes, or nil.
+func (d *declarer) generated(id input.ID) (*artifact, error) {
+	for _, candidate := range d.revision.ofKind(generatorKind) {
+		var g artifactGenerator
+		object, ok := d.revision.nearest(candidate, d.Unit)
+		if !ok || candidate.Namespace != id.Namespace || decode(object, &g) != nil {
+			continue
+		}
+		for _, made := range g.Spec.Artifacts {
+			if made.Name == id.Name {
+				d.basis = append(d.basis, object)
+				return d.copyAll(g, made.Copy, id.Namespace)
+			}
+		}
+	}
+	g := d.gap("since no ArtifactGenerator names "+id.String()+" outright", needsRender)
+	g.isBlind = !slices.Contains(d.revision.files.Sources, path.Join(id.Kind, id.Namespace, id.Name))
+	if g.isBlind {
+		d.cannotFollow(g)
+	}
+	return nil, nil
+}
+
+func (d *declarer) copyAll(g artifactGenerator, steps []copyStep, namespace string) (*artifact, error) {
+	made := &artifact{declarer: d, top: filepath.Join(d.revision.files.Top, copiesFolder), copies: map[string]string{}}
+	for _, step := range steps {
+		alias, pattern, _ := strings.Cut(strings.TrimPrefix(step.From, "@"), "/")
+		var from *artifact
+		var err error
+		for _, source := range g.Spec.Sources {
+			if source.Alias == alias {
+				from, err = d.repository(source.Reference.id(fluxSourceGroup, namespace), pattern)
+			}
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case from == nil || cmp.Or(step.Strategy, "Overwrite") != "Overwrite":
+			unfollowed := d.gap("since its ArtifactGenerator does more than copy files of this repository", needsRender)
+			unfollowed.isBlind = true
+			d.cannotFollow(unfollowed)
+			return nil, nil
+		}
+		if err := made.copy(from, pattern, step); err != nil {
+			return nil, err
+		}
+	}
+	return made, nil
+}
+
+// copy works as cp does. A pattern copies what lies below its fixed part, and a folder is copied with its name.
+func (a *artifact) copy(from *artifact, pattern string, step copyStep) error {
+	to, fixed := under(a.top, strings.TrimPrefix(step.To, "@artifact")), pattern
+	isPattern := strings.ContainsAny(pattern, "*?[{")
+	if isPattern {
+		fixed, pattern = doublestar.SplitPattern(pattern)
+	}
+	start := under(from.top, fixed)
+	switch isFile := a.revision.files.IsFile(start); {
+	case isFile && strings.HasSuffix(step.To, "/"):
+		a.copies[filepath.Join(to, filepath.Base(start))] = start
+		return nil
+	case isFile:
+		a.copies[to] = start
+		return nil
+	case !isPattern && start != from.top:
+		to, pattern = filepath.Join(to, filepath.Base(start)), "**"
+	case !isPattern:
+		pattern = "**"
+	}
+	if err := a.checkFolder(start); err != nil {
+		return err
+	}
+	files, err := from.files(start)
+	if err != nil {
+		return err
+	}
+	choice := globs{Folder: start, Files: files, Include: pattern, ByNames: true}
+	for _, exclude := range step.Exclude {
+		choice.Exclude = append(choice.Exclude, exclude, strings.TrimPrefix(exclude, strings.Trim(fixed, "/")+"/"))
+		if !strings.Contains(exclude, "/") {
+			choice.Exclude = append(choice.Exclude, "**/"+exclude)
+		}
+	}
+	files, err = a.choose(choice)
+	for _, file := range files {
+		a.copies[filepath.Join(to, strings.TrimPrefix(file, start))] = file
+	}
+	return err
+}

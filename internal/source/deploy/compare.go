@@ -1,0 +1,305 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yurtgate/yurtgate/internal/source/build"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+// Change is what deploying one revision over another would do.
+type Change struct {
+	// Rollouts has the loose files first.
+	Rollouts []*Rollout
+	Gaps     []input.Gap
+	Skipped  []input.Skip
+	// IsEmpty is true if neither revision holds an object.
+	IsEmpty, HasPlainChart bool
+}
+
+// Rollout is one unit in both revisions. One that lacks it has no contents.
+type Rollout struct {
+	Label
+	Before, After input.Contents
+	// IsChanged is false if none of the unit's inputs differ. Such a unit has no fault and no requests.
+	IsChanged bool
+	// Err is why its later revision does not build.
+	Err      error
+	Requests []Request
+
+	before, after *Unit
+}
+
+// comparison is a change in the making.
+type comparison struct {
+	*Reader
+	Change
+	ctx           context.Context
+	before, after *Revision
+	scopes        input.Scopes
+	// paired holds the later units that go on from an earlier one, and removed the earlier ones that are deleted.
+	paired, removed map[*Unit]bool
+	// survivors are the earlier units that have lost their parent and live on.
+	survivors    []*Unit
+	unreadChange func() bool
+}
+
+// Compare reads two revisions, and works out what their deployers would send.
+func (r Reader) Compare(ctx context.Context, before, after Files) (*Change, error) {
+	c := &comparison{Reader: &r, ctx: ctx, paired: map[*Unit]bool{}, removed: map[*Unit]bool{}}
+	// What Flux newly ignores it prunes. A path that it never deployed was named for another reason.
+	ignoresNamed := before.OnlyVersioned && isIgnored(after) && !isIgnored(before)
+	var err error
+	if c.after, err = r.read(ctx, after, ignoresNamed); err != nil {
+		return nil, err
+	}
+	if c.before, err = r.read(ctx, before, ignoresNamed); err != nil {
+		return nil, err
+	}
+	if err := r.checkDestination(c.before, c.after); err != nil {
+		return nil, err
+	}
+	c.scopes, c.unreadChange = r.scopesOf(c.before, c.after), sync.OnceValue(c.hasUnreadChange)
+	c.comparePlain()
+	if err := c.compareDeclared(); err != nil {
+		return nil, err
+	}
+	c.noteDestinations()
+	c.noteAside()
+	c.Skipped = append(c.after.skipped(), c.Skipped...)
+	c.HasPlainChart = c.before.HasPlainChart() || c.after.HasPlainChart()
+	c.IsEmpty = !slices.ContainsFunc(slices.Concat(c.before.Units, c.after.Units), func(u *Unit) bool {
+		return len(u.Objects) > 0 || u.Err != nil || u.isOpaque
+	})
+	return &c.Change, ctx.Err()
+}
+
+func isIgnored(files Files) bool {
+	ignores := newIgnores(files.Tree)
+	return slices.ContainsFunc(files.Paths, func(path build.Path) bool {
+		_, err := files.Stat(path.Abs)
+		return err == nil && ignores.leavesOut(path.Abs)
+	})
+}
+
+// compareDeclared follows each earlier unit down from its top, since a unit's fate is that of its deployer object.
+func (c *comparison) compareDeclared() error {
+	partners := map[*Unit]*Unit{}
+	for _, fits := range c.likenesses() {
+		for _, top := range c.before.tops {
+			if partners[top] == nil {
+				partners[top] = c.partnerOf(top, fits)
+			}
+		}
+	}
+	for _, top := range c.before.tops {
+		if partners[top] != nil {
+			c.update(top, partners[top])
+		} else {
+			c.loseTop(top)
+		}
+	}
+	for i := 0; i < len(c.survivors); i++ {
+		if err := c.survive(c.survivors[i]); err != nil {
+			return err
+		}
+	}
+	c.emptyNamespaces()
+	for _, u := range c.after.all() {
+		if !c.paired[u] && u.scope != outside {
+			c.add(c.rollout(nil, u))
+		}
+	}
+	return nil
+}
+
+// likenesses tell which later unit an earlier one has become, the surest first. Its identity is never enough: every cluster may have one of that name.
+func (c *comparison) likenesses() []func(b, a *Unit) bool {
+	return []func(b, a *Unit) bool{
+		func(b, a *Unit) bool { return c.later(b.origin) == a.origin && b.destination == a.destination },
+		func(b, a *Unit) bool { return siteOf(c.later(b.origin)) == siteOf(a.origin) },
+		func(b, a *Unit) bool {
+			return !c.after.isForeign(siteOf(a.origin), siteOf(c.later(b.origin))) && !c.before.isForeign(siteOf(c.earlier(a.origin)), siteOf(b.origin))
+		},
+	}
+}
+
+func (c *comparison) partnerOf(b *Unit, fits func(b, a *Unit) bool) *Unit {
+	for _, a := range c.after.byOwner()[b.Owner] {
+		if !c.paired[a] && a.Declaration.ID() == b.Declaration.ID() && fits(b, a) {
+			c.paired[a] = true
+			return a
+		}
+	}
+	return nil
+}
+
+// loseTop is for a deployer object that has left the plain files.
+func (c *comparison) loseTop(top *Unit) {
+	if err := c.after.faultAt(c.ctx, c.later(top.origin)); err != nil {
+		if slices.ContainsFunc(top.family(), func(u *Unit) bool { return u.scope != outside }) {
+			c.Rollouts = append(c.Rollouts, &Rollout{Label: top.Label, IsChanged: true, Err: err})
+		}
+		return
+	}
+	action := plain{}.prune(c.subjectOf(top, &top.Declaration, nil))
+	if action.Verb != Delete {
+		c.survivors = append(c.survivors, top)
+		return
+	}
+	if top.deploysItsOwnTop && !c.after.files.IsFolder(c.later(top.folder)) {
+		// It would have to prune itself, and stops at the missing path.
+		action.Until = top.Owner + ", whose own path is gone, is deleted by hand"
+	}
+	c.remove(top, Request{Action: action, Before: &top.Declaration})
+}
+
+// faultAt is that of a plain root or a file in which deployer objects stood. They are not gone for being unreadable.
+func (r *Revision) faultAt(ctx context.Context, origin string) error {
+	for _, root := range r.roots {
+		if root.origin == origin {
+			root.build(ctx)
+			return root.Err
+		}
+	}
+	if !r.files.IsFile(origin) || r.files.KustomizationIn(siteOf(origin)) == origin {
+		return nil
+	}
+	_, _, err := r.reader.Builder.File(ctx, r.files.Tree, origin).Select(slices.Collect(maps.Keys(deployers)))
+	return err
+}
+
+// update is for a unit that goes on.
+func (c *comparison) update(b, a *Unit) {
+	c.paired[a] = true
+	isAsked := b.scope != outside || a.scope != outside
+	if !isAsked && len(b.children) == 0 {
+		return
+	}
+	a.build(c.ctx)
+	b.build(c.ctx)
+	rollout := c.rollout(b, a)
+	for _, child := range b.children {
+		request, isSent := rollout.requestFor(child.Declaration.ID())
+		i := slices.IndexFunc(a.children, func(u *Unit) bool { return u.Declaration.ID() == child.Declaration.ID() })
+		switch {
+		case isSent && request.deletes():
+			c.remove(child, request)
+		case i >= 0 && (!isSent || request.Verb == Apply || request.Verb == Replace):
+			c.update(child, a.children[i])
+		case i >= 0:
+			// The edit of its deployer object never arrives.
+			for _, unsent := range a.children[i].family() {
+				c.paired[unsent] = true
+			}
+			fallthrough
+		default:
+			c.survivors = append(c.survivors, child)
+		}
+	}
+	if isAsked {
+		c.add(rollout)
+	}
+}
+
+// remove is for a unit whose deployer object is deleted by a request.
+func (c *comparison) remove(b *Unit, by Request) {
+	if c.removed[b] {
+		return
+	}
+	c.removed[b] = true
+	rollout := c.teardown(b, by)
+	for _, child := range b.children {
+		if request, _ := rollout.requestFor(child.Declaration.ID()); request.deletes() {
+			c.remove(child, request)
+		} else {
+			c.survivors = append(c.survivors, child)
+		}
+	}
+	if b.scope != outside {
+		c.add(rollout)
+	}
+}
+
+// survive is for a deployer object that stays in the cluster, and so goes on deploying its path. Another parent may have taken it up.
+func (c *comparison) survive(b *Unit) error {
+	for _, fits := range c.likenesses() {
+		if a := c.partnerOf(b, fits); a != nil {
+			c.update(b, a)
+			return nil
+		}
+	}
+	a := c.after.declare(c.ctx, b.Declaration, nil, c.later(b.origin))
+	if a == nil {
+		return nil
+	}
+	if _, isMissing := errors.AsType[missingPath](a.fault); isMissing {
+		// Its deployer stops there, and prunes nothing.
+		c.survivors = append(c.survivors, b.children...)
+		return nil
+	}
+	a.scope, a.destination = b.scope, b.destination
+	if err := c.after.grow(c.ctx, []*Unit{a}, new(0)); err != nil {
+		return err
+	}
+	c.update(b, a)
+	for _, u := range a.family() {
+		if !c.paired[u] && u.scope != outside {
+			c.add(c.rollout(nil, u))
+		}
+	}
+	return nil
+}
+
+// emptyNamespaces deletes the deployer objects that lie in a deleted Namespace.
+func (c *comparison) emptyNamespaces() {
+	for i := 0; i < len(c.Rollouts); i++ {
+		from := c.Rollouts[i].before
+		for _, request := range c.Rollouts[i].Requests {
+			if !request.deletes() || request.Manifest().ID().GroupKind != input.NamespaceKind {
+				continue
+			}
+			for _, u := range c.before.all() {
+				isThere := u.isHostedWith(from) && !c.before.isForeign(siteOf(u.origin), siteOf(cmp.Or(from.origin, c.before.files.PathNamed(request.Manifest().File))))
+				if isThere && u.Declaration.Namespace == request.Manifest().Name {
+					c.remove(u, Request{Action: Action{Verb: Delete, Why: u.Owner + " is deleted with its namespace", Until: request.Until}, Before: request.Before})
+				}
+			}
+		}
+	}
+}
+
+// noteDestinations says that a state of one cluster was held against the units of several.
+func (c *comparison) noteDestinations() {
+	var destinations []string
+	for _, u := range slices.Concat(c.before.Units, c.after.Units) {
+		if u.destination != "" && len(c.Kinds.Only(u.Objects)) > 0 {
+			destinations = append(destinations, u.destination)
+		}
+	}
+	destinations = slices.Compact(slices.Sorted(slices.Values(destinations)))
+	isSentThere := func(r *Rollout) bool { return len(r.Requests) > 0 && cmp.Or(r.after, r.before).destination != "" }
+	if c.Destination == "" && c.Cluster != nil && len(destinations) > 1 && slices.ContainsFunc(c.Rollouts, isSentThere) {
+		c.Gaps = append(c.Gaps, input.Gap{
+			Subject: "which of the clusters " + strings.Join(destinations, ", ") + " the state describes",
+			Reason:  fmt.Sprintf("so the units of all %d were judged against it", len(destinations)), Needs: "--destination",
+		})
+	}
+}
+
+func (r *Revision) byOwner() map[string][]*Unit {
+	if r.owners == nil {
+		r.owners = map[string][]*Unit{}
+		for _, u := range r.all() {
+			r.owners[u.Owner] = append(r.owners[u.Owner], u)
+		}
+	}
+	return r.owners
+}

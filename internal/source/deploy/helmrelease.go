@@ -1,0 +1,287 @@
+package deploy
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/yurtgate/yurtgate/internal/source/build"
+	"github.com/yurtgate/yurtgate/internal/source/input"
+)
+
+const (
+	helmHook       = "helm.sh/hook"
+	helmHookPolicy = "helm.sh/hook-delete-policy"
+	helmKeep       = "helm.sh/resource-policy"
+)
+
+// helmRelease is Flux's, and its conduct.
+type helmRelease struct {
+	id input.ID
+	// The release is another if one of these differs.
+	name, namespace, storage, chart string
+
+	Spec struct {
+		Common           fluxCommon   `json:",embed"`
+		ReleaseName      string       `json:"releaseName"`
+		StorageNamespace string       `json:"storageNamespace"`
+		Chart            chartOfFlux  `json:"chart"`
+		ChartRef         *reference   `json:"chartRef"`
+		ValuesFrom       []valuesFrom `json:"valuesFrom"`
+
+		Values        jsontext.Value `json:"values"`
+		PostRenderers []struct {
+			Kustomize jsontext.Value `json:"kustomize"`
+		} `json:"postRenderers"`
+		Install helmAction `json:"install"`
+		Upgrade helmAction `json:"upgrade"`
+	} `json:"spec"`
+}
+
+// chartOfFlux is a HelmChart, or the template for one.
+type chartOfFlux struct {
+	Spec struct {
+		Chart                    string    `json:"chart"`
+		SourceRef                reference `json:"sourceRef"`
+		ReconcileStrategy        string    `json:"reconcileStrategy"`
+		ValuesFiles              []string  `json:"valuesFiles"`
+		IgnoreMissingValuesFiles bool      `json:"ignoreMissingValuesFiles"`
+	} `json:"spec"`
+}
+
+type valuesFrom struct {
+	Reference  reference `json:",embed"`
+	ValuesKey  string    `json:"valuesKey"`
+	TargetPath string    `json:"targetPath"`
+}
+
+type helmAction struct {
+	CRDs                    string `json:"crds"`
+	DisableHooks            bool   `json:"disableHooks"`
+	Force                   bool   `json:"force"`
+	ChartNameChangeStrategy string `json:"chartNameChangeStrategy"`
+}
+
+func (d *declarer) helmRelease() error {
+	h := &helmRelease{id: d.Declaration.ID()}
+	if err := decode(d.Declaration, h); err != nil {
+		return err
+	}
+	target := h.Spec.Common.TargetNamespace
+	h.name = shortened(cmp.Or(h.Spec.ReleaseName, strings.TrimPrefix(target+"-"+h.id.Name, "-")))
+	h.namespace, h.storage = cmp.Or(target, h.id.Namespace), cmp.Or(h.Spec.StorageNamespace, h.id.Namespace)
+	d.conduct, d.namespace = h, h.namespace
+	d.fluxCommon(h.Spec.Common)
+
+	chart := &build.Chart{Release: h.name, Namespace: h.namespace}
+	// Its values bear on it even if its chart comes from elsewhere.
+	unknownValues, err := d.valuesOf(h, chart)
+	if err != nil {
+		return err
+	}
+	from := d.chartOf(h).Spec
+	source, err := d.artifact(from.SourceRef, from.Chart)
+	if source == nil {
+		return err
+	}
+	spec, err := source.spec(from.Chart)
+	if err != nil {
+		return err
+	}
+	info := d.revision.files.ChartIn(filepath.Dir(source.original(filepath.Join(spec.Folder, build.ChartFile))))
+	if h.chart = info.Name; from.ReconcileStrategy != "Revision" {
+		d.chartVersion = info.Version
+	}
+	source.useValuesFiles(spec.Folder, from.ValuesFiles, from.IgnoreMissingValuesFiles, chart)
+	for _, renderer := range h.Spec.PostRenderers {
+		if definition, err := postRenderer(renderer.Kustomize); err != nil {
+			return d.Declaration.Fault(err)
+		} else if definition != nil {
+			chart.PostRenderers = append(chart.PostRenderers, definition)
+		}
+	}
+	if len(d.Declaration.Unset) > 0 {
+		unknownValues = append(unknownValues, gap{Gap: input.Gap{Subject: dependsOnUnset(d.Declaration), Needs: "their values"}})
+	}
+	spec.Chart = chart
+	d.specs, d.gaps = []build.Spec{spec}, append(d.gaps, unknownValues...)
+	return nil
+}
+
+// shortened is what Flux makes of a name that is too long for Helm.
+func shortened(name string) string {
+	const longest, digits = 53, 12
+	if len(name) <= longest {
+		return name
+	}
+	return fmt.Sprintf("%s-%x", name[:longest-digits-1], sha256.Sum256([]byte(name)))[:longest]
+}
+
+func (d *declarer) chartOf(h *helmRelease) (chart chartOfFlux) {
+	ref := h.Spec.ChartRef
+	if ref == nil {
+		return h.Spec.Chart
+	}
+	chart.Spec.SourceRef, chart.Spec.ReconcileStrategy = *ref, "Revision"
+	if id := ref.id(fluxSourceGroup, h.id.Namespace); ref.Kind == "HelmChart" {
+		var named chartOfFlux
+		if object, ok := d.find(id); ok && decode(object, &named) == nil {
+			named.Spec.SourceRef.Namespace = id.Namespace
+			return named
+		}
+	}
+	return chart
+}
+
+// valuesOf merges valuesFrom in order, and then values. It returns those that are not to be had.
+func (d *declarer) valuesOf(h *helmRelease, chart *build.Chart) (unknown []gap, err error) {
+	for _, from := range h.Spec.ValuesFrom {
+		key := cmp.Or(from.ValuesKey, "values.yaml")
+		found, ok := d.settings(from.Reference)
+		switch value, hasKey := found.Data[key]; {
+		case !ok && from.Reference.Optional:
+		case !ok || found.isSecret:
+			reason := "as far as it depends on " + from.Reference.id("", h.id.Namespace).String()
+			unknown = append(unknown, d.gap(reason, "those values in a ConfigMap, in the repository or the state: a Secret is never read"))
+		case !hasKey:
+			return nil, fmt.Errorf("the ConfigMap %s of its valuesFrom has no key %s", from.Reference.Name, key)
+		case from.TargetPath == "":
+			chart.Values = append(chart.Values, build.Values{Text: []byte(value)})
+		default:
+			isQuoted := len(value) > 1 && strings.ContainsAny(value[:1], `'"`) && value[0] == value[len(value)-1]
+			if isQuoted {
+				value = value[1 : len(value)-1]
+			}
+			chart.Settings = append(chart.Settings, build.Setting{Key: from.TargetPath, Value: value, IsString: isQuoted})
+		}
+	}
+	if h.Spec.Values.Kind() == '{' {
+		chart.Values = append(chart.Values, build.Values{Text: h.Spec.Values})
+	}
+	return unknown, nil
+}
+
+// useValuesFiles puts some files of the source in the place of a chart's own values. It also leaves out what the source ignores.
+func (a *artifact) useValuesFiles(folder string, files []string, mayBeMissing bool, chart *build.Chart) {
+	var values []build.Values
+	for _, rel := range files {
+		file := a.original(under(a.top, rel))
+		a.names, a.reads = append(a.names, file), append(a.reads, file)
+		if !mayBeMissing || a.revision.files.IsFile(file) {
+			values = append(values, build.Values{File: under(a.top, rel)})
+		}
+	}
+	if chart.Values = append(values, chart.Values...); len(values) > 0 {
+		chart.Without = append(chart.Without, filepath.Join(folder, "values.yaml"))
+	}
+	entries, _ := a.revision.files.List(folder) // The build reports a fault.
+	for _, entry := range entries {
+		if a.ignores(entry.Path) {
+			chart.Without = append(chart.Without, entry.Path)
+		}
+	}
+}
+
+// postRenderer is nil for one that does nothing. Its patches are inline, so no field of it names a file.
+func postRenderer(kustomize jsontext.Value) ([]byte, error) {
+	var definition struct {
+		Patches []struct {
+			Patch  string         `json:"patch"`
+			Target jsontext.Value `json:"target,omitzero"`
+		} `json:"patches,omitempty"`
+		Images []jsontext.Value `json:"images,omitempty"`
+	}
+	if kustomize.Kind() != '{' {
+		return nil, nil
+	}
+	if err := json.Unmarshal(kustomize, &definition); err != nil || len(definition.Patches)+len(definition.Images) == 0 {
+		return nil, err
+	}
+	return json.Marshal(definition)
+}
+
+func listed(meta metav1.ObjectMeta, annotation string) []string {
+	return strings.FieldsFunc(meta.Annotations[annotation], func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+func keptByHelm(meta metav1.ObjectMeta) string {
+	if strings.EqualFold(strings.TrimSpace(meta.Annotations[helmKeep]), "keep") {
+		return helmKeep
+	}
+	return ""
+}
+
+func (h *helmRelease) write(s subject) Action {
+	action, event, crds := h.Spec.Upgrade, "upgrade", "Skip"
+	if s.isInstall {
+		action, event, crds = h.Spec.Install, "install", "Create"
+	}
+	events, policies := listed(s.wanted, helmHook), listed(s.wanted, helmHookPolicy)
+	runs := !action.DisableHooks && (slices.Contains(events, "pre-"+event) || slices.Contains(events, "post-"+event))
+	switch {
+	case s.isChartCRD:
+		return Action{Verb: map[string]Verb{"Create": Create, "CreateReplace": Apply}[cmp.Or(action.CRDs, crds)]}
+	case len(events) == 0 && action.Force:
+		return Action{Verb: Replace}
+	case len(events) == 0:
+		return Action{Verb: Apply}
+	case runs && !slices.Equal(policies, []string{"hook-failed"}):
+		return Action{Verb: Recreate, Why: "it is a hook, which Helm deletes each time that it runs"}
+	case s.wasThere && len(listed(s.was, helmHook)) == 0 && keptByHelm(s.stored) == "":
+		return Action{Verb: Delete, Why: "it has become a hook, and so leaves the release"}
+	case runs:
+		return Action{Verb: Create}
+	}
+	return Action{}
+}
+
+func (h *helmRelease) prune(s subject) Action {
+	switch {
+	case s.isChartCRD:
+		return Action{Verb: Keep, Why: "Helm never deletes what lies in a chart's crds"}
+	case len(listed(s.was, helmHook)) > 0:
+		return Action{Verb: Keep, Why: "it is a hook, and no part of the release"}
+	}
+	return removeUnless(keptByHelm, s)
+}
+
+// cascade is an uninstall, which goes by the release's manifest and not by the cluster's copy.
+func (h *helmRelease) cascade(s subject) Action {
+	if h.Spec.Common.Suspend {
+		return Action{Verb: Keep, Why: h.id.String() + " is suspended"}
+	}
+	s.stored = s.was
+	return h.prune(s)
+}
+
+func (h *helmRelease) reinstalls(before conduct) string {
+	was, ok := before.(*helmRelease)
+	what := ""
+	switch {
+	case !ok:
+	case was.namespace != h.namespace:
+		what = "target namespace"
+	case was.name != h.name:
+		what = "release name"
+	case was.storage != h.storage:
+		what = "storage namespace"
+	case was.chart != h.chart && was.chart != "" && h.chart != "" && h.Spec.Upgrade.ChartNameChangeStrategy != "InPlaceUpdate":
+		what = "chart name"
+	}
+	if what == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s gets another %s, so Flux uninstalls it first", h.id, what)
+}
+
+func (h *helmRelease) owns(stored metav1.ObjectMeta) bool {
+	return stored.Annotations["meta.helm.sh/release-name"] == h.name && stored.Annotations["meta.helm.sh/release-namespace"] == h.namespace
+}
