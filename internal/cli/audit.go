@@ -45,7 +45,7 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
   kubectl get nodepools,nodes -o yaml | yurtgate audit -f -
   yurtgate audit --context eu --context us --baseline last-week.json -o html > audit.html`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.run(cmd) },
+		RunE: a.files.around(a.run),
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&a.paths, "filename", "f", nil, "A file, a folder or - to audit in place of a cluster")
@@ -63,9 +63,8 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 	return cmd
 }
 
-func (a *auditCommand) run(cmd *cobra.Command) error {
-	defer a.files.close()
-	if err := errors.Join(a.output.parse(a.files.readable), a.files.start(cmd)); err != nil {
+func (a *auditCommand) run(cmd *cobra.Command, _ []string) error {
+	if err := a.output.parse(a.files.readable); err != nil {
 		return err
 	}
 	if err := a.policy.read(cmd.Context(), &a.files); err != nil {
@@ -94,7 +93,7 @@ func (a *auditCommand) auditFiles(ctx context.Context) (result judge.Result, who
 	}
 	revision, err := a.files.readUnits(ctx, a.files.deployReader(judge.KindsRead(p), newExports(others)), a.paths, a.state)
 	if err == nil {
-		whole, err = wholeOf(ctx, revision, a.paths)
+		whole, err = wholeOf(revision, a.paths)
 	}
 	if err = cmp.Or(err, a.files.finish()); err != nil {
 		return result, whole, err

@@ -58,7 +58,7 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 		Example: `  yurtgate check --base origin/main pools/ --state snapshot.yaml
   yurtgate check --before old/ --after new/ --live --as flux -o markdown
   yurtgate check --request review.json --state snapshot.yaml`,
-		RunE: c.run,
+		RunE: c.files.around(c.run),
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&c.requests, "request", nil, "An AdmissionReview to judge")
@@ -89,8 +89,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if !c.live && (cmd.Flags().Changed("context") || cmd.Flags().Changed("kubeconfig")) {
 		return errors.New("check reads a cluster only with --live")
 	}
-	defer c.files.close()
-	if err := errors.Join(c.output.parse(c.files.readable), c.files.start(cmd)); err != nil {
+	if err := c.output.parse(c.files.readable); err != nil {
 		return err
 	}
 	s, err := c.setting(cmd.Context())
@@ -208,7 +207,8 @@ func (c *checkCommand) compare(ctx context.Context, reader deploy.Reader, paths 
 	if err != nil {
 		return nil, err
 	}
-	c.files.builder.Box.Rest()
+	// A user's template may bring the program down, and must leave nothing behind then.
+	c.files.builder.Box.Close()
 	c.files.hasChart, change.Gaps = c.files.hasChart || change.HasPlainChart, append(change.Gaps, sides.gaps...)
 	return change, nil
 }

@@ -28,12 +28,12 @@ const allowReadUsage = "A folder outside the Git work tree that the files may re
 
 // fileReader reads all the paths of one command line.
 type fileReader struct {
-	exclude, values, readable, sources, apiVersions []string
-	release, kubeVersion, destination               string
-	timeout                                         time.Duration
-	validate                                        bool
-	network                                         build.Network
-	scopes                                          input.Scopes
+	exclude, values, readable, sources, apiVersions, destinations []string
+	release, kubeVersion                                          string
+	timeout                                                       time.Duration
+	validate                                                      bool
+	network                                                       build.Network
+	scopes                                                        input.Scopes
 
 	builder             *build.Builder
 	stdinUsed, hasChart bool
@@ -63,7 +63,7 @@ func (r *fileReader) addDeployers(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVarP(&r.scopes.Namespace, "namespace", "n", "", "The namespace of the manifests that name none, and of every such chart (default \"default\")")
 	flags.StringArrayVar(&r.sources, "source", nil, "Another URL of this repository, or a Flux source that holds it, as KIND/NAMESPACE/NAME")
-	flags.StringVar(&r.destination, "destination", "", "Take only the Applications that go to this cluster, by its name or its server")
+	flags.StringArrayVar(&r.destinations, "destination", nil, "Take only the Applications that go to this cluster; give its name, its server, or both")
 }
 
 // addJudging is for the commands that judge manifests.
@@ -72,9 +72,19 @@ func (r *fileReader) addJudging(cmd *cobra.Command) {
 	r.addDeployers(cmd)
 }
 
-// start checks the flags before any work is done. The caller closes the reader.
-func (r *fileReader) start(cmd *cobra.Command) error {
-	r.builder = &build.Builder{Box: sandbox.New(r.timeout), Network: r.network, Stdin: cmd.InOrStdin()}
+// around checks the flags before a command, and cleans up after it.
+func (r *fileReader) around(run runner) runner {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := r.check(); err != nil {
+			return err
+		}
+		r.builder = &build.Builder{Box: sandbox.New(r.timeout), Network: r.network, Stdin: cmd.InOrStdin()}
+		defer r.builder.Box.Close()
+		return interruptible(run)(cmd, args)
+	}
+}
+
+func (r *fileReader) check() error {
 	if namespace := r.scopes.Namespace; namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
 		return fmt.Errorf("--namespace %q is not a valid namespace name: %s", namespace, strings.Join(validation.IsDNS1123Label(namespace), "; "))
 	}
@@ -97,16 +107,10 @@ func (r *fileReader) start(cmd *cobra.Command) error {
 	return nil
 }
 
-func (r *fileReader) close() {
-	if r.builder != nil {
-		r.builder.Box.Close()
-	}
-}
-
 // finish comes before any output, since a closed pipe ends the program at once. It refuses
 // values that nothing was rendered with: the user expects them to count.
 func (r *fileReader) finish() error {
-	if r.close(); len(r.values) > 0 && !r.hasChart {
+	if r.builder.Box.Close(); len(r.values) > 0 && !r.hasChart {
 		return errors.New("--values was given, but no path holds a Helm chart, other than those whose values Flux or Argo CD sets")
 	}
 	return nil
@@ -118,7 +122,7 @@ func (r *fileReader) manifests(p *pack.Pack) judge.Manifests {
 
 // deployReader follows the deployers. cluster may be nil.
 func (r *fileReader) deployReader(kinds input.Kinds, cluster knownCluster) deploy.Reader {
-	reader := deploy.Reader{Builder: r.builder, Kinds: kinds, Scopes: r.scopes, Exclude: r.exclude, Release: r.release, Destination: r.destination}
+	reader := deploy.Reader{Builder: r.builder, Kinds: kinds, Scopes: r.scopes, Exclude: r.exclude, Release: r.release, Destination: r.destinations}
 	reader.Capabilities = build.Capabilities{
 		KubeVersion: r.kubeVersion,
 		APIVersions: slices.Concat(poolversion.APIVersions(), []string{"templates.gatekeeper.sh/v1", "constraints.gatekeeper.sh/v1beta1"}, r.apiVersions),
@@ -145,7 +149,7 @@ func (r *fileReader) readUnits(ctx context.Context, reader deploy.Reader, paths,
 // readPlain builds kustomizations and charts, and follows no deployer.
 func (r *fileReader) readPlain(ctx context.Context, kinds input.Kinds, paths ...string) (*deploy.Revision, error) {
 	reader := r.deployReader(kinds, nil)
-	reader.PlainOnly, reader.Destination = true, ""
+	reader.PlainOnly, reader.Destination = true, nil
 	return r.readUnits(ctx, reader, paths, nil)
 }
 
@@ -188,7 +192,7 @@ func (r *fileReader) readExports(ctx context.Context, paths []string) (input.Con
 	if err != nil {
 		return input.Contents{}, err
 	}
-	whole, err := wholeOf(ctx, revision, paths)
+	whole, err := wholeOf(revision, paths)
 	if len(revision.Gaps) > 0 {
 		// What is missing would pass for what the cluster does not have.
 		err = cmp.Or(err, fmt.Errorf("%s is not read, which needs %s", revision.Gaps[0].What(), revision.Gaps[0].Needs))
@@ -199,10 +203,10 @@ func (r *fileReader) readExports(ctx context.Context, paths []string) (input.Con
 }
 
 // wholeOf refuses a path that holds nothing. That is an export that failed, not an empty cluster.
-func wholeOf(ctx context.Context, revision *deploy.Revision, paths []string) (input.Contents, error) {
+func wholeOf(revision *deploy.Revision, paths []string) (input.Contents, error) {
 	whole, err := revision.Whole()
 	for i, path := range paths {
-		if found := revision.Under(ctx, i); err == nil && len(found.Objects)+len(found.Listed) == 0 {
+		if found := revision.Under(i); err == nil && len(found.Objects)+len(found.Listed)+len(revision.Gaps) == 0 {
 			_, _, err := found.Select(input.Kinds{{Group: input.Any, Kind: input.Any}})
 			return whole, cmp.Or(err, errNoObjects(path))
 		}

@@ -50,7 +50,7 @@ What the output cannot express is named on stderr. The exit code is 1 if that le
 		Example: `  yurtgate immutable generate ./api/...
   yurtgate immutable generate -f crds/ -o crd
   yurtgate immutable generate -f crds/ --kind Cluster --field spec.controlPlaneEndpoint,mode=setOnce`,
-		RunE: f.run,
+		RunE: f.reader.around(f.run),
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.files, "filename", "f", nil, "a file or folder of CRDs, or - for stdin")
@@ -116,10 +116,6 @@ func (f *immutableFlags) parse() (generate.Options, error) {
 func (f *immutableFlags) sources(cmd *cobra.Command, packages []string) ([]immutable.Source, error) {
 	if len(packages)+len(f.files) == 0 {
 		return nil, errors.New("name Go packages, such as ./api/..., or CRDs with -f")
-	}
-	defer f.reader.close()
-	if err := f.reader.start(cmd); err != nil {
-		return nil, err
 	}
 	objects, _, err := f.reader.readKinds(cmd.Context(), input.Kinds{input.DefinitionKind}, f.files...)
 	if err != nil {

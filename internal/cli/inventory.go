@@ -23,11 +23,7 @@ func newInventoryCommand() *cobra.Command {
 pools and nodes, as YAML documents. A gator suite takes them as its inventory.`,
 		Example: "  kubectl get nodepools,nodes -o yaml | yurtgate inventory -f - > records.yaml",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			defer files.close()
-			if err := files.start(cmd); err != nil {
-				return err
-			}
+		RunE: files.around(func(cmd *cobra.Command, _ []string) error {
 			files.builder.Reader.OmitNodeImages = true
 			whole, err := files.readExports(cmd.Context(), paths)
 			if err = cmp.Or(err, files.finish()); err != nil {
@@ -50,7 +46,7 @@ pools and nodes, as YAML documents. A gator suite takes them as its inventory.`,
 				}
 			}
 			return nil
-		},
+		}),
 	}
 	cmd.Flags().StringArrayVarP(&paths, "filename", "f", nil, "A file, a folder or - with pools and nodes")
 	cmd.Flags().StringVar(&poolLabel, "pool-label", names.PoolLabel, "The label that names a node's pool")

@@ -41,7 +41,7 @@ Exit 0: it printed them. 2: a unit that was asked for does not build.`,
 		Example: `  yurtgate render clusters/north
   yurtgate render clusters/north --unit flux-system/pools --state snapshot.yaml`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: r.run,
+		RunE: r.files.around(r.run),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&r.unit, "unit", "", "Print the objects of this unit: NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME, or \"plain\"")
@@ -56,10 +56,6 @@ Exit 0: it printed them. 2: a unit that was asked for does not build.`,
 }
 
 func (r *renderCommand) run(cmd *cobra.Command, paths []string) error {
-	defer r.files.close()
-	if err := r.files.start(cmd); err != nil {
-		return err
-	}
 	exports, err := r.files.readExports(cmd.Context(), r.state)
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -14,11 +13,11 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/cli"
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/test/files"
 	"github.com/yurtgate/yurtgate/test/helm"
 )
 
-// removed stands for a file that a change deletes.
-const removed = "\x00"
+const removed = files.Removed
 
 // pullRequest is a commit, the edits in the work tree over it, and what check says of them.
 type pullRequest struct {
@@ -32,9 +31,7 @@ type pullRequest struct {
 }
 
 func (f folder) with(more folder) folder {
-	both := maps.Clone(f)
-	maps.Copy(both, more)
-	return both
+	return folder(files.Folder(f).With(files.Folder(more)))
 }
 
 func commitAll(t *testing.T) {
@@ -67,13 +64,7 @@ func runPullRequests(t *testing.T, requests []pullRequest) {
 		t.Run(pr.name, func(t *testing.T) {
 			pr.base.with(folder{"state.yaml": pool("a") + pool("b") + node("n1", "a")}).enter(t)
 			commitAll(t)
-			for name, text := range pr.edit {
-				if text == removed {
-					require.NoError(t, os.RemoveAll(name))
-				} else {
-					folder{name: text}.write(t)
-				}
-			}
+			pr.edit.write(t)
 			status, line := git(t, "status", "--porcelain", "--ignored"), "check --state state.yaml --base HEAD "+pr.args
 			if pr.refusal != "" {
 				o := execute(t, line)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -44,6 +45,29 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	default:
 		fmt.Fprintln(root.ErrOrStderr(), "yurtgate:", err)
 		return ExitError
+	}
+}
+
+type runner = func(cmd *cobra.Command, args []string) error
+
+// interruptible is for a command that reads files, and so has nothing to undo. After an interrupt it
+// gives up on work that cannot be told to stop, such as a read from a silent pipe.
+func interruptible(run runner) runner {
+	const grace = 400 * time.Millisecond
+	return func(cmd *cobra.Command, args []string) error {
+		done := make(chan error, 1)
+		go func() { done <- run(cmd, args) }()
+		select {
+		case err := <-done:
+			return err
+		case <-cmd.Context().Done():
+		}
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(grace):
+			return cmd.Context().Err()
+		}
 	}
 }
 

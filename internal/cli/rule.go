@@ -32,7 +32,10 @@ func newRuleCommand() *cobra.Command {
 		}
 		return vouch(*readable, folders...)
 	}
-	cmd.AddCommand(newRuleNewCommand(dir), newRuleBuildCommand(dir), newRuleTestCommand(dir))
+	for _, sub := range []*cobra.Command{newRuleNewCommand(dir), newRuleBuildCommand(dir), newRuleTestCommand(dir)} {
+		sub.RunE = interruptible(sub.RunE)
+		cmd.AddCommand(sub)
+	}
 	return cmd
 }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,10 +12,11 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/cli"
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/test/files"
 )
 
 // folder maps paths to contents.
-type folder map[string]string
+type folder files.Folder
 
 // enter makes the folder the working directory, with no kubeconfig in reach.
 func (f folder) enter(t *testing.T) {
@@ -29,10 +29,7 @@ func (f folder) enter(t *testing.T) {
 
 func (f folder) write(t *testing.T) {
 	t.Helper()
-	for name, text := range f {
-		require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o750))
-		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
-	}
+	files.Folder(f).WriteTo(t, ".")
 }
 
 type exited struct {

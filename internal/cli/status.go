@@ -39,7 +39,7 @@ Exit 0, whatever it shows; audit is the command that fails on findings. 2: it co
   yurtgate status store-berlin
   kubectl get nodepools,nodes -o yaml | yurtgate status -f - -o json`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: s.run,
+		RunE: s.files.around(s.run),
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&s.paths, "filename", "f", nil, "A file, a folder or - with one cluster's pools and nodes")
@@ -56,10 +56,6 @@ func (s *statusCommand) run(cmd *cobra.Command, args []string) error {
 	write := report.FleetWriters[s.format]
 	if write == nil {
 		return fmt.Errorf("unknown format %q: choose table or json", s.format)
-	}
-	defer s.files.close()
-	if err := s.files.start(cmd); err != nil {
-		return err
 	}
 	if err := s.policy.read(cmd.Context(), &s.files); err != nil {
 		return err

@@ -150,14 +150,14 @@ func (s sending) delete(ctx context.Context, old, manifest input.Object) (isGone
 	if err != nil {
 		return false, err
 	}
-	if s.Until != "" {
-		s.noteKept(old, "stays in the cluster until "+s.Until)
+	if s.When != "" {
+		s.noteKept(old, "stays in the cluster for now, and is deleted "+s.When)
 	}
 	for i := range a.findings {
 		a.findings[i].Because = s.Why
 	}
 	isGone = s.conclude(a, manifest, "the deletion of")
-	if old.ID().GroupKind == input.DefinitionKind && (isGone || s.Until != "") {
+	if old.ID().GroupKind == input.DefinitionKind && (isGone || s.When != "") {
 		err = s.deleteDefined(ctx, manifest)
 	}
 	if !isGone || err != nil {
@@ -223,17 +223,17 @@ func (s sending) reviewDeletion(ctx context.Context, old, manifest input.Object)
 
 // conclude keeps an answer, and reports whether the request went through. What a deployer holds back is no finding yet.
 func (s sending) conclude(a answer, manifest input.Object, what string) bool {
-	if s.Until != "" {
+	if s.When != "" {
 		for _, f := range a.findings {
 			a.gaps = append(a.gaps, outcome.Gap{
 				Rule: f.Rule, Needs: "a repair before then",
-				Check: fmt.Sprintf("%s %s, which waits until %s, and will then meet a %s: %s", what, manifest.Describe(), s.Until, f.Action, f.Message),
+				Check: fmt.Sprintf("%s %s, which is sent only %s, and would then meet a %s: %s", what, manifest.Describe(), s.When, f.Action, f.Message),
 			})
 		}
 		a.findings = nil
 	}
 	s.keep(a, manifest)
-	return s.Until == "" && !slices.ContainsFunc(a.findings, func(f outcome.Finding) bool { return f.Action == policy.Deny })
+	return s.When == "" && !slices.ContainsFunc(a.findings, func(f outcome.Finding) bool { return f.Action == policy.Deny })
 }
 
 // stored returns the object that a request meets, or nil. Of a kind that the state

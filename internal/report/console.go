@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// CI runners obey a line that starts with "::", and "##[" or "##vso[" anywhere. Each is broken with an escape that JSON reads back.
+// CI runners obey a line that starts with "::", and "##[" and its like anywhere. Each is broken with an escape that JSON reads back.
 var (
 	leadingCommand = regexp.MustCompile(`^([\s\p{Z}\x{85}]*)::`)
-	inlineCommand  = regexp.MustCompile(`(?i)##((?:vso)?\[)`)
+	inlineCommand  = regexp.MustCompile(`(?i)##((?:vso|teamcity)?\[)`)
 )
 
 // Console is the one way to standard output and standard error. No line that passes it is a command to a CI runner.

@@ -22,3 +22,10 @@ func OnPath(t *testing.T) {
 	require.NoError(t, err)
 	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(helm))
 }
+
+// Run runs helm in the working directory, after OnPath.
+func Run(t *testing.T, args ...string) {
+	t.Helper()
+	out, err := exec.CommandContext(t.Context(), "helm", args...).CombinedOutput()
+	require.NoError(t, err, string(out))
+}

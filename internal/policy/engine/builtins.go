@@ -20,14 +20,15 @@ func init() {
 			return topdown.Halt{Err: errors.New(name + " is switched off: a rule may not reach the network")}
 		})
 	}
-	for name, schemaAt := range map[string]int{ast.JSONSchemaVerify.Name: 0, ast.JSONMatchSchema.Name: 1} {
-		builtin := topdown.GetBuiltin(name)
+	for declared, schemaAt := range map[*ast.Builtin]int{ast.JSONSchemaVerify: 0, ast.JSONMatchSchema: 1} {
+		name, builtin := declared.Name, topdown.GetBuiltin(declared.Name)
+		declared.CanSkipBctx = false
 		topdown.RegisterBuiltinFunc(name, func(ctx topdown.BuiltinContext, operands []*ast.Term, iter func(*ast.Term) error) error {
 			if !isSelfContained(operands[schemaAt].Value) {
 				err := fmt.Errorf("%s was given a schema that could refer outside itself: each $ref must start with #, and there must be no $id then", name)
 				// The framework would pass it off as a violation.
 				if t, ok := ctx.Context.Value(traceKey{}).(*trace); ok {
-					t.refusal = err
+					t.refusal.Store(&err)
 				}
 				return topdown.Halt{Err: err}
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers"
@@ -22,7 +23,7 @@ type trace struct {
 	// fault names a template that was stopped. The framework would pass that off as a violation.
 	fault error
 	// refusal is what a built-in would not do for it.
-	refusal error
+	refusal atomic.Pointer[error]
 }
 
 type traceKey struct{}
@@ -52,13 +53,13 @@ func (d watchedDriver) Query(
 	for template, group := range groups {
 		var response *drivers.QueryResponse
 		var err error
-		query := func(ctx context.Context) { response, err = d.Driver.Query(ctx, target, group, review, options...) }
+		query := func(ctx context.Context) (*drivers.QueryResponse, error) {
+			return d.Driver.Query(ctx, target, group, review, options...)
+		}
 		if template == nil {
-			query(ctx)
+			response, err = query(ctx)
 		} else if t.fault == nil {
-			if t.fault = withinDeadline(ctx, template, query); t.refusal != nil {
-				t.fault = template.Origin.Fault(t.refusal)
-			}
+			response, err = t.withinDeadline(ctx, template, query)
 		}
 		if err != nil {
 			return nil, err
@@ -70,18 +71,36 @@ func (d watchedDriver) Query(
 	return all, nil
 }
 
-func withinDeadline(ctx context.Context, template *pack.Template, query func(context.Context)) error {
-	if err := ctx.Err(); err != nil {
-		return err
+// withinDeadline gives up on a query that is stuck in a built-in, which cannot be told to stop. Its fault ends the command.
+func (t *trace) withinDeadline(
+	ctx context.Context, template *pack.Template, query func(context.Context) (*drivers.QueryResponse, error),
+) (*drivers.QueryResponse, error) {
+	if t.fault = ctx.Err(); t.fault != nil {
+		return nil, nil //nolint:nilerr // The trace has it.
 	}
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	query(ctx)
-	switch err := ctx.Err(); {
-	case errors.Is(err, context.DeadlineExceeded):
-		return template.Origin.Fault(fmt.Errorf("it gave no answer within %s: look for a loop over too much", deadline))
-	case err != nil:
-		return template.Origin.Fault(fmt.Errorf("it was running when the command was interrupted: %w", err))
+	var response *drivers.QueryResponse
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		response, err = query(ctx)
+		done <- err
+	}()
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
 	}
-	return nil
+	switch refusal := t.refusal.Load(); {
+	case refusal != nil:
+		t.fault = template.Origin.Fault(*refusal)
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		t.fault = template.Origin.Fault(fmt.Errorf("it gave no answer within %s: look for a loop over too much", deadline))
+	case ctx.Err() != nil:
+		t.fault = template.Origin.Fault(fmt.Errorf("it was running when the command was interrupted: %w", ctx.Err()))
+	default:
+		return response, err
+	}
+	return nil, nil
 }

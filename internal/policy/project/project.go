@@ -93,6 +93,11 @@ func (p *Project) Read(name string) ([]byte, error) {
 	if err != nil {
 		return nil, input.InFile(p.Path(name), err)
 	}
+	if path.Ext(name) != ".rego" && path.Ext(name) != ".md" {
+		if err := input.CheckLimits(p.Path(name), raw); err != nil {
+			return nil, err
+		}
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
 }

@@ -38,7 +38,7 @@ func (b *Builder) Build(ctx context.Context, t *Tree, spec Spec) *Output {
 	if spec.Kustomization == nil && spec.Chart == nil {
 		all := &Output{}
 		for _, file := range spec.Files {
-			all.Add(b.File(ctx, t, file))
+			all.Add(b.File(t, file))
 		}
 		return all
 	}
@@ -71,47 +71,28 @@ func (b *Builder) once(t *Tree, key string, build func() *Output) *Output {
 }
 
 // File reads one file of manifests.
-func (b *Builder) File(ctx context.Context, t *Tree, path string) *Output {
+func (b *Builder) File(t *Tree, path string) *Output {
 	return b.once(t, path, func() *Output {
 		output, name := &Output{}, input.StdinName
 		if path != "" {
 			real, _ := t.Resolve(path) // Open reports a fault.
 			output.Inputs, output.Sources, name = []string{path}, []string{real}, t.Name(path)
 		}
-		reader := b.Reader
-		output.Contents, output.Err = untilInterrupted(ctx, func() (input.Contents, error) {
-			if path == "" {
-				return reader.Scan(name, b.Stdin)
-			}
-			content, err := t.Open(path)
-			if err != nil {
-				return input.Contents{}, input.InFile(name, err)
-			}
-			defer content.Close()
-			return reader.Scan(name, content)
-		})
+		output.Contents, output.Err = b.scan(t, path, name)
 		return output
 	})
 }
 
-// untilInterrupted gives up on work that cannot be told to stop, such as a read from a silent pipe.
-func untilInterrupted[T any](ctx context.Context, work func() (T, error)) (none T, err error) {
-	if err := ctx.Err(); err != nil {
-		return none, err
+func (b *Builder) scan(t *Tree, path, name string) (input.Contents, error) {
+	if path == "" {
+		return b.Reader.Scan(name, b.Stdin)
 	}
-	var result T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = work()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return none, ctx.Err()
+	content, err := t.Open(path)
+	if err != nil {
+		return input.Contents{}, input.InFile(name, err)
 	}
+	defer content.Close()
+	return b.Reader.Scan(name, content)
 }
 
 func (b *Builder) inSandbox(ctx context.Context, t *Tree, spec Spec) *Output {
@@ -129,10 +110,16 @@ func (b *Builder) inSandbox(ctx context.Context, t *Tree, spec Spec) *Output {
 		output.Inputs, output.Sources = append(output.Inputs, reach...), append(output.Sources, reach...)
 		return output
 	}
+	ctx, cancel := b.Box.WithTimeLimit(ctx)
+	defer cancel()
 	for _, d := range done.Documents {
+		if ctx.Err() != nil {
+			output.Contents, output.Err = input.Contents{}, context.Cause(ctx)
+			break
+		}
 		contents, err := b.Reader.Scan(t.Name(d.File), bytes.NewReader(d.Text))
 		output.Err = cmp.Or(output.Err, err)
-		lineOf := b.linesOf(ctx, t, d)
+		lineOf := b.linesOf(t, d)
 		for i, object := range contents.Objects {
 			contents.Objects[i].Line, contents.Objects[i].Unset = lineOf(object), d.Unset
 			if d.IsChartCRD {
@@ -148,12 +135,12 @@ func (b *Builder) inSandbox(ctx context.Context, t *Tree, spec Spec) *Output {
 }
 
 // linesOf finds objects in the file that a document came from. The lines of a render are none that anybody can open.
-func (b *Builder) linesOf(ctx context.Context, t *Tree, d document) func(input.Object) int {
+func (b *Builder) linesOf(t *Tree, d document) func(input.Object) int {
 	if d.IsTemplate {
 		text := t.Text(d.File)
 		return func(object input.Object) int { return lineInTemplate(text, object.Kind, object.Name) }
 	}
-	manifests := b.File(ctx, t, d.File).Objects
+	manifests := b.File(t, d.File).Objects
 	return func(object input.Object) int { return lineOfManifest(manifests, object.Kind, object.Name) }
 }
 

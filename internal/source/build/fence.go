@@ -78,11 +78,8 @@ func (t *Tree) follow(path string, links int) (string, error) {
 		if links >= maxLinks {
 			return real, errors.New("too many links")
 		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(folder, target)
-		}
 		link := real
-		if real, err = t.follow(filepath.Clean(target), links+1); err != nil {
+		if real, err = t.followTarget(folder, target, links+1); err != nil {
 			return real, err
 		}
 		if !t.mayRead(folder, real) {
@@ -91,6 +88,19 @@ func (t *Tree) follow(path string, links int) (string, error) {
 	}
 	t.links.Store(path, real)
 	return real, nil
+}
+
+// followTarget goes name by name, as the system does: ".." after a link is the parent of where that led.
+func (t *Tree) followTarget(real, target string, links int) (_ string, err error) {
+	if volume := filepath.VolumeName(target); filepath.IsAbs(target) {
+		real, target = volume+string(filepath.Separator), target[len(volume):]
+	}
+	for _, name := range Split(target) {
+		if real, err = t.follow(filepath.Join(real, name), links); err != nil {
+			break
+		}
+	}
+	return real, err
 }
 
 // mayRead reports whether the files of a folder may have a real path read. Outside Git they may read anything.

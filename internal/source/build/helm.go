@@ -126,13 +126,15 @@ func (s Setting) flag(copyOf func(Values) (string, error)) (string, error) {
 	case s.File != "":
 		file, err := copyOf(Values{File: s.File})
 		return "--set-file=" + s.Key + "=" + file, err
+	case s.IsLiteral:
+		return "--set-literal=" + s.Key + "=" + s.Value, nil
 	case s.IsString:
 		return "--set-string=" + s.Key + "=" + s.Value, nil
 	}
 	return "--set=" + s.Key + "=" + s.Value, nil
 }
 
-// helm runs with no plugin, no cluster and none of the user's folders.
+// helm runs with no plugin, no cluster and none of the user's Helm settings.
 func (j *job) helm(args ...string) ([]byte, error) {
 	home := filepath.Join(os.TempDir(), "helm")
 	cmd := exec.Command("helm", args...)

@@ -4,21 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/kio"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/yaml"
-)
-
-var (
-	chartName    = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)*$`)
-	chartVersion = regexp.MustCompile(`^([\w^~<>=*][\w.+^~<>=*|, -]*)?$`)
 )
 
 // inflation is a chart that a kustomization asks for. Its configHome, debug and the like are never passed on.
@@ -41,11 +33,11 @@ func (k *kustomizer) inflateAll(folder string, definition *types.Kustomization, 
 		if file := filepath.Join(folder, generator); protocolOf(generator) == "" && !isInline(generator) {
 			text, _ = k.use(file) // It may be a folder, and Kustomize comes to any fault.
 		}
-		if chart := (inflation{}); yaml.Unmarshal(text, &chart) == nil && chart.Kind == "HelmChartInflationGenerator" && isOneDocument(text) {
-			charts = append(charts, chart)
-		} else {
-			others = append(others, generator)
+		found, rest := splitInflations(text)
+		if charts = append(charts, found...); len(found) == 0 {
+			rest = []string{generator}
 		}
+		others = append(others, rest...)
 	}
 	definition.HelmCharts, definition.HelmGlobals, definition.Generators = nil, nil, others
 	for _, chart := range charts {
@@ -58,9 +50,18 @@ func (k *kustomizer) inflateAll(folder string, definition *types.Kustomization, 
 	return documents, nil
 }
 
-func isOneDocument(text []byte) bool {
-	nodes, err := kio.FromBytes(text)
-	return err == nil && len(nodes) == 1
+// splitInflations takes the charts out of some generators' configurations. Each of the rest becomes an inline one.
+func splitInflations(text []byte) (charts []inflation, rest []string) {
+	nodes, _ := kio.FromBytes(text) // Kustomize comes to any fault.
+	for _, node := range nodes {
+		configuration := node.MustString()
+		if chart := (inflation{}); yaml.Unmarshal([]byte(configuration), &chart) == nil && chart.Kind == "HelmChartInflationGenerator" {
+			charts = append(charts, chart)
+		} else {
+			rest = append(rest, configuration)
+		}
+	}
+	return charts, rest
 }
 
 // home is where Kustomize looks for a chart before it fetches it.
@@ -90,7 +91,7 @@ func (k *kustomizer) inflate(folder string, c inflation) (documents []document, 
 			return nil, err
 		}
 	}
-	if chart.Values, err = c.values(folder, home); err != nil {
+	if chart.Values, err = k.valuesOf(c, folder, home); err != nil {
 		return nil, err
 	}
 	capabilities := Capabilities{cmp.Or(c.KubeVersion, k.Spec.KubeVersion), append(c.ApiVersions, k.Spec.APIVersions...)}
@@ -112,10 +113,23 @@ func (k *kustomizer) inflate(folder string, c inflation) (documents []document, 
 	return documents, nil
 }
 
-func (c inflation) values(folder, home string) (values []Values, err error) {
+func (j *job) valuesOf(c inflation, folder, home string) (values []Values, err error) {
 	file := Values{File: filepath.Join(home, valuesFile)}
-	if c.ValuesFile != "" {
+	switch {
+	case protocolOf(c.ValuesFile) != "":
+		file = Values{}
+		file.Text, err = download(c.ValuesFile)
+	case c.ValuesFile != "":
 		file.File = below(folder, c.ValuesFile)
+	case filepath.Ext(home) == ".tgz":
+		var archive []byte
+		archive, _, err = j.read(home)
+		file = Values{Text: inArchive(archive, valuesFile)}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.ValuesFile != "" {
 		values = []Values{file}
 	}
 	if len(c.ValuesInline) > 0 {
@@ -138,35 +152,4 @@ func (c inflation) values(folder, home string) (values []Values, err error) {
 		values = append(values, Values{File: below(folder, more)})
 	}
 	return values, nil
-}
-
-// pull fetches a chart and returns its folder, which is empty if the chart is left out.
-func (j *job) pull(chart types.HelmChart) (string, error) {
-	switch {
-	case chart.Repo == "":
-		return "", errors.New("it has no repo, and does not lie in the chartHome")
-	case !chartName.MatchString(chart.Name), !chartVersion.MatchString(chart.Version):
-		return "", j.note(refusef("%q at version %q is not a plain chart", chart.Name, chart.Version))
-	}
-	if ok, err := j.mayFetch("the chart "+chart.Name+" of", chart.Repo); !ok {
-		return "", err
-	}
-	into, err := os.MkdirTemp("", "")
-	if err != nil {
-		return "", err
-	}
-	args, name := []string{"pull", "--untar", "--untardir=" + into, "--version=" + chart.Version}, chart.Name
-	if chart.Devel {
-		args = append(args, "--devel")
-	}
-	if protocolOf(chart.Repo) == "oci" {
-		name = strings.TrimSuffix(chart.Repo, "/") + "/" + name
-	} else {
-		args = append(args, "--repo="+chart.Repo)
-	}
-	_, err = j.helm(append(args, "--", name)...)
-	if err != nil {
-		return "", err
-	}
-	return filepath.Join(into, filepath.Base(chart.Name)), nil
 }

@@ -17,10 +17,11 @@ import (
 
 var buildTask = sandbox.Define("build", runJob)
 
-// A build may read so much. A file that it reads again counts again, which ends a diamond of bases early.
+// A build may read so much. What it reads again counts again, which ends a diamond of bases early.
 const (
-	maxReads     = 50_000
-	maxReadBytes = 512 << 20
+	maxKustomizations = 5_000
+	maxReads          = 50_000
+	maxReadBytes      = 512 << 20
 )
 
 // order is what a worker is sent, and product what it answers.
@@ -57,6 +58,8 @@ type job struct {
 	reads, bytes int
 	// refused is the first refusal. Kustomize would swallow it, or bury it in prose.
 	refused error
+	// secrets are pairs of a text that no error may quote, and what takes its place.
+	secrets []string
 }
 
 func runJob(o order) product {
@@ -68,7 +71,7 @@ func runJob(o order) product {
 		err, j.Gaps = j.refused, nil
 	}
 	if err != nil {
-		j.Documents, j.Fault = nil, err.Error()
+		j.Documents, j.Fault = nil, strings.NewReplacer(j.secrets...).Replace(err.Error())
 	}
 	j.Inputs = slices.Sorted(maps.Keys(j.inputs))
 	return j.product

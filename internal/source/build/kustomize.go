@@ -17,6 +17,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 	"sigs.k8s.io/yaml"
+
+	"github.com/yurtgate/yurtgate/internal/source/sandbox"
 )
 
 // kustomizer is the file system of one run of Kustomize. It vets each kustomization before Kustomize sees it.
@@ -30,6 +32,7 @@ type kustomizer struct {
 	// namespaces holds, for the folders that a kustomization includes, the namespace that their charts inherit.
 	namespaces map[string]string
 	hasSchema  bool
+	vetted     int
 }
 
 // kustomize builds a kustomization, with more resources if they are given.
@@ -91,6 +94,7 @@ func (k *kustomizer) documentOf(built *resource.Resource) (d document, err error
 		file := filepath.Join(filepath.Dir(k.top.File), cmp.Or(origin.Path, origin.ConfiguredIn))
 		if rendered, ok := k.rendered[file]; ok {
 			d = rendered
+			d.File = cmp.Or(d.File, k.top.File)
 		} else if k.exists(file) {
 			d.File = file
 		}
@@ -151,7 +155,11 @@ func (k *kustomizer) ReadFile(path string) ([]byte, error) {
 
 // vet leaves in a kustomization only references that are safe to follow, and puts the renders of its charts in their place.
 func (k *kustomizer) vet(folder string, definition *types.Kustomization) (err error) {
+	if k.vetted++; k.vetted > maxKustomizations {
+		return k.note(sandbox.LimitError(fmt.Sprintf("it passed the limit of %d kustomizations in one build", maxKustomizations)))
+	}
 	definition.FixKustomization()
+	k.noteSecrets(folder, definition.SecretGenerator)
 	k.hasSchema = k.hasSchema || len(definition.OpenAPI) > 0
 	namespace := cmp.Or(definition.Namespace, k.namespaces[folder])
 	charts, err := k.inflateAll(folder, definition, namespace)
@@ -177,6 +185,27 @@ func (k *kustomizer) vet(folder string, definition *types.Kustomization) (err er
 	definition.Resources = append(definition.Resources, k.keep(folder, charts)...)
 	return nil
 }
+
+// noteSecrets remembers the values of generated Secrets, which Kustomize quotes when it finds fault with one.
+func (j *job) noteSecrets(folder string, generators []types.SecretArgs) {
+	for _, generator := range generators {
+		pairs := slices.Clone(generator.LiteralSources)
+		for _, file := range generator.EnvSources {
+			text, _, _ := j.read(below(folder, file)) // Kustomize comes to any fault.
+			pairs = append(pairs, strings.Split(string(text), "\n")...)
+		}
+		for _, pair := range pairs {
+			// One without a key may be a value alone.
+			if key, value, hasKey := strings.Cut(strings.TrimSpace(pair), "="); value != "" {
+				j.secrets = append(j.secrets, key+"="+value, key+"="+hidden)
+			} else if !hasKey && key != "" {
+				j.secrets = append(j.secrets, key, hidden)
+			}
+		}
+	}
+}
+
+const hidden = "(not shown)"
 
 func isInline(reference string) bool {
 	_, err := resmap.NewFactory(provider.NewDepProvider().GetResourceFactory()).NewResMapFromBytes([]byte(reference))

@@ -41,9 +41,9 @@ var (
 	// remote matches all that Kustomize or Helm would fetch, and more.
 	remote = regexp.MustCompile(`^(?i)(?:git::)?(?:([a-z][a-z0-9+.-]*)://|[a-z][a-z0-9-]*(@)|github\.com[:/])`)
 	// In an address no part starts with a dash, which git or ssh could take for a flag. Git decodes %2d.
-	plainAddress = regexp.MustCompile(`^\w[\w.~+,=%:@/\[\]-]*$`)
-	dashedPart   = regexp.MustCompile(`(?i)(://|[:@\[])(-|%)`)
-	plainRef     = regexp.MustCompile(`^(\w[\w./+@=-]*)?$`)
+	plainAddress = regexp.MustCompile(`^((?i:https?)://[\w\[][!-~]*|\w[\w.~+,=%:@/\[\]-]*)$`)
+	dashedPart   = regexp.MustCompile(`^[^/]*(//[^/]*)?(://|[:@\[])[-%]`)
+	plainRef     = regexp.MustCompile(`^(\w[!-~]*)?$`)
 )
 
 // protocolOf is empty for a path.

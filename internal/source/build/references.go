@@ -37,7 +37,8 @@ func (t *Tree) outline(folder string) (o outline) {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
 		if file := filepath.Join(folder, name); o.kustomization == "" && t.IsFile(file) {
 			var head types.TypeMeta
-			if text := []byte(t.Text(file)); k.Unmarshal(text) == nil || yaml.Unmarshal(text, &head) != nil || !strings.Contains(head.APIVersion, "fluxcd.io/") {
+			// The build reports a fault.
+			if text, _ := t.ReadYAML(file); k.Unmarshal(text) == nil || yaml.Unmarshal(text, &head) != nil || !strings.Contains(head.APIVersion, "fluxcd.io/") {
 				o.kustomization = file
 			}
 		}

@@ -48,8 +48,8 @@ type Values struct {
 
 // Setting is one value, as Helm's --set takes it. With a File, it is that file's text.
 type Setting struct {
-	Key, Value, File string
-	IsString         bool
+	Key, Value, File    string
+	IsString, IsLiteral bool
 }
 
 // Capabilities are what charts are told of the cluster.

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -49,7 +48,10 @@ type dependency struct {
 
 // ChartIn is empty for a folder that has no chart.
 func (t *Tree) ChartIn(folder string) ChartInfo {
-	return readChart(func(name string) []byte { return []byte(t.Text(filepath.Join(folder, name))) })
+	return readChart(func(name string) []byte {
+		text, _ := t.ReadYAML(filepath.Join(folder, name))
+		return text
+	})
 }
 
 func readChart(read func(name string) []byte) (c ChartInfo) {
@@ -232,14 +234,15 @@ func (s *staging) copyDependencies(p place, dependencies []dependency) error {
 		if strings.ContainsAny(base[:1], "._") || slices.Contains(s.without, entry) || p.ignore.Match([]string{subcharts, base}, filepath.Ext(base) != ".tgz") {
 			continue
 		}
-		if name := archivedChart(base); name != "" && !local[name] {
+		name, isArchive := s.vendoredName(entry)
+		switch {
+		case name == "" || local[name]:
+		case isArchive:
 			archive := next(name, entry)
 			archive.to, archive.inChart = archive.to+".tgz", subcharts
 			err = s.copyFile(archive)
-		} else if name == "" {
-			if name = s.chartIn(entry).Name; name != "" && !local[name] {
-				err = s.copyChart(next(name, entry))
-			}
+		default:
+			err = s.copyChart(next(name, entry))
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) || s.refused != nil {
 			return cmp.Or(s.refused, err)
@@ -264,12 +267,11 @@ func (s *staging) copyDependencies(p place, dependencies []dependency) error {
 	return nil
 }
 
-var archiveName = regexp.MustCompile(`^(.+?)(-v?\d+\.\d.*)?\.tgz$`)
-
-// archivedChart is empty for a file that is no packaged chart.
-func archivedChart(file string) string {
-	if match := archiveName.FindStringSubmatch(file); match != nil {
-		return match[1]
+// vendoredName is empty for what is no chart.
+func (s *staging) vendoredName(path string) (name string, isArchive bool) {
+	if filepath.Ext(path) != ".tgz" {
+		return s.chartIn(path).Name, false
 	}
-	return ""
+	archive, _, _ := s.read(path)
+	return readChart(func(name string) []byte { return inArchive(archive, name) }).Name, true
 }

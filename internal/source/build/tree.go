@@ -184,6 +184,18 @@ func (t *Tree) ReadFile(path string) ([]byte, error) {
 	return t.readFile(path, maxTextBytes)
 }
 
+// ReadYAML is ReadFile for what is decoded outside the sandbox.
+func (t *Tree) ReadYAML(path string) ([]byte, error) {
+	text, err := t.ReadFile(path)
+	if err == nil {
+		err = input.CheckLimits(t.Name(path), text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return text, nil
+}
+
 func (t *Tree) readFile(path string, limit int64) ([]byte, error) {
 	disk, err := t.locate(path)
 	if err != nil {

@@ -53,15 +53,15 @@ func (d *declarer) applicationSet() error {
 	}
 	d.conduct, d.namespace = set, set.id.Namespace
 	made := d.expand()
-	d.reads, d.names = made.Reads, made.Names
+	d.reads, d.madeFrom = made.Reads, map[string][]string{}
 	for _, generator := range made.Unfollowed {
 		d.gaps = append(d.gaps, d.unfollowedGenerator(set, generator))
 	}
 	if made.Fault != "" || made.err != nil {
 		return cmp.Or(made.err, errors.New(made.Fault))
 	}
-	for _, text := range made.Applications {
-		objects, err := input.Reader{}.Parse(d.Declaration.File, bytes.NewReader(text))
+	for _, application := range made.Applications {
+		objects, err := input.Reader{}.Parse(d.Declaration.File, bytes.NewReader(application.JSON))
 		if err != nil {
 			return fmt.Errorf("an Application that it generates: %w", errors.Unwrap(err))
 		}
@@ -70,7 +70,7 @@ func (d *declarer) applicationSet() error {
 				return fmt.Errorf("it generates the Application %s twice", object.Name)
 			}
 			object.Line = d.Declaration.Line
-			d.made = append(d.made, object)
+			d.made, d.madeFrom[object.Name] = append(d.made, object), application.From
 		}
 	}
 	d.isOpaque = len(d.made) == 0 && len(d.gaps) > 0
@@ -80,6 +80,8 @@ func (d *declarer) applicationSet() error {
 func (d *declarer) expand() expansion {
 	r := d.revision
 	order := appset.Order{Set: d.Declaration.JSON, Clusters: r.knownClusters}
+	// The change may take the last one away.
+	order.KnowsClusters = len(r.knownClusters) > 0 || r.earlier != nil && len(r.earlier.knownClusters) > 0
 	// The worker is told which of the URLs that the set may come to are ours.
 	for _, address := range appset.Repositories(order.Set) {
 		if isAmong(r.files.Sources, address) {
@@ -113,8 +115,9 @@ func (d *declarer) unfollowedGenerator(set applicationSet, generator string) gap
 			fixed = path.Dir(fixed + "x")
 		}
 		folder := d.inRepository(fixed)
+		// Its generators and its values may read any other file.
+		g.isBlind = true
 		if d.names = append(d.names, folder); folder == files.Top {
-			g.isBlind = true
 			continue
 		}
 		g.on = append(g.on, folder)
@@ -134,28 +137,18 @@ func (r *Revision) clusters(ctx context.Context) (clusters []appset.Cluster) {
 		secrets = append(secrets, r.facts[id][0].Object)
 	}
 	if r.reader.Cluster != nil {
-		secrets = append(secrets, r.reader.Cluster.List(ctx, secretKind)...)
+		secrets = append(secrets, slices.DeleteFunc(r.reader.Cluster.List(ctx, secretKind), func(secret input.Object) bool {
+			return r.earlier != nil && len(r.earlier.facts[secret.ID()]) > 0
+		})...)
 	}
 	for _, secret := range secrets {
 		cluster, ok := appset.ClusterOf(secret.JSON)
+		cluster.File = r.files.PathNamed(secret.File)
 		if ok && !slices.ContainsFunc(clusters, func(known appset.Cluster) bool { return known.Name == cluster.Name }) {
 			clusters = append(clusters, cluster)
 		}
 	}
 	return clusters
-}
-
-// clusterNamed gives the same word for a cluster's name and its server, where a Secret ties them.
-func (r *Revision) clusterNamed(destination string) string {
-	for _, cluster := range r.knownClusters {
-		if cluster.Name == destination {
-			destination = cluster.Server
-		}
-	}
-	if destination = strings.TrimRight(destination, "/"); destination == localServer {
-		return inCluster
-	}
-	return destination
 }
 
 func (s applicationSet) write(subject) Action {

@@ -15,6 +15,7 @@ const (
 	argoOptions    = "argocd.argoproj.io/sync-options"
 	argoHook       = "argocd.argoproj.io/hook"
 	argoHookPolicy = "argocd.argoproj.io/hook-delete-policy"
+	argoTracking   = "argocd.argoproj.io/tracking-id"
 	argoFinalizer  = "resources-finalizer.argocd.argoproj.io"
 	// inCluster and localServer both stand for the cluster that Argo CD runs in.
 	inCluster   = "in-cluster"
@@ -136,10 +137,13 @@ func (a *application) prune(s subject) Action {
 		return Action{Verb: Keep, Why: "it is a hook, which Argo CD does not prune"}
 	}
 	action := removeUnless(a.forbids("Prune"), s)
+	if owner, _, _ := strings.Cut(s.stored.Annotations[argoTracking], ":"); s.isStored && owner != "" && !a.owns(s.stored) {
+		action.When = takesBack(a.id, owner)
+	}
 	automated := a.Spec.SyncPolicy.Automated
 	isAutomatic := automated != nil && (automated.Enabled == nil || *automated.Enabled)
 	if isAutomatic && (!automated.Prune || s.isLast && !automated.AllowEmpty) {
-		action.Until = a.id.String() + " is synced by hand, with pruning"
+		action.When = "once " + a.id.String() + " is synced by hand, with pruning"
 	}
 	return action
 }
@@ -155,7 +159,7 @@ func (a *application) cascade(s subject) Action {
 }
 
 func (a *application) owns(stored metav1.ObjectMeta) bool {
-	tracked, _, _ := strings.Cut(stored.Annotations["argocd.argoproj.io/tracking-id"], ":")
+	tracked, _, _ := strings.Cut(stored.Annotations[argoTracking], ":")
 	name := cmp.Or(tracked, stored.Labels["app.kubernetes.io/instance"])
 	return name == a.id.Name || name == a.id.Namespace+"_"+a.id.Name
 }

@@ -67,7 +67,7 @@ func (d *declarer) argoSources(a *application, texts []jsontext.Value) error {
 		s := &sourceReader{declarer: d, argoSource: source, app: a, refs: refs, at: d.inRepository(source.Path)}
 		isOurs := isAmong(d.revision.files.Sources, source.RepoURL)
 		if isOurs {
-			d.pin += source.TargetRevision + " "
+			d.pins = append(d.pins, cmp.Or(source.TargetRevision, "HEAD"))
 		}
 		switch {
 		case source.Ref != "" && source.Path == "" && source.Chart == "":
@@ -103,7 +103,7 @@ func (s *sourceReader) read(text jsontext.Value) error {
 	switch isTold := isHelm || isKustomize || isDirectory; {
 	case s.Plugin.Kind() == '{':
 		g := s.gap("since a plugin builds it", needsRender)
-		g.on = files.Reach(build.Spec{Folder: s.at, Kustomization: &build.Kustomization{}})
+		g.on, g.isBlind = files.Reach(build.Spec{Folder: s.at, Kustomization: &build.Kustomization{}}), true
 		s.gaps = append(s.gaps, g)
 		return nil
 	case isKustomize || !isTold && definition != "":
@@ -126,7 +126,7 @@ func (s *sourceReader) override(text jsontext.Value) error {
 	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + filepath.Base(s.app.id.Name) + ".yaml"} {
 		file := filepath.Join(s.at, name)
 		s.reads = append(s.reads, file)
-		patch, err := s.revision.files.ReadFile(file)
+		patch, err := s.revision.files.ReadYAML(file)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {

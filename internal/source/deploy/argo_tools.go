@@ -165,7 +165,7 @@ func (s *sourceReader) kustomize(spec *build.Spec, file string) error {
 		return nil
 	}
 	var k types.Kustomization
-	text, err := s.revision.files.ReadFile(file)
+	text, err := s.revision.files.ReadYAML(file)
 	if s.reads = append(s.reads, file); err != nil {
 		return err
 	}

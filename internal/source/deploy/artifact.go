@@ -42,6 +42,7 @@ type fluxSource struct {
 	Spec struct {
 		URL            string         `json:"url"`
 		Ref            jsontext.Value `json:"ref"`
+		Suspend        bool           `json:"suspend"`
 		Ignore         string         `json:"ignore"`
 		SparseCheckout []string       `json:"sparseCheckout"`
 		Include        []struct {
@@ -92,15 +93,24 @@ func (d *declarer) repository(id input.ID, rel string) (*artifact, error) {
 	spec := a.source.Spec
 	if !isOurs && !isAmong(files.Sources, spec.URL) {
 		address := ""
-		if isGit {
-			// A source that nothing here declares may be any.
-			address = cmp.Or(spec.URL, cmp.Or(append(slices.Clip(files.Sources), id.Name)...))
+		// A source that nothing here declares may be any, and an artifact may have been pushed from here.
+		mayBeCopy := (id.Kind == "OCIRepository" || id.Kind == "Bucket") && (id.Name == bootstrap || d.inRepository(rel) != files.Top)
+		if isGit && spec.URL != "" {
+			address = spec.URL
+		} else if isGit || mayBeCopy {
+			address = cmp.Or(append(slices.Clip(files.Sources), id.Name)...)
 		}
 		d.gaps = append(d.gaps, d.otherSource(cmp.Or(spec.URL, path.Join(id.Kind, id.Namespace, id.Name), "no source"), address, rel))
 		return nil, nil
 	}
 	if isKnown {
-		d.pin += repositoryName(spec.URL) + string(spec.Ref)
+		d.pins = append(d.pins, repositoryName(spec.URL)+string(spec.Ref))
+	}
+	if spec.Suspend {
+		d.pause = cmp.Or(d.pause, "once "+id.String()+" is resumed")
+	}
+	if len(spec.Ignore) > maxIgnoreBytes {
+		return nil, object.Fault(errTooManyPatterns)
 	}
 	a.ignore = sourceignore.ReadPatterns(strings.NewReader(spec.Ignore), build.Split(files.Top))
 	for _, include := range spec.Include {

@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,8 +36,8 @@ func (r *Revision) skipped() []input.Skip {
 }
 
 // matters reports whether a file holds one of the caller's kinds, or may.
-func (r *Revision) matters(ctx context.Context, file *entry) bool {
-	found := r.scan(ctx, file)
+func (r *Revision) matters(file *entry) bool {
+	found := r.scan(file)
 	objects, _, err := found.Select(r.reader.Kinds)
 	return len(objects) > 0 || err != nil || build.IsRefusal(found.Err)
 }
@@ -57,7 +56,7 @@ func (c *comparison) noteAside() {
 				path = c.later(path)
 			}
 			if !seen[path] && file.path != "" && c.differs(r.Units[0], []string{file.path}) {
-				if gap, ok := r.asideGap(c.ctx, file); ok {
+				if gap, ok := r.asideGap(file); ok {
 					seen[path], c.Gaps = true, append(c.Gaps, gap)
 				}
 			}
@@ -65,10 +64,39 @@ func (c *comparison) noteAside() {
 	}
 }
 
-func (r *Revision) asideGap(ctx context.Context, file *entry) (gap input.Gap, ok bool) {
+// noteUnlisted names the deployer objects that lie in a root's folder and are no part of it, such as a root Application that is applied by hand.
+func (c *comparison) noteUnlisted() {
+	r := c.after
+	for _, file := range r.unused() {
+		if file.owner == nil || file.owner.isChart || !r.mentions(file.path, deployerAPI) {
+			continue
+		}
+		for _, object := range r.scan(file).Objects {
+			if !isDeclaration(object) || len(r.byOwner()[object.ID().String()]) > 0 {
+				continue
+			}
+			u := r.declare(c.ctx, object, nil, file.real)
+			if u == nil || len(u.specs) == 0 {
+				continue
+			}
+			isUnread := func(path string) bool { return !r.used[path] && !c.before.used[c.earlier(path)] }
+			reach := slices.DeleteFunc(slices.Clone(r.files.Reach(u.specs[0])), func(path string) bool { return !isUnread(path) })
+			if c.differs(u, reach) || c.unreadChange() && (r.mayDeploy(u) || c.hasLostFiles(u.folder)) {
+				c.Gaps = append(c.Gaps, input.Gap{Subject: "what " + object.Describe() + " deploys", Reason: "since no build uses its file", Needs: needsUse})
+			}
+		}
+	}
+}
+
+func (c *comparison) hasLostFiles(folder string) bool {
+	entries, _ := c.before.files.List(c.earlier(folder)) // One that was not there has lost none.
+	return slices.ContainsFunc(entries, func(file build.Entry) bool { return !c.after.files.IsFile(c.later(file.Path)) })
+}
+
+func (r *Revision) asideGap(file *entry) (gap input.Gap, ok bool) {
 	gap.Subject = "the changed file " + r.files.Name(file.path)
-	found := r.scan(ctx, file)
-	matters := r.matters(ctx, file) || slices.ContainsFunc(found.Objects, isDeclaration)
+	found := r.scan(file)
+	matters := r.matters(file) || slices.ContainsFunc(found.Objects, isDeclaration)
 	switch {
 	case slices.Contains(r.survey.ignored, file):
 		gap.Reason, gap.Needs = "which "+ignoreFile+" leaves out", "to be passed alone, if it is deployed after all"
@@ -94,7 +122,7 @@ func (r *Revision) mayBeValues(file *entry) bool {
 		return true
 	}
 	var values map[string]jsontext.Value
-	if yaml.Unmarshal([]byte(r.files.Text(file.path)), &values) != nil {
+	if text, err := r.files.ReadYAML(file.path); err != nil || yaml.Unmarshal(text, &values) != nil {
 		return false
 	}
 	for _, u := range r.plain {

@@ -79,8 +79,15 @@ func (u *Unit) Blamer() *Blamer {
 
 // Blamer is for a new object, whose fault lies in its manifest wherever that was listed, or else for an edited one.
 func (r *Rollout) Blamer(isNew bool) *Blamer {
+	if isNew || r.ofEdits == nil {
+		return r.after.Blamer()
+	}
+	return r.ofEdits
+}
+
+func (r *Rollout) blameEdits() *Blamer {
 	b := r.after.Blamer()
-	if isNew || r.before == nil || len(b.texts) == 0 {
+	if len(b.texts) == 0 {
 		return b
 	}
 	then, now := r.before.revision.files.Tree, r.after.revision.files.Tree

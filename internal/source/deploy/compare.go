@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/yurtgate/yurtgate/internal/source/build"
@@ -35,6 +33,7 @@ type Rollout struct {
 	Requests []Request
 
 	before, after *Unit
+	ofEdits       *Blamer
 }
 
 // comparison is a change in the making.
@@ -57,10 +56,10 @@ func (r Reader) Compare(ctx context.Context, before, after Files) (*Change, erro
 	// What Flux newly ignores it prunes. A path that it never deployed was named for another reason.
 	ignoresNamed := before.OnlyVersioned && isIgnored(after) && !isIgnored(before)
 	var err error
-	if c.after, err = r.read(ctx, after, ignoresNamed); err != nil {
+	if c.before, err = r.read(ctx, before, ignoresNamed, nil); err != nil {
 		return nil, err
 	}
-	if c.before, err = r.read(ctx, before, ignoresNamed); err != nil {
+	if c.after, err = r.read(ctx, after, ignoresNamed, c.before); err != nil {
 		return nil, err
 	}
 	if err := r.checkDestination(c.before, c.after); err != nil {
@@ -73,6 +72,7 @@ func (r Reader) Compare(ctx context.Context, before, after Files) (*Change, erro
 	}
 	c.noteDestinations()
 	c.noteAside()
+	c.noteUnlisted()
 	c.Skipped = append(c.after.skipped(), c.Skipped...)
 	c.HasPlainChart = c.before.HasPlainChart() || c.after.HasPlainChart()
 	c.IsEmpty = !slices.ContainsFunc(slices.Concat(c.before.Units, c.after.Units), func(u *Unit) bool {
@@ -102,6 +102,7 @@ func (c *comparison) compareDeclared() error {
 	for _, top := range c.before.tops {
 		if partners[top] != nil {
 			c.update(top, partners[top])
+			c.noteMove(top, partners[top])
 		} else {
 			c.loseTop(top)
 		}
@@ -126,7 +127,8 @@ func (c *comparison) likenesses() []func(b, a *Unit) bool {
 		func(b, a *Unit) bool { return c.later(b.origin) == a.origin && b.destination == a.destination },
 		func(b, a *Unit) bool { return siteOf(c.later(b.origin)) == siteOf(a.origin) },
 		func(b, a *Unit) bool {
-			return !c.after.isForeign(siteOf(a.origin), siteOf(c.later(b.origin))) && !c.before.isForeign(siteOf(c.earlier(a.origin)), siteOf(b.origin))
+			hasLeft := c.before.isInside(b.origin) && !c.after.isInside(a.origin) && a.parent == nil
+			return !hasLeft && !c.after.isForeign(siteOf(a.origin), siteOf(c.later(b.origin))) && !c.before.isForeign(siteOf(c.earlier(a.origin)), siteOf(b.origin))
 		},
 	}
 }
@@ -139,6 +141,18 @@ func (c *comparison) partnerOf(b *Unit, fits func(b, a *Unit) bool) *Unit {
 		}
 	}
 	return nil
+}
+
+// noteMove names a deployer object that has gone to an unrelated folder. Nothing in the repository deploys either, so that may be an archive.
+func (c *comparison) noteMove(b, a *Unit) {
+	from, to := siteOf(c.later(b.origin)), siteOf(a.origin)
+	matters := slices.ContainsFunc(b.family(), func(u *Unit) bool { return u.scope != outside && len(c.Kinds.Only(u.Objects)) > 0 })
+	if matters && a.parent == nil && !build.Within(from, to) && !build.Within(to, from) {
+		c.Gaps = append(c.Gaps, input.Gap{
+			Subject: "whether " + a.Declaration.Describe() + " is still deployed", Reason: "now that it has left " + c.after.files.Name(from),
+			Needs: "what deploys those folders in the repository, or a check of the old one alone",
+		})
+	}
 }
 
 // loseTop is for a deployer object that has left the plain files.
@@ -156,7 +170,7 @@ func (c *comparison) loseTop(top *Unit) {
 	}
 	if top.deploysItsOwnTop && !c.after.files.IsFolder(c.later(top.folder)) {
 		// It would have to prune itself, and stops at the missing path.
-		action.Until = top.Owner + ", whose own path is gone, is deleted by hand"
+		action.When = "once " + top.Owner + ", whose own path is gone, is deleted by hand"
 	}
 	c.remove(top, Request{Action: action, Before: &top.Declaration})
 }
@@ -172,7 +186,7 @@ func (r *Revision) faultAt(ctx context.Context, origin string) error {
 	if !r.files.IsFile(origin) || r.files.KustomizationIn(siteOf(origin)) == origin {
 		return nil
 	}
-	_, _, err := r.reader.Builder.File(ctx, r.files.Tree, origin).Select(slices.Collect(maps.Keys(deployers)))
+	_, _, err := r.reader.Builder.File(r.files.Tree, origin).Select(slices.Collect(maps.Keys(deployers)))
 	return err
 }
 
@@ -269,28 +283,10 @@ func (c *comparison) emptyNamespaces() {
 			for _, u := range c.before.all() {
 				isThere := u.isHostedWith(from) && !c.before.isForeign(siteOf(u.origin), siteOf(cmp.Or(from.origin, c.before.files.PathNamed(request.Manifest().File))))
 				if isThere && u.Declaration.Namespace == request.Manifest().Name {
-					c.remove(u, Request{Action: Action{Verb: Delete, Why: u.Owner + " is deleted with its namespace", Until: request.Until}, Before: request.Before})
+					c.remove(u, Request{Action: Action{Verb: Delete, Why: u.Owner + " is deleted with its namespace", When: request.When}, Before: request.Before})
 				}
 			}
 		}
-	}
-}
-
-// noteDestinations says that a state of one cluster was held against the units of several.
-func (c *comparison) noteDestinations() {
-	var destinations []string
-	for _, u := range slices.Concat(c.before.Units, c.after.Units) {
-		if u.destination != "" && len(c.Kinds.Only(u.Objects)) > 0 {
-			destinations = append(destinations, u.destination)
-		}
-	}
-	destinations = slices.Compact(slices.Sorted(slices.Values(destinations)))
-	isSentThere := func(r *Rollout) bool { return len(r.Requests) > 0 && cmp.Or(r.after, r.before).destination != "" }
-	if c.Destination == "" && c.Cluster != nil && len(destinations) > 1 && slices.ContainsFunc(c.Rollouts, isSentThere) {
-		c.Gaps = append(c.Gaps, input.Gap{
-			Subject: "which of the clusters " + strings.Join(destinations, ", ") + " the state describes",
-			Reason:  fmt.Sprintf("so the units of all %d were judged against it", len(destinations)), Needs: "--destination",
-		})
 	}
 }
 

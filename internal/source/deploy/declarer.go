@@ -42,10 +42,10 @@ func (d *declarer) unknown() error {
 	return nil
 }
 
-// find looks in the repository, and then in the cluster. No Secret is taken from there.
+// find looks in the repository, and then in the cluster. No Secret is taken from there, nor what the change takes out of Git.
 func (d *declarer) find(id input.ID) (input.Object, bool) {
 	object, ok := d.revision.nearest(id, d.Unit)
-	if cluster := d.revision.reader.Cluster; !ok && cluster != nil && id.GroupKind != secretKind {
+	if cluster := d.revision.reader.Cluster; !ok && cluster != nil && id.GroupKind != secretKind && !d.revision.hasDropped(id, d.Unit) {
 		object, ok = cluster.Get(d.ctx, id)
 	}
 	if ok {
@@ -53,6 +53,23 @@ func (d *declarer) find(id input.ID) (input.Object, bool) {
 	}
 	return object, ok
 }
+
+func (r *Revision) hasDropped(id input.ID, u *Unit) bool {
+	return r.earlier != nil && slices.ContainsFunc(r.earlier.facts[id], func(f fact) bool {
+		return !r.earlier.isForeign(siteOf(f.origin), siteOf(r.files.Counterpart(u.origin, r.earlier.files.Tree)))
+	})
+}
+
+// optional is the gap of an optional object that was not found, and so is taken for absent.
+func (d *declarer) optional(ref reference) {
+	if id := ref.id("", d.Declaration.Namespace); !d.revision.hasDropped(id, d.Unit) {
+		g := d.gap("as far as it depends on the optional "+id.String(), needsSettings)
+		g.isStanding, g.on = true, []string{}
+		d.gaps = append(d.gaps, g)
+	}
+}
+
+const needsSettings = "those values in a ConfigMap, in the repository or the state: a Secret is never read"
 
 // inRepository takes a path from the top, and never above it.
 func (d *declarer) inRepository(rel string) string {
@@ -101,7 +118,7 @@ func isAmong(sources []string, address string) bool {
 }
 
 // otherSource is the gap of a unit that is built from elsewhere. If the source could be a fork of
-// this repository, or nothing says what this repository is, a change to the same path here bears on it.
+// this repository, or nothing says what this repository is, a change here may bear on it.
 func (d *declarer) otherSource(source, address, rel string) gap {
 	files := d.revision.files
 	g := d.gap("since it comes from "+build.WithoutCredentials(source), "a run in that source, or --source if it is this repository")
@@ -109,7 +126,7 @@ func (d *declarer) otherSource(source, address, rel string) gap {
 	isNamesake := func(own string) bool { return path.Base(repositoryName(own)) == path.Base(repositoryName(address)) }
 	mayBeOurs := address != "" && (len(files.Sources) == 0 || slices.ContainsFunc(files.Sources, isNamesake))
 	if folder := d.inRepository(rel); mayBeOurs && files.IsFolder(folder) {
-		g.on = files.Reach(build.Spec{Folder: folder, Kustomization: &build.Kustomization{}})
+		g.on, g.isBlind = files.Reach(build.Spec{Folder: folder, Kustomization: &build.Kustomization{}}), true
 		d.names = append(d.names, folder)
 	}
 	return g

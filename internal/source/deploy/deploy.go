@@ -26,8 +26,8 @@ type Reader struct {
 
 	// PlainOnly takes deployer objects for objects like any other.
 	PlainOnly bool
-	// Destination, if set, leaves out the units that go to other clusters.
-	Destination string
+	// Destination, if set, holds the name or the server of one cluster. The units that go to others are left out.
+	Destination []string
 	// Cluster may be nil.
 	Cluster Cluster
 }
@@ -93,8 +93,9 @@ type recipe struct {
 	// folder is the place that the report calls its root.
 	folder string
 	specs  []build.Spec
-	// made holds objects that come from no build.
+	// made holds objects that come from no build, and madeFrom the paths that each was made from, by its name.
 	made     []input.Object
+	madeFrom map[string][]string
 	metadata *commonMetadata
 	// namespace is that of the objects which state none.
 	namespace string
@@ -106,8 +107,8 @@ type recipe struct {
 	reads []string
 	// names are the paths that it points at.
 	names []string
-	// pin is the revision that it tracks.
-	pin string
+	// pins are the revisions that it tracks.
+	pins []string
 	// pause is why nothing is sent for now.
 	pause string
 	// chartVersion is set where a chart's edits wait for another version.
@@ -128,6 +129,8 @@ type gap struct {
 	on []string
 	// isBlind is true if it may hide units, which any file could belong to.
 	isBlind bool
+	// isStanding is true if only its coming or going bears on it.
+	isStanding bool
 }
 
 func (r *recipe) cannotFollow(g gap) {
@@ -140,6 +143,7 @@ var deployers = map[schema.GroupKind]func(*declarer) error{
 	{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}:        (*declarer).helmRelease,
 	{Group: "argoproj.io", Kind: "Application"}:                   (*declarer).application,
 	{Group: "argoproj.io", Kind: "ApplicationSet"}:                (*declarer).applicationSet,
+	{Group: "fluxcd.controlplane.io", Kind: "FluxInstance"}:       (*declarer).fluxInstance,
 	{Group: "fluxcd.controlplane.io", Kind: "ResourceSet"}:        (*declarer).unknown,
 }
 
@@ -199,8 +203,8 @@ type Action struct {
 	Verb Verb
 	// Why continues "because", where the verb is not the obvious one.
 	Why string
-	// Until is set for what is not sent yet, and continues "until".
-	Until string
+	// When is set for what is not sent yet, or not surely. It continues "is sent".
+	When string
 }
 
 // Request is an action on one object. Before or After is nil where a revision lacks its manifest.

@@ -41,7 +41,7 @@ type fluxCommon struct {
 func (d *declarer) fluxCommon(spec fluxCommon) {
 	d.metadata, d.destination = spec.CommonMetadata, cmp.Or(spec.KubeConfig.SecretRef.Name, spec.KubeConfig.ConfigMapRef.Name)
 	if spec.Suspend {
-		d.pause = d.Owner + " is resumed"
+		d.pause = "once " + d.Owner + " is resumed"
 	}
 }
 
@@ -116,7 +116,7 @@ func (a *artifact) kustomization(folder string) (k *build.Kustomization, err err
 	}
 	if file := cmp.Or(definitions[folder], a.linkedDefinition(folder)); file != "" {
 		k = &build.Kustomization{File: file}
-		k.Text, err = a.revision.files.ReadFile(a.original(file))
+		k.Text, err = a.revision.files.ReadYAML(a.original(file))
 		return k, err
 	}
 	resources := []string{}
@@ -201,7 +201,9 @@ func (d *declarer) variables(from *postBuild) *build.Variables {
 	for _, ref := range from.SubstituteFrom {
 		found, ok := d.settings(ref)
 		set(found.Data, found.isSecret)
-		v.Open = v.Open || !ok && !ref.Optional
+		if v.Open = v.Open || !ok && !ref.Optional; !ok && ref.Optional {
+			d.optional(ref)
+		}
 	}
 	set(from.Substitute, false)
 	v.Unknown = slices.Sorted(maps.Keys(unknown))
@@ -284,7 +286,16 @@ func (k kustomization) cascade(s subject) Action {
 }
 
 func (k kustomization) remove(s subject) Action {
-	return removeUnless(keptBy, s)
+	action := removeUnless(keptBy, s)
+	if owner := s.stored.Labels[fluxPrefix+"name"]; s.isStored && owner != "" && !k.owns(s.stored) {
+		action.When = takesBack(k.id, owner)
+	}
+	return action
+}
+
+// takesBack is for an object that the cluster marks as another unit's. A deployer deletes only what it has marked last.
+func takesBack(unit input.ID, owner string) string {
+	return "if " + unit.String() + " takes it back from " + owner + " first"
 }
 
 // removeUnless deletes an object unless the cluster's copy has a mark. One that only Git has does not count, and is pointed out.

@@ -150,7 +150,7 @@ func (r *Revision) grow(ctx context.Context, level []*Unit, count *int) error {
 		}
 		buildAll(ctx, slices.DeleteFunc(slices.Clone(level), func(u *Unit) bool { return !r.isNeeded(u) }))
 		for _, u := range level {
-			if u.scope == outside && slices.ContainsFunc(u.Sources, r.isInside) && r.encloses(u) {
+			if u.scope == outside && (slices.ContainsFunc(u.Sources, r.isInside) && r.encloses(u) || slices.ContainsFunc(u.reads, r.isInside)) {
 				u.scope = alone
 			}
 			r.remember(u)
@@ -167,7 +167,7 @@ func (r *Revision) grow(ctx context.Context, level []*Unit, count *int) error {
 
 func (r *Revision) adoptChildren(ctx context.Context, u *Unit) {
 	for _, object := range u.Objects {
-		if !isDeclaration(object) {
+		if !isDeployer(object) {
 			continue
 		}
 		object = u.inNamespace(object)
@@ -192,7 +192,7 @@ func (u *Unit) isHostedWith(other *Unit) bool {
 	return host == cmp.Or(other.destination, inCluster)
 }
 
-// isDeclaration leaves out a cluster's copy of a deployer object, as in an export.
+// isDeclaration leaves out of the plain files a cluster's copy of a deployer object, as in an export.
 func isDeclaration(object input.Object) bool {
 	return isDeployer(object) && !object.IsStored()
 }
@@ -213,6 +213,9 @@ func (r *Revision) declare(ctx context.Context, object input.Object, parent *Uni
 	}
 	if parent != nil && parent.destination != "" && cmp.Or(u.destination, inCluster) == inCluster {
 		u.destination = parent.destination
+	}
+	if parent != nil {
+		u.names = append(u.names, parent.madeFrom[object.Name]...)
 	}
 	if u.folder != "" {
 		u.Root = r.files.Name(u.folder)
@@ -246,7 +249,7 @@ func (r *Revision) encloses(u *Unit) bool {
 
 // isNeeded spares a check of one cluster the builds of all the others.
 func (r *Revision) isNeeded(u *Unit) bool {
-	return u.scope == whole || len(u.made) > 0 || r.encloses(u) || r.mayProvide(u) || r.mayDeploy(u)
+	return u.scope == whole || len(u.specs) == 0 || r.encloses(u) || r.mayProvide(u) || r.mayDeploy(u)
 }
 
 var (

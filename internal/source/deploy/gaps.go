@@ -1,9 +1,10 @@
 package deploy
 
 import (
-	"errors"
 	"cmp"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +15,10 @@ import (
 // add takes in a rollout, and accounts for all of it that could not be followed: as a gap if the change bears on it, and else as skipped.
 func (c *comparison) add(r *Rollout) {
 	b, a := r.before, r.after
-	if !(a != nil && c.isDestination(a) || b != nil && c.isDestination(b) && (a == nil || !isAnotherCluster(b.destination, a.destination))) {
+	stays := b != nil && (a == nil || !isAnotherCluster(b.destination, a.destination))
+	if isHere := a != nil && c.isDestination(a) || stays && c.isDestination(b); !isHere {
+		u := cmp.Or(a, b)
+		c.Skipped = append(c.Skipped, input.Skip{Object: u.Declaration, Reason: "it goes to " + u.destination})
 		return
 	}
 	r.Requests = slices.DeleteFunc(r.Requests, func(request Request) bool {
@@ -36,6 +40,10 @@ func (c *comparison) add(r *Rollout) {
 		}
 	}
 	c.Gaps = append(c.Gaps, named...)
+	if r.IsChanged && b != nil && a != nil && len(r.Requests) > 0 {
+		// The earlier revision's files will be gone by the time that there is a finding.
+		r.ofEdits = r.blameEdits()
+	}
 	if r.IsChanged && b != nil {
 		c.noteEarlier(r)
 	}
@@ -82,24 +90,32 @@ func (c *comparison) bearsOn(g gap, r *Rollout, u *Unit) bool {
 	switch {
 	case g.isBlind && c.unreadChange():
 		return true
+	case g.isStanding:
+		other := map[*Unit]*Unit{r.before: r.after, r.after: r.before}[u]
+		return other != nil && !slices.ContainsFunc(other.gaps, func(twin gap) bool { return twin.Reason == g.Reason })
 	case g.on != nil:
 		return r.IsChanged && c.isRedeclared(r.before, r.after) || c.differs(u, g.on)
 	}
 	return r.IsChanged
 }
 
-// hasUnreadChange reports whether a file differs that none of the deployer objects' units reads.
+// hasUnreadChange reports whether a file differs that could be a hidden unit's: one that gave no objects to a unit that is judged.
 func (c *comparison) hasUnreadChange() bool {
 	return slices.ContainsFunc([]*Revision{c.after, c.before}, func(r *Revision) bool {
 		read := map[string]bool{}
-		for _, u := range r.all() {
+		for _, u := range r.Units[1:] {
 			for _, path := range u.Sources {
 				read[path] = read[path] || u.Err == nil
 			}
 		}
+		for _, file := range r.looseEntries {
+			read[file.path] = len(r.scan(file).Objects) > 0
+		}
 		files, err := r.files.List(r.files.Top)
 		return err != nil || slices.ContainsFunc(files, func(file build.Entry) bool {
-			return !read[file.Path] && !r.isLeftOut(file.Path) && c.differs(r.Units[0], []string{file.Path})
+			// A CI system's folder, a Makefile or a LICENSE is no deployer's.
+			isTools := strings.Contains(filepath.Dir(strings.TrimPrefix(file.Path, r.files.Top)), string(filepath.Separator)+".") || filepath.Ext(file.Path) == ""
+			return !read[file.Path] && !isTools && !r.isLeftOut(file.Path) && c.differs(r.Units[0], []string{file.Path})
 		})
 	})
 }
@@ -122,7 +138,7 @@ func (c *comparison) noteEarlier(r *Rollout) {
 	if a == nil {
 		return
 	}
-	if b.pin != a.pin && b.pin != "" && a.pin != "" {
+	if len(b.pins) > 0 && slices.ContainsFunc(a.pins, func(pin string) bool { return !slices.Contains(b.pins, pin) }) {
 		c.Gaps = append(c.Gaps, input.Gap{
 			Subject: "the other revision that " + a.Declaration.Describe() + " now tracks", Needs: "both of its revisions checked out, as --before and --after",
 		})

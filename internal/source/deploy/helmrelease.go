@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/yurtgate/yurtgate/internal/source/build"
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -61,6 +62,7 @@ type valuesFrom struct {
 	Reference  reference `json:",embed"`
 	ValuesKey  string    `json:"valuesKey"`
 	TargetPath string    `json:"targetPath"`
+	Literal    bool      `json:"literal"`
 }
 
 type helmAction struct {
@@ -148,13 +150,17 @@ func (d *declarer) valuesOf(h *helmRelease, chart *build.Chart) (unknown []gap, 
 		found, ok := d.settings(from.Reference)
 		switch value, hasKey := found.Data[key]; {
 		case !ok && from.Reference.Optional:
+			d.optional(from.Reference)
 		case !ok || found.isSecret:
 			reason := "as far as it depends on " + from.Reference.id("", h.id.Namespace).String()
-			unknown = append(unknown, d.gap(reason, "those values in a ConfigMap, in the repository or the state: a Secret is never read"))
+			unknown = append(unknown, d.gap(reason, needsSettings))
 		case !hasKey:
 			return nil, fmt.Errorf("the ConfigMap %s of its valuesFrom has no key %s", from.Reference.Name, key)
 		case from.TargetPath == "":
 			chart.Values = append(chart.Values, build.Values{Text: []byte(value)})
+			chart.Settings = slices.DeleteFunc(chart.Settings, func(earlier build.Setting) bool { return hasPath([]byte(value), earlier.Key) })
+		case from.Literal:
+			chart.Settings = append(chart.Settings, build.Setting{Key: from.TargetPath, Value: value, IsLiteral: true})
 		default:
 			isQuoted := len(value) > 1 && strings.ContainsAny(value[:1], `'"`) && value[0] == value[len(value)-1]
 			if isQuoted {
@@ -167,6 +173,23 @@ func (d *declarer) valuesOf(h *helmRelease, chart *build.Chart) (unknown []gap, 
 		chart.Values = append(chart.Values, build.Values{Text: h.Spec.Values})
 	}
 	return unknown, nil
+}
+
+// hasPath reports whether some values set what a targetPath does, or the list that it points into.
+func hasPath(values []byte, targetPath string) bool {
+	if input.CheckLimits("", values) != nil {
+		return false
+	}
+	values, _ = yaml.YAMLToJSON(values) // Helm reports a fault.
+	targetPath, _, _ = strings.Cut(targetPath, "[")
+	for key := range strings.SplitSeq(targetPath, ".") {
+		var fields map[string]jsontext.Value
+		if json.Unmarshal(values, &fields) != nil || fields[key] == nil {
+			return false
+		}
+		values = fields[key]
+	}
+	return true
 }
 
 // useValuesFiles puts some files of the source in the place of a chart's own values. It also leaves out what the source ignores.
@@ -192,18 +215,36 @@ func (a *artifact) useValuesFiles(folder string, files []string, mayBeMissing bo
 
 // postRenderer is nil for one that does nothing. Its patches are inline, so no field of it names a file.
 func postRenderer(kustomize jsontext.Value) ([]byte, error) {
+	type patch struct {
+		Patch  string         `json:"patch"`
+		Target jsontext.Value `json:"target,omitzero"`
+	}
 	var definition struct {
-		Patches []struct {
-			Patch  string         `json:"patch"`
-			Target jsontext.Value `json:"target,omitzero"`
-		} `json:"patches,omitempty"`
-		Images []jsontext.Value `json:"images,omitempty"`
+		Patches []patch          `json:"patches,omitempty"`
+		Images  []jsontext.Value `json:"images,omitempty"`
+	}
+	// The beta versions of the API have these too.
+	var old struct {
+		StrategicMerge []jsontext.Value `json:"patchesStrategicMerge"`
+		JSON6902       []struct {
+			Patch  jsontext.Value `json:"patch"`
+			Target jsontext.Value `json:"target"`
+		} `json:"patchesJson6902"`
 	}
 	if kustomize.Kind() != '{' {
 		return nil, nil
 	}
-	if err := json.Unmarshal(kustomize, &definition); err != nil || len(definition.Patches)+len(definition.Images) == 0 {
+	if err := cmp.Or(json.Unmarshal(kustomize, &definition), json.Unmarshal(kustomize, &old)); err != nil {
 		return nil, err
+	}
+	for _, text := range old.StrategicMerge {
+		definition.Patches = append(definition.Patches, patch{Patch: string(text)})
+	}
+	for _, operations := range old.JSON6902 {
+		definition.Patches = append(definition.Patches, patch{string(operations.Patch), operations.Target})
+	}
+	if len(definition.Patches)+len(definition.Images) == 0 {
+		return nil, nil
 	}
 	return json.Marshal(definition)
 }

@@ -3,6 +3,7 @@ package deploy
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,12 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/build"
 )
 
-const ignoreFile = sourceignore.IgnoreFile
+const (
+	ignoreFile     = sourceignore.IgnoreFile
+	maxIgnoreBytes = 64 << 10
+)
+
+var errTooManyPatterns = fmt.Errorf("larger than the limit of %d KiB for a list of patterns to ignore", maxIgnoreBytes>>10)
 
 // ignores reads the .sourceignore files of a revision as they are needed.
 type ignores struct {
@@ -46,6 +52,9 @@ func (i *ignores) load(folder string) []gitignore.Pattern {
 		patterns = i.load(above)
 	}
 	text, err := i.tree.ReadFile(filepath.Join(folder, ignoreFile))
+	if len(text) > maxIgnoreBytes {
+		text, err = nil, fmt.Errorf("%s: %w", i.tree.Name(filepath.Join(folder, ignoreFile)), errTooManyPatterns)
+	}
 	if i.fault == nil && !errors.Is(err, fs.ErrNotExist) {
 		i.fault = err
 	}

@@ -80,13 +80,14 @@ func (r *Revision) learn(ctx context.Context) (seeds []seed, digest string) {
 	for _, root := range r.roots {
 		take(root, root.Objects, root.origin)
 		for _, path := range root.Sources {
-			included[path] = true
+			// Another cluster's overlay may build on a file that this one deploys as it is.
+			included[path] = included[path] || root.scope != outside || !r.isInside(path)
 		}
 	}
 	loose := r.looseUnit(nil)
 	for _, file := range r.survey.files {
 		if file.owner == nil && !included[file.real] && (file.isInside || r.mentions(file.path, deployerAPI) || len(r.wanting) > 0 && r.mentions(file.path, configMap)) {
-			take(loose, r.scan(ctx, file).Objects, file.real)
+			take(loose, r.scan(file).Objects, file.real)
 		}
 	}
 	if len(seeds) == 0 {

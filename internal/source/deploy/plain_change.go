@@ -55,7 +55,7 @@ func (c *comparison) comparePlain() {
 	buildAll(c.ctx, []*Unit{b, a})
 	for _, file := range looseBefore {
 		if !slices.Contains(a.specs[0].Files, c.later(file.path)) {
-			a.Objects = append(a.Objects, c.carriedOver(b, c.before.scan(c.ctx, file).Objects, file.real)...)
+			a.Objects = append(a.Objects, c.carriedOver(b, c.before.scan(file).Objects, file.real)...)
 		}
 	}
 	for _, rollout := range slices.Backward(append(roots, c.rollout(b, a))) {

@@ -1,12 +1,13 @@
 package deploy
 
 import (
-	"context"
 	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"github.com/yurtgate/yurtgate/internal/source/build"
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -41,7 +42,7 @@ func (c *comparison) manifests(u *Unit) []input.Object {
 		if isDeployer(object) {
 			object = u.inNamespace(object)
 		}
-		if c.isFollowed(object) && !IsUnnamed(object) {
+		if c.isFollowed(object) && (isDeployer(object) || !IsUnnamed(object)) {
 			found = append(found, object)
 		}
 	}
@@ -77,15 +78,9 @@ func (c *comparison) rollout(b, a *Unit) *Rollout {
 	}
 	r.Requests = c.requests(b, sent, a.pause)
 	if sent != a {
-		r.Requests = append(r.Requests, c.requests(sent, a, "the chart of "+a.Owner+" gets a new version")...)
+		r.Requests = append(r.Requests, c.requests(sent, a, "once the chart of "+a.Owner+" gets a new version")...)
 	}
 	return r
-}
-
-// isAnotherCluster is false where a name and a server could be of the same.
-func isAnotherCluster(before, after string) bool {
-	isServer := func(destination string) bool { return destination == inCluster || strings.Contains(destination, "://") }
-	return before != after && isServer(before) && isServer(after)
 }
 
 // released returns the unit as its deployer builds it. Flux goes on with a chart's old files until the version changes.
@@ -116,7 +111,7 @@ func (c *comparison) released(b, a *Unit) *Unit {
 }
 
 // requests are those that take the cluster from one build of a unit to the next.
-func (c *comparison) requests(b, a *Unit, until string) (requests []Request) {
+func (c *comparison) requests(b, a *Unit, when string) (requests []Request) {
 	earlier, reinstall := c.manifests(b), ""
 	if b != nil {
 		reinstall = a.reinstalls(b.conduct)
@@ -151,13 +146,17 @@ func (c *comparison) requests(b, a *Unit, until string) (requests []Request) {
 		}
 		request, s := Request{Before: &earlier[i]}, c.subjectOf(b, &earlier[i], nil)
 		s.isLast = len(a.Objects) == 0
-		if request.Action = a.prune(s); reinstall != "" {
+		request.Action = a.prune(s)
+		switch earlier := b.prune(s); {
+		case reinstall != "":
 			request.Action = b.cascade(s)
+		case request.Verb == Keep && earlier.Verb == Delete && !isDeployer(object):
+			request.Action = Action{Verb: Delete, When: "if the files reach " + a.Owner + " before its own new spec does, so merge that first"}
 		}
 		requests = append(requests, request)
 	}
 	for i := range requests {
-		requests[i].Until = cmp.Or(until, requests[i].Until)
+		requests[i].When = cmp.Or(when, requests[i].When)
 	}
 	return requests
 }
@@ -178,7 +177,7 @@ func (c *comparison) teardown(b *Unit, by Request) *Rollout {
 		s.owner = metadataOf(owner)
 		request := Request{Action: b.cascade(s), Before: &object, Cause: cmp.Or(by.Cause, by.Before)}
 		if request.Verb == Delete {
-			request.Why, request.Until = cmp.Or(request.Why, by.Why, b.Owner+" is deleted, and takes its objects with it"), by.Until
+			request.Why, request.When = cmp.Or(request.Why, by.Why, b.Owner+" is deleted, and takes its objects with it"), by.When
 		}
 		r.Requests = append(r.Requests, request)
 	}
@@ -200,7 +199,7 @@ func (c *comparison) strays(u *Unit, manifests []input.Object) (strays []input.O
 			strays = append(strays, stray)
 		}
 	}
-	for _, manifest := range c.Kinds.Only(u.listedByBroken(c.ctx)) {
+	for _, manifest := range c.Kinds.Only(u.listedByBroken()) {
 		if stored, ok := c.stored(manifest); ok {
 			add(stored, manifest)
 		}
@@ -215,7 +214,7 @@ func (c *comparison) strays(u *Unit, manifests []input.Object) (strays []input.O
 	return strays
 }
 
-func (u *Unit) listedByBroken(ctx context.Context) (objects []input.Object) {
+func (u *Unit) listedByBroken() (objects []input.Object) {
 	files := u.revision.files
 	for _, spec := range u.specs {
 		if u.Err == nil || spec.Kustomization == nil {
@@ -223,7 +222,7 @@ func (u *Unit) listedByBroken(ctx context.Context) (objects []input.Object) {
 		}
 		for _, path := range files.Includes(spec) {
 			if files.IsFile(path) {
-				objects = append(objects, u.revision.reader.Builder.File(ctx, files.Tree, path).Objects...)
+				objects = append(objects, u.revision.reader.Builder.File(files.Tree, path).Objects...)
 			}
 		}
 	}
@@ -274,8 +273,19 @@ func (c *comparison) isChanged(b, a *Unit) bool {
 
 // isRedeclared reports whether a unit is new or gone, or the objects and files differ that say how it is built.
 func (c *comparison) isRedeclared(b, a *Unit) bool {
-	return b == nil || a == nil || !a.isPlain() && !b.Declaration.Equal(a.Declaration) ||
-		!slices.EqualFunc(b.basis, a.basis, input.Object.Equal) || c.differs(b, b.reads) || c.differs(a, a.reads)
+	return b == nil || a == nil || !a.isPlain() && !isAlike(b.Declaration, a.Declaration) ||
+		!slices.EqualFunc(b.basis, a.basis, isAlike) || c.differs(b, b.reads) || c.differs(a, a.reads)
+}
+
+// isAlike passes over the fields of Flux's objects that only say when it acts.
+func isAlike(before, after input.Object) bool {
+	const timing = `{"spec":{"interval":null,"retryInterval":null,"timeout":null,"wait":null,"healthChecks":null,"dependsOn":null}}`
+	if before.Equal(after) {
+		return true
+	}
+	before.JSON, _ = jsonpatch.MergePatch(before.JSON, []byte(timing)) // All are JSON objects.
+	after.JSON, _ = jsonpatch.MergePatch(after.JSON, []byte(timing))
+	return before.Equal(after)
 }
 
 // differs reports whether one of some paths in a unit's revision is another in the other revision. Documentation does not count.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -20,6 +19,7 @@ type Revision struct {
 	Skipped []input.Skip
 
 	reader  *Reader
+	earlier *Revision
 	files   Files
 	ignores *ignores
 	survey  survey
@@ -37,7 +37,7 @@ type Revision struct {
 
 // Read finds and builds the units of a revision. Faults of their content are left in them.
 func (r Reader) Read(ctx context.Context, files Files) (*Revision, error) {
-	revision, err := r.read(ctx, files, false)
+	revision, err := r.read(ctx, files, false, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -63,22 +63,23 @@ func (r Reader) Read(ctx context.Context, files Files) (*Revision, error) {
 	}
 	revision.Skipped = append(revision.Skipped, revision.skipped()...)
 	for _, file := range revision.unused() {
-		if revision.matters(ctx, file) {
+		if revision.matters(file) {
 			revision.Gaps = append(revision.Gaps, input.Gap{Subject: "the file " + files.Name(file.path), Reason: noBuildUses, Needs: needsUse})
 		}
 	}
 	return revision, ctx.Err()
 }
 
-func (r *Reader) read(ctx context.Context, files Files, ignoresNamed bool) (*Revision, error) {
-	revision := &Revision{reader: r, files: files, ignores: newIgnores(files.Tree), knowledge: newKnowledge()}
+// read is given the earlier revision, if there is one.
+func (r *Reader) read(ctx context.Context, files Files, ignoresNamed bool, earlier *Revision) (*Revision, error) {
+	revision := &Revision{reader: r, earlier: earlier, files: files, ignores: newIgnores(files.Tree), knowledge: newKnowledge()}
 	walkOutside, err := revision.walk(ctx, ignoresNamed)
 	if err != nil {
 		return nil, err
 	}
 	// An export is judged as it is, without a search of whatever repository it lies in.
 	hasFolder := slices.ContainsFunc(files.Paths, func(path build.Path) bool { return files.IsFolder(path.Abs) })
-	if !r.PlainOnly && files.Top != "" && (hasFolder || files.OnlyVersioned || revision.namesDeployer(ctx)) {
+	if !r.PlainOnly && files.Top != "" && (hasFolder || files.OnlyVersioned || revision.namesDeployer()) {
 		if err := walkOutside(); err != nil {
 			return nil, err
 		}
@@ -86,30 +87,30 @@ func (r *Reader) read(ctx context.Context, files Files, ignoresNamed bool) (*Rev
 	if err := cmp.Or(revision.settle(ctx), ctx.Err(), revision.ignores.fault); err != nil {
 		return nil, err
 	}
-	return revision, revision.checkNamedFiles(ctx)
+	return revision, revision.checkNamedFiles()
 }
 
-func (r *Revision) namesDeployer(ctx context.Context) bool {
+func (r *Revision) namesDeployer() bool {
 	return slices.ContainsFunc(r.survey.files, func(file *entry) bool {
-		return file.path != "" && slices.ContainsFunc(r.scan(ctx, file).Objects, isDeclaration)
+		return file.path != "" && slices.ContainsFunc(r.scan(file).Objects, isDeclaration)
 	})
 }
 
 // checkNamedFiles refuses a file that was named as manifests and is none: an empty side of a change would hide deletions.
-func (r *Revision) checkNamedFiles(ctx context.Context) error {
+func (r *Revision) checkNamedFiles() error {
 	for _, file := range r.survey.files {
 		if !file.isNamed || r.used[file.real] {
 			continue
 		}
-		if found := r.scan(ctx, file); len(found.Objects)+len(found.Listed) == 0 && len(found.Flaws) > 0 && found.Flaws[0].IsForeign() {
+		if found := r.scan(file); len(found.Objects)+len(found.Listed) == 0 && len(found.Flaws) > 0 && found.Flaws[0].IsForeign() {
 			return found.Flaws[0].Error
 		}
 	}
 	return nil
 }
 
-func (r *Revision) scan(ctx context.Context, file *entry) *build.Output {
-	return r.reader.Builder.File(ctx, r.files.Tree, file.path)
+func (r *Revision) scan(file *entry) *build.Output {
+	return r.reader.Builder.File(r.files.Tree, file.path)
 }
 
 // Whole returns the contents of all units together.
@@ -122,11 +123,11 @@ func (r *Revision) Whole() (whole input.Contents, err error) {
 }
 
 // Under returns what one of the user's paths holds, by its number.
-func (r *Revision) Under(ctx context.Context, number int) (found input.Contents) {
+func (r *Revision) Under(number int) (found input.Contents) {
 	path := r.files.Paths[number].Abs
 	for _, file := range r.survey.files {
 		if file.path == path || build.Within(path, file.path) {
-			found.Add(r.scan(ctx, file).Contents)
+			found.Add(r.scan(file).Contents)
 		}
 	}
 	for _, u := range r.Units {
@@ -161,28 +162,6 @@ func (u *Unit) place(scopes input.Scopes) []input.Object {
 		}
 	}
 	return placed
-}
-
-// checkDestination refuses one that would leave out every unit that has any.
-func (r *Reader) checkDestination(revisions ...*Revision) error {
-	var known []string
-	for _, revision := range revisions {
-		for _, u := range revision.all() {
-			if u.destination != "" && r.isDestination(u) {
-				return nil
-			} else if u.destination != "" {
-				known = append(known, u.destination)
-			}
-		}
-	}
-	if r.Destination == "" {
-		return nil
-	}
-	return fmt.Errorf("--destination %s: no unit goes there, only to %q", r.Destination, slices.Compact(slices.Sorted(slices.Values(known))))
-}
-
-func (r *Reader) isDestination(u *Unit) bool {
-	return r.Destination == "" || u.destination == "" || u.revision.clusterNamed(u.destination) == u.revision.clusterNamed(r.Destination)
 }
 
 // buildAll builds units side by side. The sandbox limits how many run at once.

@@ -62,11 +62,11 @@ func (u *Unit) build(ctx context.Context) {
 }
 
 func (u *Unit) buildDeclared(ctx context.Context, tree *build.Tree) {
-	u.Output = build.Output{Contents: input.Contents{Objects: slices.Clone(u.made)}, Err: u.fault}
-	u.Inputs, u.Sources = slices.Clone(u.reads), slices.Clone(u.reads)
+	u.Output = build.Output{Err: u.fault, Inputs: slices.Clone(u.reads), Sources: slices.Clone(u.reads)}
 	if u.fault != nil {
 		return
 	}
+	u.Objects = slices.Clone(u.made)
 	for _, spec := range u.specs {
 		part := u.revision.reader.Builder.Build(ctx, tree, spec)
 		// Of several sources, the last that has an object wins.

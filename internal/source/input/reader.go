@@ -2,6 +2,7 @@ package input
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"path/filepath"
@@ -45,6 +46,15 @@ func (r Reader) Scan(name string, content io.Reader) (Contents, error) {
 		return Contents{}, InFile(name, err)
 	}
 	return found.finish(), nil
+}
+
+// CheckLimits holds YAML that another library will decode to the limits of a manifest. A small text without aliases passes none.
+func CheckLimits(name string, text []byte) error {
+	if len(text) < 64<<10 && !bytes.ContainsRune(text, '*') {
+		return nil
+	}
+	_, err := Reader{}.Scan(name, bytes.NewReader(text))
+	return err
 }
 
 // Parse reads a stream that must hold nothing but valid objects.

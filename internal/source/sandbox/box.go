@@ -3,6 +3,9 @@
 package sandbox
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -21,9 +24,10 @@ type Box struct {
 	timeout time.Duration
 	slots   chan struct{}
 
-	mutex   sync.Mutex
-	scratch string
-	idle    map[string][]*worker
+	mutex    sync.Mutex
+	scratch  string
+	isClosed bool
+	idle     map[string][]*worker
 }
 
 // New returns a box that the caller closes.
@@ -35,10 +39,18 @@ func New(timeout time.Duration) *Box {
 	}
 }
 
+// WithTimeLimit ends a context after the time that one piece of work may take.
+func (b *Box) WithTimeLimit(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, b.timeout, fmt.Errorf("it passed the limit of %s for one build: --build-timeout sets another", b.timeout))
+}
+
 // Folder makes a new folder within the temporary one.
 func (b *Box) Folder() (string, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	if b.isClosed {
+		return "", errors.New("the run has ended")
+	}
 	if b.scratch == "" {
 		scratch, err := os.MkdirTemp("", "yurtgate-")
 		if err != nil {
@@ -55,8 +67,8 @@ func (b *Box) Folder() (string, error) {
 	return filepath.EvalSymlinks(folder)
 }
 
-// Rest ends the idle workers, and so frees their memory.
-func (b *Box) Rest() {
+// Close ends the idle workers and removes the temporary folder. The context of any work that is under way must have ended.
+func (b *Box) Close() {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	for _, workers := range b.idle {
@@ -65,14 +77,8 @@ func (b *Box) Rest() {
 		}
 	}
 	clear(b.idle)
-}
-
-// Close ends the workers and removes the temporary folder. No work may be under way.
-func (b *Box) Close() {
-	b.Rest()
-	if b.scratch != "" {
+	if b.isClosed = true; b.scratch != "" {
 		_ = os.RemoveAll(b.scratch) // At worst a temporary folder stays.
-		b.scratch = ""
 	}
 }
 

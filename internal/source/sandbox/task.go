@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 )
 
 // taskVariable tells a process that it is a worker, and for which task.
@@ -40,8 +41,7 @@ func (t Task[In, Out]) Run(ctx context.Context, box *Box, in In) (out Out, err e
 	if err != nil {
 		return out, err
 	}
-	tooSlow := fmt.Errorf("it passed the limit of %s for one build: --build-timeout sets another", box.timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, box.timeout, tooSlow)
+	ctx, cancel := box.WithTimeLimit(ctx)
 	defer cancel()
 	ctx, stopWatching := withMemoryLimit(ctx, w.cmd.Process.Pid)
 	defer stopWatching()
@@ -65,6 +65,8 @@ func (t Task[In, Out]) Run(ctx context.Context, box *Box, in In) (out Out, err e
 func serve[In, Out any](work func(In) Out) {
 	answers := gob.NewEncoder(os.Stdout)
 	os.Stdout = os.Stderr
+	// Far more than any document needs, and an endless recursion ends sooner.
+	debug.SetMaxStack(64 << 20)
 	requests := make(chan In)
 	go func() {
 		for decoder := gob.NewDecoder(os.Stdin); ; {

@@ -8,7 +8,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"text/template"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -31,18 +33,25 @@ type Order struct {
 	Set  []byte
 	Tree *build.Tree `json:"-"`
 	// Ours holds those of its Repositories that are the Tree.
-	Ours     []string
-	Clusters []Cluster
+	Ours          []string
+	Clusters      []Cluster
+	KnowsClusters bool
 }
 
 // Result is what a set generates.
 type Result struct {
-	Applications [][]byte
-	// Reads are the files that its generators read, and Names the files and folders that they chose.
-	Reads, Names []string
+	Applications []Application
+	// Reads are the files that its generators read.
+	Reads []string
 	// Unfollowed names the generators whose Applications are missing.
 	Unfollowed []string
 	Fault      string
+}
+
+// Application is a manifest, and the files and folders that its parameters came from.
+type Application struct {
+	JSON []byte
+	From []string
 }
 
 type set struct {
@@ -58,6 +67,14 @@ type set struct {
 }
 
 type parameters = map[string]any
+
+// origins is the key of a set of paths among the parameters, where a matrix or a merge joins them like any others. No template names it.
+const origins = "\x00"
+
+func from(path string, p parameters) parameters {
+	p[origins] = parameters{path: ""}
+	return p
+}
 
 type expander struct {
 	Order
@@ -106,11 +123,13 @@ func (e *expander) run() error {
 			}
 		}
 		for _, p := range sets {
+			paths, _ := p[origins].(parameters)
+			delete(p, origins)
 			application, err := e.application(template, p)
 			if size += len(application); err != nil || size > sandbox.MaxOutputBytes {
 				return cmp.Or(err, error(sandbox.ErrTooMuchOutput))
 			}
-			e.Applications = append(e.Applications, application)
+			e.Applications = append(e.Applications, Application{application, slices.Sorted(maps.Keys(paths))})
 		}
 	}
 	return nil

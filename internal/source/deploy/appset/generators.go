@@ -214,6 +214,8 @@ func (e *expander) merge(g generator) (sets []parameters, err error) {
 type Cluster struct {
 	Name, Server, Project string
 	Labels, Annotations   map[string]string
+	// File is the path of the Secret.
+	File string
 }
 
 // ClusterOf is false for any other Secret.
@@ -225,12 +227,12 @@ func ClusterOf(text []byte) (Cluster, bool) {
 	field := func(key string) string { return cmp.Or(secret.StringData[key], string(secret.Data[key])) }
 	// kubectl's record holds the whole Secret.
 	delete(secret.Annotations, corev1.LastAppliedConfigAnnotation)
-	cluster := Cluster{field("name"), field("server"), field("project"), secret.Labels, secret.Annotations}
+	cluster := Cluster{Name: field("name"), Server: field("server"), Project: field("project"), Labels: secret.Labels, Annotations: secret.Annotations}
 	return cluster, secret.Labels["argocd.argoproj.io/secret-type"] == "cluster"
 }
 
 func (e *expander) clusters(g generator) (sets []parameters, err error) {
-	if len(e.Clusters) == 0 {
+	if !e.KnowsClusters {
 		return nil, unfollowed(Clusters)
 	}
 	selector, err := metav1.LabelSelectorAsSelector(&g.Selector)
@@ -254,7 +256,7 @@ func (e *expander) clusters(g generator) (sets []parameters, err error) {
 		if err != nil {
 			return nil, err
 		}
-		sets, all = append(sets, p), append(all, p)
+		all, sets = append(all, maps.Clone(p)), append(sets, from(c.File, p))
 	}
 	if g.FlatList {
 		return []parameters{{"clusters": all}}, nil

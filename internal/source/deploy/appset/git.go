@@ -37,12 +37,11 @@ func (e *expander) git(g generator) (sets []parameters, err error) {
 		}
 	}
 	for _, folder := range chosen(g.Directories, slices.Sorted(maps.Keys(folders)), matchesFolder) {
-		e.Names = append(e.Names, filepath.Join(e.Tree.Top, folder))
 		p, err := e.withValues(g, e.pathParameters(g, folder, ""))
 		if err != nil {
 			return nil, err
 		}
-		sets = append(sets, p)
+		sets = append(sets, from(filepath.Join(e.Tree.Top, folder), p))
 	}
 	for _, file := range chosen(g.Files, files, matchesFile) {
 		found, err := e.readParameters(filepath.Join(e.Tree.Top, file))
@@ -54,7 +53,7 @@ func (e *expander) git(g generator) (sets []parameters, err error) {
 			if p, err = e.withValues(g, p); err != nil {
 				return nil, err
 			}
-			sets = append(sets, p)
+			sets = append(sets, from(filepath.Join(e.Tree.Top, file), p))
 		}
 	}
 	return sets, nil
@@ -84,7 +83,7 @@ func matchesFile(pattern, file string) bool {
 
 // readParameters takes a file for one set of them, or a list of sets.
 func (e *expander) readParameters(file string) (sets []parameters, err error) {
-	e.Reads, e.Names = append(e.Reads, file), append(e.Names, file)
+	e.Reads = append(e.Reads, file)
 	text, err := e.Tree.ReadFile(file)
 	if err != nil {
 		return nil, err
