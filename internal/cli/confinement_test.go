@@ -154,6 +154,17 @@ func TestATemplateReachesNoFileAndNoServer(t *testing.T) {
 	assert.Zero(t, requests.Load())
 }
 
+func TestAliasesAreNotUnfoldedWithoutEnd(t *testing.T) {
+	bomb := "a0: &a0 [" + strings.Repeat("x", 1<<16) + "]\n"
+	for i := range 6 {
+		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
+	}
+	for _, name := range []string{"pools/kustomization.yaml", "pools/Chart.yaml", "pools/.argocd-source.yaml"} {
+		loose.with(folder{name: bomb, "app.yaml": argoApplication("path: pools")}).enter(t)
+		assert.Contains(t, execute(t, "audit -f . --source "+fleetURL).stderr, "alias", name)
+	}
+}
+
 func TestAPipeIsNotWaitedFor(t *testing.T) {
 	for _, name := range []string{".sourceignore", "pools/c.yaml", "k/patch.txt"} {
 		loose.with(folder{"k/kustomization.yaml": "patches: [{path: patch.txt}]"}).enter(t)

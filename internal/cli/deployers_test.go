@@ -3,6 +3,7 @@ package cli_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ func TestACleanCheckIsShort(t *testing.T) {
 	fluxFleet.with(folder{"pools/kustomization.yaml": "{bases: [a.yaml, b.yaml], commonLabels: {k: v}}"}).enter(t)
 	commitAll(t)
 	folder{"pools/b.yaml": poolIn("v1beta2", "b", "type: Edge, leaderReplicas: 2")}.write(t)
-	for _, line := range []string{checkAll, "check --base HEAD north"} {
+	for _, line := range []string{checkAll, "check --state state.yaml --base HEAD north"} {
 		o := execute(t, line+" --fail-on-gaps")
 		assert.Equal(t, cli.ExitOK, o.exit)
 		assert.Regexp(t, `^0 findings in 1 object, judged by \d rules\.[^\n]*\n$`, o.stdout+o.stderr)
@@ -167,11 +168,11 @@ func TestAnAuditFollowsTheDeployers(t *testing.T) {
 	}.enter(t)
 	commitAll(t)
 	for _, path := range []string{"north", "pools", "north/pools.yaml"} {
-		assert.Equal(t, []string{"pool-spec b pools/x/b.yaml:2 in root pools (Kustomization flux-system/pools)"}, placesOf(reportOf(t, "audit -f "+path)))
+		assert.Equal(t, []string{"pool-spec b north/pools.yaml:1 in root pools (Kustomization flux-system/pools)"}, placesOf(reportOf(t, "audit -f "+path)))
 	}
 
 	// 0.2.0 took the kustomization for the root, and knew no unit.
-	baseline := strings.NewReplacer(`"root": "pools"`, `"root": "pools/x"`, `"unit": "Kustomization flux-system/pools",`, "").Replace(execute(t, "audit -f . -o json").stdout)
+	baseline := regexp.MustCompile(`"root": "pools",\s*"unit": "[^"]*"`).ReplaceAllString(execute(t, "audit -f . -o json").stdout, `"root": "pools/x"`)
 	require.NotContains(t, baseline, `"unit"`)
 	folder{"baseline.txt": baseline}.write(t)
 	assert.Equal(t, &outcome.Comparison{Known: 1}, reportOf(t, "audit -f . --baseline baseline.txt").Summary.Baseline)

@@ -141,6 +141,7 @@ func TestAKustomizationReadsOnlyItsRepository(t *testing.T) {
 		{name: "a link to a file", files: generating("l").With(folder{"k/l": files.Link("OUTSIDE/text")}), fault: refused},
 		{name: "a link to a folder", files: kustomization("resources: [l]").With(folder{"k/l": files.Link("../../outside")}), fault: refused},
 		{name: "a kustomization that is a link", files: kustomization(files.Link("OUTSIDE/kustomization.yaml")), fault: refused},
+		{name: "a step up from a link", files: generating("l").With(folder{"k/l": files.Link("out/../outside/text"), "k/out": files.Link("OUTSIDE"), "k/outside/text": "decoy"}), fault: refused},
 		{name: "a link to itself", files: generating("l").With(folder{"k/l": files.Link("l")}), fault: "too many links"},
 		{name: "a plugin's configuration", files: kustomization("generators: ['{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: c}, files: [OUTSIDE/text]}']"), fault: refused},
 		{name: "a schema", files: kustomization("openapi: {path: OUTSIDE/schema.json}"), fault: refused},
@@ -226,6 +227,14 @@ func TestAChartReadsOnlyItsRepository(t *testing.T) {
 		{name: "one that is named like a link", chart: plain, files: depending(lib + ", {name: lib/o, version: 1.0.0, repository: 'file://../lib'}").With(folder{"lib/o": files.Link("OUTSIDE")}), fault: refused},
 		{name: "one from a server", chart: plain, files: depending("{name: far, version: 1.0.0, repository: 'SERVER'}"), gap: "the dependency far"},
 		{name: "a key that names a second file", chart: &build.Chart{Settings: []build.Setting{{Key: "a=/etc/hostname,b", File: "k/Chart.yaml"}}}, files: reading, fault: "not a plain key"},
+	})
+}
+
+func TestAFaultQuotesNoSecret(t *testing.T) {
+	const secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {password: *" + canary + " }}"
+	runAttempts(t, []attempt{
+		{name: "a generator's literal", files: kustomization("secretGenerator: [{name: s, literals: [password=" + canary + ", alone]}]"), fault: "(not shown)"},
+		{name: "a value that starts with a star", files: kustomization("resources: [s.yaml]").With(folder{"k/s.yaml": secret}), fault: "unknown anchor"},
 	})
 }
 

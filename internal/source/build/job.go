@@ -71,7 +71,7 @@ func runJob(o order) product {
 		err, j.Gaps = j.refused, nil
 	}
 	if err != nil {
-		j.Documents, j.Fault = nil, strings.NewReplacer(j.secrets...).Replace(err.Error())
+		j.Documents, j.Fault = nil, j.withoutSecrets(err.Error())
 	}
 	j.Inputs = slices.Sorted(maps.Keys(j.inputs))
 	return j.product

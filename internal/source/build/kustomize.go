@@ -186,27 +186,6 @@ func (k *kustomizer) vet(folder string, definition *types.Kustomization) (err er
 	return nil
 }
 
-// noteSecrets remembers the values of generated Secrets, which Kustomize quotes when it finds fault with one.
-func (j *job) noteSecrets(folder string, generators []types.SecretArgs) {
-	for _, generator := range generators {
-		pairs := slices.Clone(generator.LiteralSources)
-		for _, file := range generator.EnvSources {
-			text, _, _ := j.read(below(folder, file)) // Kustomize comes to any fault.
-			pairs = append(pairs, strings.Split(string(text), "\n")...)
-		}
-		for _, pair := range pairs {
-			// One without a key may be a value alone.
-			if key, value, hasKey := strings.Cut(strings.TrimSpace(pair), "="); value != "" {
-				j.secrets = append(j.secrets, key+"="+value, key+"="+hidden)
-			} else if !hasKey && key != "" {
-				j.secrets = append(j.secrets, key, hidden)
-			}
-		}
-	}
-}
-
-const hidden = "(not shown)"
-
 func isInline(reference string) bool {
 	_, err := resmap.NewFactory(provider.NewDepProvider().GetResourceFactory()).NewResMapFromBytes([]byte(reference))
 	return err == nil

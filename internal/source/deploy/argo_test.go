@@ -63,7 +63,8 @@ func TestWhatArgoCDBuilds(t *testing.T) {
 		{name: "an import of Jsonnet changes", base: jsonnet, edit: folder{"lib/x.libsonnet": "[{}]"}, gaps: []string{"more.jsonnet"}},
 		{name: "a manifest beside Jsonnet changes", base: jsonnet, edit: withoutA, sends: []string{"delete a"}},
 		{name: "a plugin's folder changes", base: app("path: pools, plugin: {}").With(pools), edit: folder{"pools/in.txt": "x"}, gaps: []string{"a plugin"}},
-		{name: "another folder than a plugin's changes", base: app("path: pools, plugin: {}").With(pools), edit: folder{"in.txt": "x"}},
+		{name: "a plugin may read any file", base: app("path: pools, plugin: {}").With(pools), edit: folder{"in.txt": "x"}, gaps: []string{"a plugin"}},
+		{name: "but no README", base: app("path: pools, plugin: {}").With(pools), edit: folder{"README.md": "x"}},
 		{name: "another targetRevision", base: plain, edit: app("path: pools, targetRevision: v2"), gaps: []string{"now tracks"}},
 	})
 }
@@ -110,6 +111,11 @@ func TestWhatArgoCDSends(t *testing.T) {
 		},
 		{name: "several clusters", base: two, edit: withoutA, state: pool("a"), sends: []string{"delete a", "delete a"}, gaps: []string{"--destination"}},
 		{name: "one of them", base: two, edit: withoutA, state: pool("a"), destination: "https://north/", sends: []string{"delete a"}},
+		{name: "a name that may be either server's", base: two.With(folder{"apps/web.yaml": application("name: web", "source: {"+repoURL+", path: web}, destination: {name: north}"), "web/c.yaml": pool("c")}), edit: withoutA, state: pool("a"), destination: "north", sends: []string{"delete a", "delete a"}, gaps: []string{"--destination"}},
+		{
+			name: "a root that its folder does not list", edit: withoutA, paths: "argocd", gaps: []string{"since no build uses its file"},
+			base: plain.With(folder{"argocd/kustomization.yaml": "namespace: argocd", "argocd/root.yaml": application("name: root", "source: {"+repoURL+", path: apps}")}),
+		},
 		{name: "a move to another cluster", base: two, edit: withoutA.With(folder{"apps/all.yaml": to("north", "https://east") + to("south", "https://south")}), destination: "https://north"},
 	})
 }
@@ -157,6 +163,7 @@ func TestApplicationSets(t *testing.T) {
 		{name: "a generator's template", base: list(onlyB), edit: list(`{list: {elements: [{site: b}], template: {metadata: {}, spec: {source: {repoURL: "", path: sites/a}}}}}`), sends: []string{"apply a", "delete b"}},
 		{name: "a folder goes", base: byFolder(""), edit: folder{"sites/a": removed}, sends: deleteA},
 		{name: "a folder is emptied", base: byFolder(""), edit: folder{"sites/a/p.yaml": removed}, paths: "sites/a", sends: deleteA},
+		{name: "another folder than the path's", base: byFolder(""), edit: folder{"sites/a": removed}, paths: "sites/b"},
 		{name: "a folder is excluded", base: byFolder(""), edit: byFolder(", {path: sites/a, exclude: true}"), sends: deleteA},
 		{name: "a file goes", base: set(configs, "{{of.site}}", "sites/{{of.site}}").With(configured), edit: folder{"config/x": removed}, sends: deleteA},
 		{name: "a file's path", base: set(configs, "{{.path.filenameNormalized}}", "sites/{{.of.site}}", goTemplate).With(configured), edit: folder{"config/b.json": removed, "config/c.json": `{"of": {"site": "b"}}`}, sends: []string{"delete b", "apply b"}},

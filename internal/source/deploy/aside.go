@@ -75,22 +75,45 @@ func (c *comparison) noteUnlisted() {
 			if !isDeclaration(object) || len(r.byOwner()[object.ID().String()]) > 0 {
 				continue
 			}
-			u := r.declare(c.ctx, object, nil, file.real)
-			if u == nil || len(u.specs) == 0 {
-				continue
-			}
-			isUnread := func(path string) bool { return !r.used[path] && !c.before.used[c.earlier(path)] }
-			reach := slices.DeleteFunc(slices.Clone(r.files.Reach(u.specs[0])), func(path string) bool { return !isUnread(path) })
-			if c.differs(u, reach) || c.unreadChange() && (r.mayDeploy(u) || c.hasLostFiles(u.folder)) {
+			if u := r.declare(c.ctx, object, nil, file.real); u != nil && c.mayHaveChanged(u) {
 				c.Gaps = append(c.Gaps, input.Gap{Subject: "what " + object.Describe() + " deploys", Reason: "since no build uses its file", Needs: needsUse})
 			}
 		}
 	}
 }
 
-func (c *comparison) hasLostFiles(folder string) bool {
-	entries, _ := c.before.files.List(c.earlier(folder)) // One that was not there has lost none.
-	return slices.ContainsFunc(entries, func(file build.Entry) bool { return !c.after.files.IsFile(c.later(file.Path)) })
+// mayHaveChanged is for a unit that is not followed. The files that other units read are judged there.
+func (c *comparison) mayHaveChanged(u *Unit) bool {
+	var reach []string
+	for _, spec := range u.specs {
+		reach = append(reach, c.after.files.Reach(spec)...)
+	}
+	if u.folder != "" {
+		entries, _ := c.before.files.List(c.earlier(u.folder)) // One that was not there has lost nothing.
+		for _, entry := range entries {
+			reach = append(reach, c.later(entry.Path))
+		}
+	}
+	unread := slices.DeleteFunc(reach, func(path string) bool { return c.after.used[path] || c.before.used[c.earlier(path)] })
+	return c.differs(u, unread) || c.after.mayDeploy(u) && c.unreadChange()
+}
+
+// noteIncluders names the units outside the user's paths that have a changed plain root as a base. Their deployer may send something else.
+func (c *comparison) noteIncluders(r *Rollout) {
+	base := r.before
+	if base == nil || base.folder == "" || len(r.Requests) == 0 {
+		return
+	}
+	for _, u := range c.before.all() {
+		includes := func(spec build.Spec) bool {
+			return slices.Contains(c.before.files.Includes(spec), filepath.Dir(base.origin))
+		}
+		if u.scope == outside && slices.ContainsFunc(u.specs, includes) {
+			c.Gaps = append(c.Gaps, input.Gap{
+				Subject: "what " + u.Declaration.Describe() + " makes of its base " + base.Root, Needs: "a check of " + u.Root + " too",
+			})
+		}
+	}
 }
 
 func (r *Revision) asideGap(file *entry) (gap input.Gap, ok bool) {

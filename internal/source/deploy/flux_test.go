@@ -51,6 +51,17 @@ func TestWhatFluxBuilds(t *testing.T) {
 		{name: "a path outside the cluster's folder", base: plain, edit: withoutA, paths: "north", sends: []string{"delete a"}},
 		{name: "a Kustomization that points into the path", base: north(fluxObject("pools", fromBootstrap+", path: pools")), edit: withoutA, paths: "pools", sends: []string{"keep a"}},
 		{name: "a path within its folder", base: north(fluxObject("pools", fromBootstrap+", path: pools")).With(folder{"pools/x/c.yaml": pool("c")}), edit: folder{"pools/x/c.yaml": ""}, paths: "pools/x", sends: []string{"keep c"}},
+		{
+			name: "a path that is only a base", edit: folder{"pools/kustomization.yaml": lists("b.yaml")}.With(withoutA), paths: "pools",
+			base:  north(ks("pools", "over")).With(folder{"over/kustomization.yaml": lists("../pools"), "pools/kustomization.yaml": lists("a.yaml", "b.yaml")}),
+			sends: []string{"delete a"}, gaps: []string{"makes of its base pools"},
+		},
+		{name: "a Kustomization with a uid", base: north(strings.Replace(ks("pools", "pools"), "name:", "uid: x, name:", 1)), edit: withoutA, paths: "north", sends: []string{"delete a"}},
+		{
+			name: "a FluxInstance", edit: folder{"north/units.yaml": removed, "archive/units.yaml": ks("pools", "pools")}, paths: "north", sends: []string{"delete a", "delete b"},
+			base: pools.With(units(ks("pools", "pools"))).With(folder{"flux.yaml": object("fluxcd.controlplane.io/v1", "FluxInstance",
+				"name: flux, namespace: flux-system", `spec: {sync: {kind: GitRepository, path: north, url: "`+ours+`"}}`)}),
+		},
 		{name: "a move to a subfolder", base: plain, edit: withoutA.With(folder{"pools/x/y/a.yml": pool("a")})},
 		{name: "a move to a hidden folder", base: plain, edit: withoutA.With(folder{"pools/.x/a.yaml": pool("a")})},
 		{name: "JSON is not taken", base: plain, edit: withoutA.With(folder{"pools/a.json": pool("a")}), sends: []string{"delete a"}, gaps: []string{"pools/a.json, which no build uses"}},
@@ -104,6 +115,11 @@ func TestFluxsVariables(t *testing.T) {
 		{name: "a change that an unset one does not bear on", base: with(fromMap, ""), edit: folder{"pools/c.yaml": pool("c")}, sends: []string{"apply c"}},
 		{name: "a default", base: with("substitute: {X: x}", ""), edit: folder{"pools/c.yaml": pool("${OTHER:=c}")}, sends: []string{"apply c"}},
 		{name: "a default that an unknown source may beat", base: with(fromMap, ""), edit: folder{"pools/c.yaml": pool("${OTHER:=c}")}, gaps: []string{"${OTHER}"}},
+		{name: "a ConfigMap that leaves Git is not taken from the state", base: with(fromMap, siteA), edit: with(fromMap, ""), state: siteA, sends: []string{"delete a"}, gaps: []string{"${SITE}"}},
+		{
+			name: "a name with an unset variable", edit: folder{"mid/k.yaml": ""}, sends: []string{"delete a", "delete b"},
+			base: north(ks("mid", "mid", "postBuild: {"+fromMap+"}")).With(folder{"mid/k.yaml": ks(`"pools-${CLUSTER}"`, "pools")}),
+		},
 		{name: "a boolean", base: with(`substitute: {SITE: a, IS: "true"}`, ""), edit: folder{"pools/b.yaml": poolWith("b", "", `hostNetwork: "${IS}"`)}, sends: []string{`apply b "hostNetwork":true`}},
 		{name: "an escape", base: with("substitute: {SITE: a}", ""), edit: folder{"pools/b.yaml": marked("b", "k", "$${SITE}")}, sends: []string{`apply b "${SITE}"`}},
 		{name: "an object that opts out", base: with("substitute: {SITE: a}", ""), edit: folder{"pools/c.yaml": poolWith("c", "labels: {"+fluxKey+"substitute: disabled}", `type: "${SITE}"`)}, sends: []string{"apply c ${SITE}"}},
@@ -134,6 +150,8 @@ func TestWhatFluxSends(t *testing.T) {
 		{name: "IfNotPresent is not updated", base: plain, edit: cloud("ssa", "IfNotPresent"), sends: []string{"create a"}},
 		{name: "IfNotPresent is pruned", base: plain.With(a("ssa", "IfNotPresent")), edit: withoutA, sends: []string{"delete a"}},
 		{name: "pruning goes by the new spec", base: with("prune: false"), edit: plain.With(withoutA), sends: []string{"delete a"}},
+		{name: "which may come too late", base: plain, edit: with("prune: false").With(withoutA), sends: []string{"delete? a"}},
+		{name: "another unit has taken it over", base: plain, edit: withoutA, state: strings.NewReplacer(`"c"`, "a", "pools", "other").Replace(owned), sends: []string{"delete? a"}},
 		{name: "a deletion goes by the old spec", base: plain, edit: units(fluxObject("sites", fromBootstrap+", path: pools")), sends: append(both, "apply a", "apply b")},
 		{name: "deletionPolicy: Orphan", base: with("prune: true, deletionPolicy: Orphan"), edit: noUnits, sends: []string{"keep a", "keep b"}},
 		{name: "deletionPolicy: Delete", base: with("deletionPolicy: Delete"), edit: noUnits, sends: both},
@@ -172,6 +190,12 @@ func TestFluxInSeveralClusters(t *testing.T) {
 		{name: "one takes over no unit of the other's", base: both.With(folder{"south/units.yaml": ""}), edit: folder{"north/units.yaml": "", "south/units.yaml": ks("pools", "pools")}, sends: []string{"delete a", "delete b", "apply a", "apply b"}},
 		{name: "nor without a bootstrap", base: loose.With(folder{"north/k.yaml": ks("pools", "pools")}), edit: folder{"north/k.yaml": removed, "south/k.yaml": ks("pools", "pools")}, sends: []string{"delete a", "delete b", "apply a", "apply b"}},
 		{name: "a loose one may move", base: loose.With(folder{"north/k.yaml": ks("pools", "pools")}), edit: folder{"north/k.yaml": removed, "north/sub/k.yaml": ks("pools", "pools")}},
+		{name: "one leaves the path", base: loose.With(folder{"north/k.yaml": ks("pools", "pools")}), edit: folder{"north/k.yaml": removed, "archive/k.yaml": ks("pools", "pools")}, paths: "north", sends: []string{"delete a", "delete b"}},
+		{
+			name: "another cluster includes one", edit: withoutA, paths: "north", sends: []string{"delete a"},
+			base: pools.With(folder{"north/k.yaml": ks("pools", "pools"), "far/c.yaml": pool("c"),
+				"south/kustomization.yaml": lists("../north/k.yaml") + `patches: [{target: {name: pools}, patch: "- {op: replace, path: /spec/path, value: far}"}]`}),
+		},
 		{name: "an unchanged broken unit", base: both.With(folder{"far/kustomization.yaml": lists("gone.yaml")}), edit: withoutA, sends: []string{"delete a"}},
 		{name: "two broken units", base: both, edit: folder{"far/kustomization.yaml": lists("gone.yaml"), "pools/kustomization.yaml": "]"}, faults: []string{"far (", "pools ("}},
 		{name: "a broken parent may hide a unit", base: both.With(folder{"north/notes.yaml": "a: b"}), edit: withoutA, paths: "north", gaps: []string{"the units that a broken one may declare"}},
@@ -229,21 +253,30 @@ func TestHelmReleases(t *testing.T) {
 	values := func(text string) folder {
 		return folder{"north/values.yaml": configMap("values", "values.yaml: '"+text+"', site: c")}
 	}
-	const fromMap = "valuesFrom: [{kind: ConfigMap, name: values}]"
+	const fromMap, optional = "valuesFrom: [{kind: ConfigMap, name: values}]", "valuesFrom: [{kind: ConfigMap, name: values, optional: true}]"
 	extra := func(text string) folder { return folder{"chart/templates/c.yaml": text} }
 	onlyB, renamed := folder{"chart/values.yaml": "sites: [b]"}, folder{"chart/Chart.yaml": "{apiVersion: v2, name: other, version: 1.0.0}"}
 	again, keepC := []string{"recreate a", "recreate b"}, marked("c", "helm.sh/resource-policy", "keep")
 	runChanges(t, []change{
 		{name: "values beat valuesFrom", base: release(), edit: release(fromMap, "values: {sites: [a]}").With(values("sites: [b]")), sends: []string{"delete b"}},
 		{name: "a targetPath", base: release(), edit: release(`valuesFrom: [{kind: ConfigMap, name: values, valuesKey: site, targetPath: "sites[0]"}]`).With(values("")), sends: []string{"apply c", "delete a", "delete b"}},
+		{
+			name: "later values beat a targetPath", base: release(), sends: []string{"delete a"},
+			edit: release(`valuesFrom: [{kind: ConfigMap, name: values, valuesKey: site, targetPath: "sites[0]"}, {kind: ConfigMap, name: values}]`).With(values("sites: [b]")),
+		},
 		{name: "values from the state", base: release(), edit: release(fromMap), state: configMap("values", "values.yaml: 'sites: [b]'"), sends: []string{"delete a"}},
 		{name: "values that are not to be had", base: release(), edit: release("valuesFrom: [{kind: Secret, name: values}]"), gaps: []string{"Secret flux-system/values"}},
-		{name: "optional values", base: release(), edit: release("valuesFrom: [{kind: ConfigMap, name: values, optional: true}]")},
+		{name: "optional values come", base: release(), edit: release(optional), gaps: []string{"the optional ConfigMap"}},
+		{name: "optional values stay away", base: release(optional), edit: onlyB, sends: []string{"delete a"}},
 		{name: "valuesFiles replace the chart's", base: release(), edit: folder{"north/units.yaml": helmRelease("reconcileStrategy: Revision, valuesFiles: [env.txt]"), "env.txt": "x: y"}, sends: []string{"delete a", "delete b"}},
 		{name: "an ignored template", base: release(), edit: folder{".sourceignore": "pools.yaml"}, sends: []string{"delete a", "delete b"}},
 		{name: "post-renderers in order", base: release(), sends: []string{"apply a Two"}, edit: release(`postRenderers: [` +
 			`{kustomize: {patches: [{target: {name: a}, patch: "- {op: add, path: /spec/type, value: One}"}]}}, ` +
 			`{kustomize: {patches: [{target: {name: a}, patch: "- {op: replace, path: /spec/type, value: Two}"}]}}]`)},
+		{
+			name: "a post-renderer of an older API", base: release(), sends: []string{"apply a Cloud"},
+			edit: release("postRenderers: [{kustomize: {patchesJson6902: [{target: {name: a}, patch: [{op: add, path: /spec/type, value: Cloud}]}]}}]"),
+		},
 		{name: "a new release name", base: release(), edit: release("releaseName: other"), sends: again},
 		{name: "the name that it had", base: release(), edit: release("releaseName: sites")},
 		{name: "a new storage namespace", base: release(), edit: release("storageNamespace: other"), sends: again},

@@ -60,6 +60,7 @@ func (c *comparison) comparePlain() {
 	}
 	for _, rollout := range slices.Backward(append(roots, c.rollout(b, a))) {
 		c.add(rollout)
+		c.noteIncluders(rollout)
 	}
 }
 
