@@ -161,7 +161,7 @@ func TestAliasesAreNotUnfoldedWithoutEnd(t *testing.T) {
 	}
 	for _, name := range []string{"pools/kustomization.yaml", "pools/Chart.yaml", "pools/.argocd-source.yaml"} {
 		loose.with(folder{name: bomb, "app.yaml": argoApplication("path: pools")}).enter(t)
-		assert.Contains(t, execute(t, "audit -f . --source "+fleetURL).stderr, "alias", name)
+		assert.Contains(t, execute(t, "audit -f . --source "+fleetURL).stderr, "aliases expand past the limit", name)
 	}
 }
 

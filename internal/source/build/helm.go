@@ -33,7 +33,7 @@ func (j *job) render(folder string, chart Chart, capabilities Capabilities) ([]d
 		return nil, j.note(err)
 	}
 	s, err := j.stage(folder, chart.Without)
-	if err != nil {
+	if err = cmp.Or(j.refused, err); err != nil {
 		return nil, err
 	}
 	values, err := j.valueFlags(chart)

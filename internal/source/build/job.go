@@ -174,6 +174,13 @@ func (j *job) read(path string) (text []byte, real string, err error) {
 	return text, real, err
 }
 
+// isWithinLimits refuses a definition whose aliases would unfold until the memory ran out.
+func (j *job) isWithinLimits(path string, text []byte) bool {
+	err := input.CheckLimits(j.Tree.Name(path), text)
+	j.refused = cmp.Or(j.refused, err)
+	return err == nil
+}
+
 // use reads a file that shapes the result.
 func (j *job) use(path string) ([]byte, error) {
 	text, real, err := j.read(path)

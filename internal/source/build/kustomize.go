@@ -138,6 +138,8 @@ func (k *kustomizer) ReadFile(path string) ([]byte, error) {
 		text = k.top.Text
 	case err != nil || !isDefinition:
 		return text, err
+	case !k.isWithinLimits(path, text):
+		return nil, k.refused
 	}
 	// Kustomize decodes it in the same way, so it comes to any fault by itself, and says where.
 	var definition types.Kustomization

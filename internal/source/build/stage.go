@@ -118,8 +118,11 @@ func (j *job) stage(folder string, without []string) (s *staging, err error) {
 
 func (s *staging) chartIn(folder string) ChartInfo {
 	return readChart(func(name string) []byte {
-		text, _, _ := s.read(filepath.Join(folder, name))
-		return text
+		path := filepath.Join(folder, name)
+		if text, _, _ := s.read(path); s.isWithinLimits(path, text) {
+			return text
+		}
+		return nil
 	})
 }
 

@@ -56,7 +56,7 @@ func (u *Unit) build(ctx context.Context) {
 		return
 	}
 	u.Err = fmt.Errorf("%s does not build: %w", u.Label, u.Err)
-	if _, isMissing := u.fault.(missingPath); !isMissing && u.Root != "" { //nolint:errorlint // It is never wrapped.
+	if _, isMissing := u.fault.(missingPath); !isMissing && u.Root != "" && u.Root != "." { //nolint:errorlint // It is never wrapped.
 		u.Err = fmt.Errorf("%w\nIf it deploys nothing that the rules judge, leave it out with --exclude %s", u.Err, filepath.ToSlash(u.Root))
 	}
 }
