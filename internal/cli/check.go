@@ -176,6 +176,12 @@ func (c *checkCommand) checkChange(ctx context.Context, s setting, paths []strin
 	if err != nil {
 		return result, err
 	}
+	// A user's template may bring the program down, and must leave nothing behind then.
+	if s.pack.AllShipped() {
+		go c.files.builder.Box.Close()
+	} else {
+		c.files.builder.Box.Close()
+	}
 	change, err := c.files.manifests(s.pack).Change(deployed)
 	if err == nil && deployed.IsEmpty {
 		err = errNoObjects(slices.Compact(slices.Sorted(slices.Values(slices.Concat(paths, c.before, c.after))))...)
@@ -207,8 +213,6 @@ func (c *checkCommand) compare(ctx context.Context, reader deploy.Reader, paths 
 	if err != nil {
 		return nil, err
 	}
-	// A user's template may bring the program down, and must leave nothing behind then.
-	c.files.builder.Box.Close()
 	c.files.hasChart, change.Gaps = c.files.hasChart || change.HasPlainChart, append(change.Gaps, sides.gaps...)
 	return change, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -72,6 +73,7 @@ func plainVersion(v *version.Version) string {
 // liveCluster lists the pools, and reads any other object once and by its name. A fault comes again when the state is read.
 type liveCluster struct {
 	*live.Cluster
+	mutex sync.Mutex
 	pools knownCluster
 	read  map[input.ID]*input.Object
 }
@@ -84,6 +86,8 @@ func (c *liveCluster) Get(ctx context.Context, id input.ID) (input.Object, bool)
 	if id.GroupKind == names.PoolGroupKind {
 		return c.listPools(ctx).Get(ctx, id)
 	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	if _, isRead := c.read[id]; !isRead {
 		c.read[id] = nil
 		if object, err := c.Cluster.Get(ctx, id); err == nil {
@@ -104,6 +108,8 @@ func (c *liveCluster) List(ctx context.Context, kind schema.GroupKind) []input.O
 }
 
 func (c *liveCluster) listPools(ctx context.Context) knownCluster {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	if c.pools == nil {
 		served, _ := c.PreferredVersion(names.PoolGroupKind)
 		pools, _ := c.ListKind(ctx, names.PoolGroupKind.WithVersion(served))

@@ -3,7 +3,6 @@
 package build
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -40,7 +39,7 @@ type Tree struct {
 	// Withheld says why some paths cannot be read in this revision.
 	Withheld map[string]string
 
-	links, digests, listings, outlines sync.Map
+	links, stats, digests, listings, outlines sync.Map
 }
 
 // maxTextBytes bounds a file that is read whole outside the sandbox, such as a kustomization.
@@ -114,17 +113,32 @@ func (t *Tree) disk(path string) string {
 	return filepath.Join(t.Checkout, strings.TrimPrefix(path, t.Top))
 }
 
-// locate returns where to read a path.
-func (t *Tree) locate(path string) (string, error) {
+// located is where to read a path, and what lies there.
+type located struct {
+	disk string
+	info fs.FileInfo
+	err  error
+}
+
+func (t *Tree) locate(path string) (found located) {
+	if known, ok := t.stats.Load(path); ok {
+		return known.(located)
+	}
 	real, err := t.Resolve(path)
 	if reason := t.WhyWithheld(real); reason != "" {
-		return "", refusal(reason)
+		return located{err: refusal(reason)}
+	} else if err != nil {
+		return located{err: err}
 	}
 	// The system has links that only it can follow, such as a pipe's below /dev/fd.
-	if err == nil && t.Checkout == "" && Within("/dev", path) {
-		return path, nil
+	if found.disk = t.disk(real); t.Checkout == "" && Within("/dev", path) {
+		found.disk = path
 	}
-	return t.disk(real), err
+	// What is absent may yet be fetched.
+	if found.info, found.err = os.Stat(found.disk); found.err == nil {
+		t.stats.Store(path, found)
+	}
+	return found
 }
 
 // WhyWithheld is "" for a path that this revision can tell of.
@@ -135,11 +149,8 @@ func (t *Tree) WhyWithheld(path string) string {
 
 // Stat follows links.
 func (t *Tree) Stat(path string) (fs.FileInfo, error) {
-	disk, err := t.locate(path)
-	if err != nil {
-		return nil, err
-	}
-	return os.Stat(disk)
+	found := t.locate(path)
+	return found.info, found.err
 }
 
 // IsFile reports whether a path leads to a regular file.
@@ -163,20 +174,16 @@ func (t *Tree) LeadsToFolder(path string) bool {
 
 // Open refuses all but a regular file, unless the user named the path: a pipe could block for ever.
 func (t *Tree) Open(path string) (io.ReadCloser, error) {
-	disk, err := t.locate(path)
-	if err != nil {
-		return nil, err
-	}
-	info, err := os.Stat(disk)
+	found := t.locate(path)
 	switch {
-	case err != nil:
-		return nil, err
-	case info.Size() > input.MaxFileBytes:
+	case found.err != nil:
+		return nil, found.err
+	case found.info.Size() > input.MaxFileBytes:
 		return nil, input.ErrFileTooLarge
-	case !info.Mode().IsRegular() && !slices.ContainsFunc(t.Paths, func(named Path) bool { return named.Abs == path }):
+	case !found.info.Mode().IsRegular() && !slices.ContainsFunc(t.Paths, func(named Path) bool { return named.Abs == path }):
 		return nil, errIrregular
 	}
-	return os.Open(disk)
+	return os.Open(found.disk)
 }
 
 // ReadFile reads a small regular file whole.
@@ -196,21 +203,16 @@ func (t *Tree) ReadYAML(path string) ([]byte, error) {
 	return text, nil
 }
 
-func (t *Tree) readFile(path string, limit int64) ([]byte, error) {
-	disk, err := t.locate(path)
-	if err != nil {
-		return nil, input.InFile(t.Name(path), err)
-	}
-	var text []byte
-	info, err := os.Stat(disk)
-	switch {
-	case err != nil:
-	case !info.Mode().IsRegular():
+func (t *Tree) readFile(path string, limit int64) (text []byte, err error) {
+	switch found := t.locate(path); {
+	case found.err != nil:
+		err = found.err
+	case !found.info.Mode().IsRegular():
 		err = errIrregular
-	case info.Size() > limit:
+	case found.info.Size() > limit:
 		err = fmt.Errorf("larger than the limit of %d MiB for such a file", limit>>20)
 	default:
-		text, err = os.ReadFile(disk)
+		text, err = os.ReadFile(found.disk)
 	}
 	if err != nil {
 		return nil, input.InFile(t.Name(path), err)
@@ -237,11 +239,11 @@ func (e Entry) IsLink() bool {
 
 // Entries returns what a folder holds, sorted, and never a repository's own .git.
 func (t *Tree) Entries(folder string) ([]Entry, error) {
-	disk, err := t.locate(folder)
-	if err != nil {
-		return nil, err
+	place := t.locate(folder)
+	if place.err != nil {
+		return nil, place.err
 	}
-	found, err := os.ReadDir(disk)
+	found, err := os.ReadDir(place.disk)
 	types := map[string]fs.FileMode{}
 	for _, entry := range found {
 		types[entry.Name()] = entry.Type()
@@ -286,48 +288,4 @@ func (t *Tree) List(folder string) (files []Entry, err error) {
 		t.listings.Store(folder, slices.Clip(files))
 	}
 	return files, err
-}
-
-// Same reports whether a build would find the same at a path in another revision.
-// A path that ends in a separator stands for the names in that folder.
-func (t *Tree) Same(path string, other *Tree) bool {
-	if t == other {
-		return true
-	}
-	clean := filepath.Clean(path)
-	return t.digest(clean, clean != path) == other.digest(t.Counterpart(clean, other), clean != path)
-}
-
-func (t *Tree) digest(path string, withNames bool) string {
-	key := fmt.Sprint(withNames, path)
-	if known, ok := t.digests.Load(key); ok {
-		return known.(string)
-	}
-	sum := sha256.New()
-	if real, _ := t.Resolve(path); real != path {
-		io.WriteString(sum, strings.TrimPrefix(real, t.Top)) //nolint:errcheck // A hash takes everything.
-	}
-	info, err := t.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		fmt.Fprint(sum, "absent")
-	case err != nil:
-		fmt.Fprint(sum, "unreadable")
-	case info.Mode().IsRegular():
-		if file, err := t.Open(path); err == nil {
-			_, err = io.Copy(sum, file)
-			fmt.Fprint(sum, errors.Join(err, file.Close()))
-		}
-	case !info.IsDir():
-		// Nothing tells whether two pipes hold the same.
-		fmt.Fprintf(sum, "%p", t)
-	case withNames:
-		entries, _ := t.Entries(path)
-		for _, entry := range entries {
-			fmt.Fprintln(sum, filepath.Base(entry.Path))
-		}
-	}
-	digest := string(sum.Sum(nil))
-	t.digests.Store(key, digest)
-	return digest
 }

@@ -81,7 +81,7 @@ func (d *declarer) expand() expansion {
 	r := d.revision
 	order := appset.Order{Set: d.Declaration.JSON, Clusters: r.knownClusters}
 	// The change may take the last one away.
-	order.KnowsClusters = len(r.knownClusters) > 0 || r.earlier != nil && len(r.earlier.knownClusters) > 0
+	order.KnowsClusters = len(r.knownClusters) > 0 || len(r.earlier().knownClusters) > 0
 	// The worker is told which of the URLs that the set may come to are ours.
 	for _, address := range appset.Repositories(order.Set) {
 		if isAmong(r.files.Sources, address) {
@@ -138,7 +138,7 @@ func (r *Revision) clusters(ctx context.Context) (clusters []appset.Cluster) {
 	}
 	if r.reader.Cluster != nil {
 		secrets = append(secrets, slices.DeleteFunc(r.reader.Cluster.List(ctx, secretKind), func(secret input.Object) bool {
-			return r.earlier != nil && len(r.earlier.facts[secret.ID()]) > 0
+			return len(r.earlier().facts[secret.ID()]) > 0
 		})...)
 	}
 	for _, secret := range secrets {

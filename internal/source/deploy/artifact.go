@@ -124,19 +124,19 @@ func (d *declarer) repository(id input.ID, rel string) (*artifact, error) {
 
 // ignores is safe to call while units are built.
 func (a *artifact) ignores(file string) bool {
-	if a.copies != nil || !build.Within(a.top, file) || !a.revision.files.IsFile(file) {
-		return false
-	}
+	return a.copies == nil && build.Within(a.top, file) && a.filtersOut(file) && a.revision.files.IsFile(file)
+}
+
+func (a *artifact) filtersOut(file string) bool {
 	isCheckedOut := func(folder string) bool { return build.Within(under(a.top, folder), file) }
 	if sparse := a.source.Spec.SparseCheckout; len(sparse) > 0 && !slices.ContainsFunc(sparse, isCheckedOut) {
 		return true
 	}
 	// Any pattern of the user's takes the place of Flux's own.
-	domain, patterns := build.Split(a.top), slices.Concat(a.revision.ignores.in(filepath.Dir(file)), a.ignore)
-	if len(patterns) == 0 {
-		patterns = sourceignore.DefaultPatterns(domain)
+	if patterns := slices.Concat(a.revision.ignores.in(filepath.Dir(file)), a.ignore); len(patterns) > 0 {
+		return sourceignore.NewMatcher(patterns).Match(build.Split(file), false)
 	}
-	return sourceignore.NewMatcher(patterns).Match(build.Split(file), false)
+	return isIgnoredByDefault(strings.TrimPrefix(file, a.top))
 }
 
 // files returns those at any depth below a folder. Flux leaves links out of a source.

@@ -53,13 +53,7 @@ type comparison struct {
 // Compare reads two revisions, and works out what their deployers would send.
 func (r Reader) Compare(ctx context.Context, before, after Files) (*Change, error) {
 	c := &comparison{Reader: &r, ctx: ctx, paired: map[*Unit]bool{}, removed: map[*Unit]bool{}}
-	// What Flux newly ignores it prunes. A path that it never deployed was named for another reason.
-	ignoresNamed := before.OnlyVersioned && isIgnored(after) && !isIgnored(before)
-	var err error
-	if c.before, err = r.read(ctx, before, ignoresNamed, nil); err != nil {
-		return nil, err
-	}
-	if c.after, err = r.read(ctx, after, ignoresNamed, c.before); err != nil {
+	if err := c.readBoth(before, after); err != nil {
 		return nil, err
 	}
 	if err := r.checkDestination(c.before, c.after); err != nil {
@@ -79,6 +73,21 @@ func (r Reader) Compare(ctx context.Context, before, after Files) (*Change, erro
 		return len(u.Objects) > 0 || u.Err != nil || u.isOpaque
 	})
 	return &c.Change, ctx.Err()
+}
+
+// readBoth reads the revisions side by side. They share each build whose inputs are the same.
+func (c *comparison) readBoth(before, after Files) error {
+	// What Flux newly ignores it prunes. A path that it never deployed was named for another reason.
+	ignoresNamed := before.OnlyVersioned && isIgnored(after) && !isIgnored(before)
+	var beforeErr, afterErr error
+	var reading sync.WaitGroup
+	reading.Go(func() { c.before, beforeErr = c.read(c.ctx, before, ignoresNamed, noRevision) })
+	c.after, afterErr = c.read(c.ctx, after, ignoresNamed, func() *Revision {
+		reading.Wait()
+		return cmp.Or(c.before, noRevision())
+	})
+	reading.Wait()
+	return cmp.Or(beforeErr, afterErr)
 }
 
 func isIgnored(files Files) bool {

@@ -45,8 +45,9 @@ func (d *declarer) unknown() error {
 // find looks in the repository, and then in the cluster. No Secret is taken from there, nor what the change takes out of Git.
 func (d *declarer) find(id input.ID) (input.Object, bool) {
 	object, ok := d.revision.nearest(id, d.Unit)
-	if cluster := d.revision.reader.Cluster; !ok && cluster != nil && id.GroupKind != secretKind && !d.revision.hasDropped(id, d.Unit) {
+	if cluster := d.revision.reader.Cluster; !ok && cluster != nil && id.GroupKind != secretKind {
 		object, ok = cluster.Get(d.ctx, id)
+		ok = ok && !d.revision.hasDropped(id, d.Unit)
 	}
 	if ok {
 		d.basis = append(d.basis, object)
@@ -55,8 +56,8 @@ func (d *declarer) find(id input.ID) (input.Object, bool) {
 }
 
 func (r *Revision) hasDropped(id input.ID, u *Unit) bool {
-	return r.earlier != nil && slices.ContainsFunc(r.earlier.facts[id], func(f fact) bool {
-		return !r.earlier.isForeign(siteOf(f.origin), siteOf(r.files.Counterpart(u.origin, r.earlier.files.Tree)))
+	return slices.ContainsFunc(r.earlier().facts[id], func(f fact) bool {
+		return !r.earlier().isForeign(siteOf(f.origin), siteOf(r.files.Counterpart(u.origin, r.earlier().files.Tree)))
 	})
 }
 

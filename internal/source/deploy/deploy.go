@@ -45,7 +45,7 @@ type Files struct {
 	OnlyVersioned bool
 }
 
-// Cluster is what is known of the cluster that is deployed to. What it cannot read, it does not have.
+// Cluster is what is known of the cluster that is deployed to. What it cannot read, it does not have. It must be safe for concurrent use.
 type Cluster interface {
 	Get(ctx context.Context, id input.ID) (input.Object, bool)
 	List(ctx context.Context, kind schema.GroupKind) []input.Object

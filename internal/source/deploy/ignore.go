@@ -70,6 +70,22 @@ func (i *ignores) leavesOut(path string) bool {
 	return len(patterns) > 0 && gitignore.NewMatcher(patterns).Match(build.Split(path), i.tree.IsFolder(path))
 }
 
+var (
+	defaultIgnores = sourceignore.NewMatcher(sourceignore.DefaultPatterns(nil))
+	// defaultVerdicts spares each file some thirty patterns, for each unit and revision that comes to it.
+	defaultVerdicts sync.Map
+)
+
+// isIgnoredByDefault takes a path from the top of a source.
+func isIgnoredByDefault(rel string) bool {
+	verdict, isKnown := defaultVerdicts.Load(rel)
+	if !isKnown {
+		verdict = defaultIgnores.Match(build.Split(rel), false)
+		defaultVerdicts.Store(rel, verdict)
+	}
+	return verdict.(bool)
+}
+
 // exclusion names the pattern of --exclude that matches a path, or is "".
 func (r *Revision) exclusion(path string, isFolder bool) string {
 	for _, pattern := range r.reader.Exclude {

@@ -18,8 +18,9 @@ type Revision struct {
 	Gaps    []input.Gap
 	Skipped []input.Skip
 
-	reader  *Reader
-	earlier *Revision
+	reader *Reader
+	// earlier waits for the revision before this one. It gives an empty one if there is none.
+	earlier func() *Revision
 	files   Files
 	ignores *ignores
 	survey  survey
@@ -37,7 +38,7 @@ type Revision struct {
 
 // Read finds and builds the units of a revision. Faults of their content are left in them.
 func (r Reader) Read(ctx context.Context, files Files) (*Revision, error) {
-	revision, err := r.read(ctx, files, false, nil)
+	revision, err := r.read(ctx, files, false, noRevision)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +71,9 @@ func (r Reader) Read(ctx context.Context, files Files) (*Revision, error) {
 	return revision, ctx.Err()
 }
 
-// read is given the earlier revision, if there is one.
-func (r *Reader) read(ctx context.Context, files Files, ignoresNamed bool, earlier *Revision) (*Revision, error) {
+func noRevision() *Revision { return &Revision{} }
+
+func (r *Reader) read(ctx context.Context, files Files, ignoresNamed bool, earlier func() *Revision) (*Revision, error) {
 	revision := &Revision{reader: r, earlier: earlier, files: files, ignores: newIgnores(files.Tree), knowledge: newKnowledge()}
 	walkOutside, err := revision.walk(ctx, ignoresNamed)
 	if err != nil {

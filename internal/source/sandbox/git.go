@@ -33,7 +33,7 @@ func NewGit(ctx context.Context, folder string, protocols []string, extra ...str
 	g.Env = append(g.Env, extra...)
 	settings := [][2]string{
 		{"core.hooksPath", os.DevNull}, {"core.fsmonitor", "false"}, {"safe.bareRepository", "explicit"},
-		{"gc.auto", "0"}, {"maintenance.auto", "false"},
+		{"gc.auto", "0"}, {"maintenance.auto", "false"}, {"checkout.workers", "0"},
 		// A split index would be written into the repository, and a sparse one would leave files out.
 		{"core.splitIndex", "false"}, {"core.sparseCheckout", "false"},
 		{"protocol.allow", "never"},

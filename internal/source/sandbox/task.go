@@ -67,6 +67,8 @@ func serve[In, Out any](work func(In) Out) {
 	os.Stdout = os.Stderr
 	// Far more than any document needs, and an endless recursion ends sooner.
 	debug.SetMaxStack(64 << 20)
+	// A build is nearly all garbage, beside a few megabytes that last.
+	debug.SetGCPercent(200)
 	requests := make(chan In)
 	go func() {
 		for decoder := gob.NewDecoder(os.Stdin); ; {

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const units, poolsOfUnit = 200, 5
+const units = 200
 
 const fluxKustomization = `---
 apiVersion: kustomize.toolkit.fluxcd.io/v1
@@ -30,7 +30,7 @@ spec:
 func siteFolder(unit int) string { return fmt.Sprintf("sites/site-%03d", unit) }
 
 // putUnits writes a bootstrapped cluster, whose Kustomizations each deploy an overlay of some pools.
-func putUnits(b *testing.B, folder string) {
+func putUnits(b *testing.B, folder string, poolsOfUnit int) {
 	b.Helper()
 	declarations := fmt.Sprintf(fluxKustomization, "flux-system", "cluster")
 	for unit := range units {
@@ -43,23 +43,26 @@ func putUnits(b *testing.B, folder string) {
 
 // BenchmarkCheckUnits edits one pool in one of many units.
 func BenchmarkCheckUnits(b *testing.B) {
-	yurtgate, repository := filepath.Join(build(b, "./cmd/yurtgate"), "yurtgate"), b.TempDir()
-	putUnits(b, repository)
-	commit(b, repository)
-	putPool(b, filepath.Join(repository, siteFolder(0)), 0, 0, true)
+	yurtgate := filepath.Join(build(b, "./cmd/yurtgate"), "yurtgate")
+	for _, poolsOfUnit := range []int{1, 5, 20} {
+		repository := b.TempDir()
+		putUnits(b, repository, poolsOfUnit)
+		commit(b, repository)
+		putPool(b, filepath.Join(repository, siteFolder(0)), 0, 0, true)
 
-	b.Run("kustomize", func(b *testing.B) {
-		measureHere(b, func() {
-			for unit := range 2 * units {
-				buildOverlay(b, filepath.Join(repository, siteFolder(unit%units)), poolsOfUnit)
-			}
+		b.Run(fmt.Sprintf("%d-pools-each/kustomize", poolsOfUnit), func(b *testing.B) {
+			measureHere(b, func() {
+				for unit := range 2 * units {
+					buildOverlay(b, filepath.Join(repository, siteFolder(unit%units)), poolsOfUnit)
+				}
+			})
 		})
-	})
-	b.Run("yurtgate", func(b *testing.B) {
-		out := measureCheck(b, repository, yurtgate)
-		require.Equal(b, 1, strings.Count(out, `"ruleKind": "YurtgatePoolFieldsFixed"`), out)
-		require.Contains(b, out, `"unit": "Kustomization flux-system/site-000"`)
-	})
+		b.Run(fmt.Sprintf("%d-pools-each/yurtgate", poolsOfUnit), func(b *testing.B) {
+			out := measureCheck(b, repository, yurtgate)
+			require.Equal(b, 1, strings.Count(out, `"ruleKind": "YurtgatePoolFieldsFixed"`), out)
+			require.Contains(b, out, `"unit": "Kustomization flux-system/site-000"`)
+		})
+	}
 }
 
 // measureCheck also reports the memory of a check together with its workers, from one more run that is not timed.
