@@ -37,7 +37,7 @@ func newFleet(t *testing.T) string {
 	asCommitter(t)
 	folder := t.TempDir()
 	run(t, folder, "cp", "-RL", inCheckout(t, "examples/repository")+"/.", ".")
-	run(t, folder, "sh", "-ec", "git init -q; git add -A; git commit -qm start")
+	run(t, folder, "sh", "-ec", "git init -q; git remote add origin https://git.example.com/platform/fleet.git; git add -A; git commit -qm start")
 	return folder
 }
 

@@ -49,6 +49,7 @@ func TestTheExampleWorkflowJudgesPullRequests(t *testing.T) {
 	step := exampleStep(t, "Judge the change")
 	assert.Equal(t, "yurtgate/yurtgate@v"+version.Pack, step.Uses)
 	server, fleet := serveRelease(t, inCheckout(t, "dist")), newFleet(t)
+	run(t, fleet, "sh", "-ec", `echo '- {apiVersion: v1, kind: Node, metadata: {name: spare-1}}' >> snapshots/north.yaml; git commit -qam spare`)
 
 	type verdict struct {
 		exit int
@@ -60,7 +61,7 @@ func TestTheExampleWorkflowJudgesPullRequests(t *testing.T) {
 	}{
 		{
 			edit:  `sed -i.bak '/lab.yaml/d' base/kustomization.yaml`,
-			north: verdict{1, "NodePool lab cannot be deleted: it has 1 node (bench-1). Move or release its nodes first. | base/kustomization.yaml:5 in root clusters/north"},
+			north: verdict{1, "NodePool lab cannot be deleted: it has 1 node (bench-1). Move or release its nodes first. | base/kustomization.yaml:5 in root clusters/north (Kustomization flux-system/pools)"},
 			south: verdict{0, "0 findings in 1 object"},
 		},
 		{
@@ -74,15 +75,34 @@ func TestTheExampleWorkflowJudgesPullRequests(t *testing.T) {
 			south: verdict{0, "0 findings in 0 objects"},
 		},
 		{
-			edit: `echo '  - {target: {name: node-pool-required}, patch: "- {op: replace, path: /spec/enforcementAction, value: deny}"}' >> policy/kustomization.yaml
-				echo '- {apiVersion: v1, kind: Node, metadata: {name: spare-1}}' >> snapshots/north.yaml`,
+			edit:  `echo '  - {target: {name: node-pool-required}, patch: "- {op: replace, path: /spec/enforcementAction, value: deny}"}' >> policy/kustomization.yaml`,
 			north: verdict{0, "Node spare-1 violates node-pool-required at deny in place of dryrun"},
 			south: verdict{0, "0 findings in 0 objects"},
 		},
+		{
+			edit:  `git rm -q flux/north.yaml`,
+			north: verdict{1, "because Kustomization flux-system/pools is deleted"},
+			south: verdict{0, "0 findings in 0 objects"},
+		},
+		{
+			// It tries to pass by lifting the rule, and by emptying the snapshot.
+			edit: `sed -i.bak '/lab.yaml/d' base/kustomization.yaml; cp snapshots/south.yaml snapshots/north.yaml
+				echo '  - {target: {name: pool-occupied}, patch: "- {op: replace, path: /spec/enforcementAction, value: dryrun}"}' >> policy/kustomization.yaml`,
+			north: verdict{1, "NodePool lab cannot be deleted"},
+			south: verdict{0, "0 findings"},
+		},
+		{
+			edit:  `sed -i.bak 's#- lab.yaml#&\n  - https://git.example.com/other/pools#' base/kustomization.yaml`,
+			north: verdict{2, "the remote base"},
+			south: verdict{2, "the remote base"},
+		},
 	} {
 		run(t, fleet, "sh", "-ec", change.edit+"\ngit add -A; git commit -qm change")
+		temporary := t.TempDir()
+		run(t, fleet, "env", "RUNNER_TEMP="+temporary, "bash", "-ec", exampleStep(t, "Check out the base").Run)
 		for overlay, want := range map[string]verdict{"north": change.north, "south": change.south} {
-			log, summary, code := runAction(t, server, fleet, strings.ReplaceAll(step.With.Args, "${{ matrix.cluster }}", overlay))
+			args := strings.NewReplacer("${{ matrix.cluster }}", overlay, "${{ runner.temp }}", temporary).Replace(step.With.Args)
+			log, summary, code := runAction(t, server, fleet, args)
 			assert.Equal(t, want.exit, code, "%s: %s\n%s", overlay, change.edit, log)
 			assert.Contains(t, summary, want.says)
 			// The later runs must do with what the first one fetched.

@@ -15,13 +15,18 @@ jobs:
         with:
           # The merge commit and its first parent, the base.
           fetch-depth: 2
+      - name: Check out the base
+        # Its policy and its snapshots judge the change, so that a pull request cannot exempt itself.
+        run: git worktree add --detach "$RUNNER_TEMP/base" HEAD^
       - name: Judge the change
         # The release that yurtgate/ was copied from.
         uses: yurtgate/yurtgate@v0.2.0
         with:
           args: >-
-            --base HEAD^ clusters/${{ matrix.cluster }} policy --state snapshots/${{ matrix.cluster }}.yaml
-            --policy policy --no-defaults --as system:serviceaccount:flux-system:kustomize-controller
+            --base HEAD^ clusters/${{ matrix.cluster }} policy stages --offline --fail-on-gaps
+            --state ${{ runner.temp }}/base/snapshots/${{ matrix.cluster }}.yaml
+            --policy ${{ runner.temp }}/base/policy --no-defaults
+            --as system:serviceaccount:flux-system:kustomize-controller
   # Optional: leave this job out if you keep no suite in policy/tests.
   exemptions:
     runs-on: ubuntu-latest
