@@ -130,7 +130,7 @@ func (c *checkCommand) setting(ctx context.Context) (s setting, err error) {
 }
 
 func (c *checkCommand) checkRequests(ctx context.Context, s setting) (result judge.Result, err error) {
-	reviews, _, err := c.files.readKinds(ctx, input.Kinds{{Group: admissionv1.GroupName, Kind: "AdmissionReview"}, {Group: input.Any, Kind: input.Any}}, c.requests...)
+	reviews, gaps, err := c.files.readKinds(ctx, input.Kinds{{Group: admissionv1.GroupName, Kind: "AdmissionReview"}, {Group: input.Any, Kind: input.Any}}, c.requests...)
 	if err != nil {
 		return result, err
 	}
@@ -149,7 +149,9 @@ func (c *checkCommand) checkRequests(ctx context.Context, s setting) (result jud
 	if err != nil {
 		return result, err
 	}
-	return requests.Judge(ctx, s.pack, state)
+	result, err = requests.Judge(ctx, s.pack, state)
+	result.Note(gaps...)
+	return result, err
 }
 
 // readState is nil without --state.

@@ -41,6 +41,13 @@ func TestAFindingNamesItsUnitAndItsCause(t *testing.T) {
 	assert.Contains(t, o.stdout, "It would be deleted because Kustomization flux-system/pools is deleted")
 }
 
+func TestClustersThatShareAUnitShareItsFinding(t *testing.T) {
+	fluxFleet.with(folder{"south/pools.yaml": fluxKustomization("pools")}).enter(t)
+	commitAll(t)
+	folder{"pools/a.yaml": removed}.write(t)
+	assert.Equal(t, []string{"deny pool-occupied a"}, findingsOf(reportOf(t, checkAll)))
+}
+
 func TestACleanCheckIsShort(t *testing.T) {
 	fluxFleet.with(folder{"pools/kustomization.yaml": "{bases: [a.yaml, b.yaml], commonLabels: {k: v}}"}).enter(t)
 	commitAll(t)

@@ -117,9 +117,12 @@ func (f *immutableFlags) sources(cmd *cobra.Command, packages []string) ([]immut
 	if len(packages)+len(f.files) == 0 {
 		return nil, errors.New("name Go packages, such as ./api/..., or CRDs with -f")
 	}
-	objects, _, err := f.reader.readKinds(cmd.Context(), input.Kinds{input.DefinitionKind}, f.files...)
+	objects, gaps, err := f.reader.readKinds(cmd.Context(), input.Kinds{input.DefinitionKind}, f.files...)
 	if err != nil {
 		return nil, err
+	}
+	for _, gap := range gaps {
+		cmd.PrintErrf("yurtgate: not read: %s (needs %s)\n", gap.What(), gap.Needs)
 	}
 	sources, err := immutable.SourcesIn(objects)
 	if err != nil || len(packages) == 0 {

@@ -86,7 +86,7 @@ func (r *renderCommand) run(cmd *cobra.Command, paths []string) error {
 	case len(units) > 1:
 		var labels []string
 		for _, u := range units {
-			labels = append(labels, u.Label.String())
+			labels = append(labels, u.String())
 		}
 		return fmt.Errorf("that fits %d units, so give --unit and --root, or a narrower path: %s", len(units), strings.Join(labels, ", "))
 	case units[0].Err != nil:

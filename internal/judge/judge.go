@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -75,12 +76,16 @@ func (r *Result) add(unit deploy.Label, part Result) {
 	}
 	r.Source.Pools = append(r.Source.Pools, part.Source.Pools...)
 	r.Source.NotEvaluated = append(r.Source.NotEvaluated, part.Source.NotEvaluated...)
+	// Several clusters may deploy one folder under one name, and nothing in a finding would tell them apart.
+	namesakes := slices.DeleteFunc(slices.Clone(r.Findings), func(f outcome.Finding) bool { return f.Root != root || f.Unit != unit.Owner })
 	for _, finding := range part.Findings {
 		if finding.Root, finding.Unit = root, unit.Owner; unit != (deploy.Label{}) {
 			// The deployer would undo it.
 			finding.Command = ""
 		}
-		r.Findings = append(r.Findings, finding)
+		if !slices.ContainsFunc(namesakes, func(f outcome.Finding) bool { return reflect.DeepEqual(f, finding) }) {
+			r.Findings = append(r.Findings, finding)
+		}
 	}
 	for _, effect := range part.Effects {
 		effect.Root = root

@@ -76,7 +76,7 @@ func (t *trace) withinDeadline(
 	ctx context.Context, template *pack.Template, query func(context.Context) (*drivers.QueryResponse, error),
 ) (*drivers.QueryResponse, error) {
 	if t.fault = ctx.Err(); t.fault != nil {
-		return nil, nil //nolint:nilerr // The trace has it.
+		return nil, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()

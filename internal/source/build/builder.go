@@ -75,8 +75,8 @@ func (b *Builder) File(t *Tree, path string) *Output {
 	return b.once(t, path, func() *Output {
 		output, name := &Output{}, input.StdinName
 		if path != "" {
-			real, _ := t.Resolve(path) // Open reports a fault.
-			output.Inputs, output.Sources, name = []string{path}, []string{real}, t.Name(path)
+			resolved, _ := t.Resolve(path) // Open reports a fault.
+			output.Inputs, output.Sources, name = []string{path}, []string{resolved}, t.Name(path)
 		}
 		output.Contents, output.Err = b.scan(t, path, name)
 		return output

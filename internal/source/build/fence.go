@@ -50,11 +50,11 @@ func (t *Tree) Resolve(path string) (string, error) {
 
 // ResolveFrom also holds the path itself to the bounds of the folder whose files ask for it.
 func (t *Tree) ResolveFrom(folder, path string) (string, error) {
-	real, err := t.Resolve(filepath.Clean(path))
-	if err == nil && !t.mayRead(folder, real) {
-		return real, outOfBounds(t.Name(path))
+	resolved, err := t.Resolve(filepath.Clean(path))
+	if err == nil && !t.mayRead(folder, resolved) {
+		return resolved, outOfBounds(t.Name(path))
 	}
-	return real, err
+	return resolved, err
 }
 
 func outOfBounds(subject string) error {
@@ -70,41 +70,41 @@ func (t *Tree) follow(path string, links int) (string, error) {
 		return path, nil
 	}
 	folder, err := t.follow(filepath.Dir(path), links)
-	real := filepath.Join(folder, filepath.Base(path))
+	resolved := filepath.Join(folder, filepath.Base(path))
 	if err != nil {
-		return real, err
+		return resolved, err
 	}
-	if target, err := os.Readlink(t.disk(real)); err == nil {
+	if target, err := os.Readlink(t.disk(resolved)); err == nil {
 		if links >= maxLinks {
-			return real, errors.New("too many links")
+			return resolved, errors.New("too many links")
 		}
-		link := real
-		if real, err = t.followTarget(folder, target, links+1); err != nil {
-			return real, err
+		link := resolved
+		if resolved, err = t.followTarget(folder, target, links+1); err != nil {
+			return resolved, err
 		}
-		if !t.mayRead(folder, real) {
-			return real, outOfBounds("the target of the link " + t.Name(link))
+		if !t.mayRead(folder, resolved) {
+			return resolved, outOfBounds("the target of the link " + t.Name(link))
 		}
 	}
-	t.links.Store(path, real)
-	return real, nil
+	t.links.Store(path, resolved)
+	return resolved, nil
 }
 
 // followTarget goes name by name, as the system does: ".." after a link is the parent of where that led.
-func (t *Tree) followTarget(real, target string, links int) (_ string, err error) {
+func (t *Tree) followTarget(resolved, target string, links int) (_ string, err error) {
 	if volume := filepath.VolumeName(target); filepath.IsAbs(target) {
-		real, target = volume+string(filepath.Separator), target[len(volume):]
+		resolved, target = volume+string(filepath.Separator), target[len(volume):]
 	}
 	for _, name := range Split(target) {
-		if real, err = t.follow(filepath.Join(real, name), links); err != nil {
+		if resolved, err = t.follow(filepath.Join(resolved, name), links); err != nil {
 			break
 		}
 	}
-	return real, err
+	return resolved, err
 }
 
 // mayRead reports whether the files of a folder may have a real path read. Outside Git they may read anything.
-func (t *Tree) mayRead(folder, real string) bool {
+func (t *Tree) mayRead(folder, resolved string) bool {
 	// A submodule or a copy lies within the bounds of the repository that was named.
 	bounds, isBound := RepositoryOf(t.Top)
 	if !isBound || !Within(bounds, folder) {
@@ -116,7 +116,7 @@ func (t *Tree) mayRead(folder, real string) bool {
 	// A repository's own folder holds the token that a CI job checked it out with.
 	isGits := func(name string) bool { return strings.EqualFold(name, gitFolder) }
 	return slices.ContainsFunc(append([]string{bounds}, t.Readable...), func(readable string) bool {
-		return Within(readable, real) && !slices.ContainsFunc(Split(real[len(readable):]), isGits)
+		return Within(readable, resolved) && !slices.ContainsFunc(Split(resolved[len(readable):]), isGits)
 	})
 }
 
@@ -124,15 +124,15 @@ func (t *Tree) mayRead(folder, real string) bool {
 func (t *Tree) Vouch(path string) error {
 	seen := map[string]bool{}
 	for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
-		real, err := t.Resolve(queue[0])
+		resolved, err := t.Resolve(queue[0])
 		if err != nil {
 			return err
 		}
-		if seen[real] {
+		if seen[resolved] {
 			continue
 		}
-		seen[real] = true
-		entries, _ := t.Entries(real) // It may be a file, and its reader comes to any other fault.
+		seen[resolved] = true
+		entries, _ := t.Entries(resolved) // It may be a file, and its reader comes to any other fault.
 		for _, entry := range entries {
 			if entry.IsLink() || entry.Type.IsDir() {
 				queue = append(queue, entry.Path)

@@ -36,11 +36,11 @@ func FuzzOnlyTheWorkTreeIsRead(f *testing.F) {
 		_ = os.Symlink(inPlace(first), filepath.Join(top, "a")) // Not every text can be a link's target.
 		_ = os.Symlink(inPlace(second), filepath.Join(top, "b"))
 		tree := &Tree{Top: top, Paths: []Path{{".", top}}}
-		real, err := tree.ResolveFrom(top, below(top, inPlace(path)))
+		resolved, err := tree.ResolveFrom(top, below(top, inPlace(path)))
 		if err != nil {
 			return
 		}
-		if text, err := tree.ReadFile(real); err == nil {
+		if text, err := tree.ReadFile(resolved); err == nil {
 			assert.Equal(t, "inside", string(text))
 		}
 	})

@@ -60,7 +60,7 @@ func (j *job) render(folder string, chart Chart, capabilities Capabilities) ([]d
 		if others, err = j.kustomize(Kustomization{File: file, Text: text}, others); err != nil {
 			return nil, fmt.Errorf("a post-renderer: %w", err)
 		}
-		documents = append(crds, others...)
+		documents = slices.Concat(crds, others)
 	}
 	return documents, nil
 }

@@ -133,7 +133,7 @@ func isFetched(path string) bool {
 }
 
 // resolve returns the real path behind one that the build asks for, and whether that is a folder.
-func (j *job) resolve(path string) (real string, isFolder bool, err error) {
+func (j *job) resolve(path string) (resolved string, isFolder bool, err error) {
 	path = filepath.Clean(path)
 	if Within(j.Spec.CopiesTop, path) {
 		original, isCopy := j.Spec.Copies[path]
@@ -147,14 +147,14 @@ func (j *job) resolve(path string) (real string, isFolder bool, err error) {
 	if !isFetched(path) {
 		j.inputs[path] = true
 	}
-	if real, err = j.Tree.ResolveFrom(j.bounds, path); err != nil {
+	if resolved, err = j.Tree.ResolveFrom(j.bounds, path); err != nil {
 		return "", false, j.note(err)
 	}
-	info, err := j.Tree.Stat(real)
+	info, err := j.Tree.Stat(resolved)
 	if err != nil {
 		return "", false, j.note(input.InFile(j.Tree.Name(path), err))
 	}
-	return real, info.IsDir(), nil
+	return resolved, info.IsDir(), nil
 }
 
 func (j *job) exists(path string) bool {
@@ -162,16 +162,16 @@ func (j *job) exists(path string) bool {
 	return err == nil
 }
 
-func (j *job) read(path string) (text []byte, real string, err error) {
-	if real, _, err = j.resolve(path); err != nil {
+func (j *job) read(path string) (text []byte, resolved string, err error) {
+	if resolved, _, err = j.resolve(path); err != nil {
 		return nil, "", err
 	}
-	text, err = j.Tree.readFile(real, sandbox.MaxOutputBytes)
+	text, err = j.Tree.readFile(resolved, sandbox.MaxOutputBytes)
 	if j.reads, j.bytes = j.reads+1, j.bytes+len(text); j.reads > maxReads || j.bytes > maxReadBytes {
 		const limit = "it passed the limit of %d files or %d MiB that one build may read"
 		return nil, "", j.note(sandbox.LimitError(fmt.Sprintf(limit, maxReads, maxReadBytes>>20)))
 	}
-	return text, real, err
+	return text, resolved, err
 }
 
 // isWithinLimits refuses a definition whose aliases would unfold until the memory ran out.
@@ -183,9 +183,9 @@ func (j *job) isWithinLimits(path string, text []byte) bool {
 
 // use reads a file that shapes the result.
 func (j *job) use(path string) ([]byte, error) {
-	text, real, err := j.read(path)
-	if err == nil && !isFetched(real) {
-		j.Sources = append(j.Sources, real)
+	text, resolved, err := j.read(path)
+	if err == nil && !isFetched(resolved) {
+		j.Sources = append(j.Sources, resolved)
 	}
 	return text, err
 }

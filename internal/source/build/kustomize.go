@@ -100,8 +100,8 @@ func (k *kustomizer) documentOf(built *resource.Resource) (d document, err error
 		}
 	}
 	d.File = cmp.Or(k.Spec.Copies[d.File], d.File)
-	if real, err := k.Tree.ResolveFrom(k.bounds, d.File); err == nil && !isFetched(real) {
-		d.File = real
+	if resolved, err := k.Tree.ResolveFrom(k.bounds, d.File); err == nil && !isFetched(resolved) {
+		d.File = resolved
 	} else {
 		d.File = k.top.File
 	}
@@ -115,8 +115,8 @@ func (k *kustomizer) documentOf(built *resource.Resource) (d document, err error
 // CleanedAbs leaves a file its own name, so that a kustomization which is a link still comes to ReadFile as one.
 func (k *kustomizer) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
 	if _, isRendered := k.rendered[path]; !isRendered {
-		if real, isFolder, err := k.resolve(path); err != nil || isFolder {
-			return filesys.ConfirmedDir(real), "", err
+		if resolved, isFolder, err := k.resolve(path); err != nil || isFolder {
+			return filesys.ConfirmedDir(resolved), "", err
 		}
 	}
 	folder, _, err := k.resolve(filepath.Dir(path))
@@ -205,8 +205,8 @@ func (k *kustomizer) vetReference(folder, reference, namespace string) (string, 
 		return reference, nil
 	}
 	if namespace != "" {
-		real, _ := k.Tree.Resolve(local) // Kustomize comes to any fault.
-		k.namespaces[real] = namespace
+		resolved, _ := k.Tree.Resolve(local) // Kustomize comes to any fault.
+		k.namespaces[resolved] = namespace
 	}
 	return asPath(reference), nil
 }

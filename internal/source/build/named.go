@@ -48,8 +48,8 @@ func isDefinition(name string) bool {
 
 // Allow lets builds read a path that the user named. One that is a link in a repository is not the user's word for its target.
 func (t *Tree) Allow(path string) {
-	if real, err := t.Resolve(path); err == nil && path != "" {
-		t.Readable = append(t.Readable, real)
+	if resolved, err := t.Resolve(path); err == nil && path != "" {
+		t.Readable = append(t.Readable, resolved)
 	}
 }
 
@@ -66,8 +66,8 @@ func Locate(name string) (Path, error) {
 	for _, step := range Split(abs[len(located):]) {
 		_, isInside := RepositoryOf(located)
 		located = filepath.Join(located, step)
-		if real, err := filepath.EvalSymlinks(located); err == nil && !isInside {
-			located = real
+		if resolved, err := filepath.EvalSymlinks(located); err == nil && !isInside {
+			located = resolved
 		}
 	}
 	return Path{name, located}, nil
@@ -99,7 +99,7 @@ func topOf(paths []Path) (top string) {
 // repositoryAbove passes over a repository that only a link leads to: a change could have made that link.
 func repositoryAbove(path string) (string, bool) {
 	top, ok := RepositoryOf(path)
-	if real, err := filepath.EvalSymlinks(top); ok && (err != nil || real != top) {
+	if resolved, err := filepath.EvalSymlinks(top); ok && (err != nil || resolved != top) {
 		return repositoryAbove(filepath.Dir(top))
 	}
 	return top, ok
@@ -120,8 +120,8 @@ func SeparateTops(before, after *Tree) {
 	}
 	// Two files, or two folders among several paths, are no copies of a repository.
 	holdsAll := func(t *Tree, top string) bool {
-		real, _ := t.Resolve(top)
-		return real == top && t.IsFolder(top) && !slices.ContainsFunc(t.Paths, func(path Path) bool { return !Within(top, path.Abs) })
+		resolved, _ := t.Resolve(top)
+		return resolved == top && t.IsFolder(top) && !slices.ContainsFunc(t.Paths, func(path Path) bool { return !Within(top, path.Abs) })
 	}
 	if holdsAll(before, first) && holdsAll(after, second) {
 		before.Top, after.Top = first, second

@@ -53,8 +53,8 @@ func (t *Tree) outline(folder string) (o outline) {
 		targets = append(targets, d.folder())
 	}
 	for _, target := range targets {
-		if real, err := t.ResolveFrom(folder, below(folder, target)); err == nil && real != folder {
-			o.includes = append(o.includes, real)
+		if resolved, err := t.ResolveFrom(folder, below(folder, target)); err == nil && resolved != folder {
+			o.includes = append(o.includes, resolved)
 		}
 	}
 	o.isPart = k.Kind == types.ComponentKind || chart.Type == "library"
@@ -80,11 +80,11 @@ func (t *Tree) References(folder string) []string {
 
 // Includes returns a build's folder, and the files and folders that its definitions list.
 func (t *Tree) Includes(spec Spec) []string {
-	real, _ := t.Resolve(spec.Folder) // A path that is refused lists nothing.
-	starts := []string{real}
+	resolved, _ := t.Resolve(spec.Folder) // A path that is refused lists nothing.
+	starts := []string{resolved}
 	if k := (types.Kustomization{}); spec.Kustomization != nil && spec.Kustomization.Text != nil && k.Unmarshal(spec.Kustomization.Text) == nil {
 		for _, target := range slices.Concat(k.Resources, k.Components) {
-			if path, err := t.ResolveFrom(real, below(real, target)); err == nil {
+			if path, err := t.ResolveFrom(resolved, below(resolved, target)); err == nil {
 				starts = append(starts, cmp.Or(spec.Copies[path], path))
 			}
 		}

@@ -26,8 +26,8 @@ func (t *Tree) digest(path string, withNames bool) string {
 		return known.(string)
 	}
 	sum := sha256.New()
-	if real, _ := t.Resolve(path); real != path {
-		fmt.Fprint(sum, strings.TrimPrefix(real, t.Top))
+	if resolved, _ := t.Resolve(path); resolved != path {
+		fmt.Fprint(sum, strings.TrimPrefix(resolved, t.Top))
 	}
 	info, err := t.Stat(path)
 	switch {

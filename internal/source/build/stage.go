@@ -103,15 +103,15 @@ func (j *job) stage(folder string, without []string) (s *staging, err error) {
 	if s.copy, err = os.MkdirTemp("", ""); err != nil {
 		return nil, err
 	}
-	real, isFolder, err := j.resolve(folder)
+	resolved, isFolder, err := j.resolve(folder)
 	if err != nil {
 		return nil, err
 	}
 	if !isFolder {
-		s.copy, s.definition = filepath.Join(s.copy, "chart.tgz"), real
+		s.copy, s.definition = filepath.Join(s.copy, "chart.tgz"), resolved
 		return s, s.copyFile(place{from: folder, to: s.copy, inChart: ChartFile})
 	}
-	err = s.copyChart(place{from: real, to: s.copy, rendered: []string{""}})
+	err = s.copyChart(place{from: resolved, to: s.copy, rendered: []string{""}})
 	s.definition = s.originals[ChartFile]
 	return s, err
 }
@@ -153,7 +153,7 @@ func (s *staging) copyAll(p place) error {
 	if ignores(false) {
 		return nil
 	}
-	real, isFolder, err := s.resolve(p.from)
+	resolved, isFolder, err := s.resolve(p.from)
 	switch {
 	case err != nil:
 		return err
@@ -162,8 +162,8 @@ func (s *staging) copyAll(p place) error {
 	case ignores(true):
 		return nil
 	}
-	p.from = real
-	entries, err := s.entries(real)
+	p.from = resolved
+	entries, err := s.entries(resolved)
 	for _, entry := range entries {
 		if err == nil {
 			err = s.copyAll(p.child(filepath.Base(entry)))
@@ -173,22 +173,22 @@ func (s *staging) copyAll(p place) error {
 }
 
 func (s *staging) copyFile(p place) error {
-	text, real, err := s.read(p.from)
+	text, resolved, err := s.read(p.from)
 	if err != nil {
 		return err
 	}
-	if isFetched(real) {
+	if isFetched(resolved) {
 		return write(p.to, text)
 	}
 	for _, chart := range p.rendered {
-		s.originals[path.Join(chart, p.inChart)] = real
+		s.originals[path.Join(chart, p.inChart)] = resolved
 	}
 	first := Split(p.inChart)[0]
 	if slices.Contains(ChartFolders, first) || slices.Contains([]string{ChartFile, lockFile, valuesFile, "values.schema.json", "requirements.yaml"}, first) {
-		s.Sources = append(s.Sources, real)
+		s.Sources = append(s.Sources, resolved)
 	}
 	if first == "templates" {
-		s.templates = append(s.templates, real)
+		s.templates = append(s.templates, resolved)
 	}
 	if p.inChart == lockFile {
 		s.Dependencies += string(text)

@@ -124,14 +124,14 @@ func (t *Tree) locate(path string) (found located) {
 	if known, ok := t.stats.Load(path); ok {
 		return known.(located)
 	}
-	real, err := t.Resolve(path)
-	if reason := t.WhyWithheld(real); reason != "" {
+	resolved, err := t.Resolve(path)
+	if reason := t.WhyWithheld(resolved); reason != "" {
 		return located{err: refusal(reason)}
 	} else if err != nil {
 		return located{err: err}
 	}
 	// The system has links that only it can follow, such as a pipe's below /dev/fd.
-	if found.disk = t.disk(real); t.Checkout == "" && Within("/dev", path) {
+	if found.disk = t.disk(resolved); t.Checkout == "" && Within("/dev", path) {
 		found.disk = path
 	}
 	// What is absent may yet be fetched.
@@ -167,8 +167,8 @@ func (t *Tree) IsFolder(path string) bool {
 
 // LeadsToFolder is IsFolder for a path that may not be read.
 func (t *Tree) LeadsToFolder(path string) bool {
-	real, _ := t.Resolve(path)
-	info, err := os.Stat(t.disk(real))
+	resolved, _ := t.Resolve(path)
+	info, err := os.Stat(t.disk(resolved))
 	return err == nil && info.IsDir()
 }
 
@@ -248,9 +248,9 @@ func (t *Tree) Entries(folder string) ([]Entry, error) {
 	for _, entry := range found {
 		types[entry.Name()] = entry.Type()
 	}
-	real, _ := t.Resolve(folder)
+	resolved, _ := t.Resolve(folder)
 	for lent := range t.Lent {
-		if !Within(real, lent) || filepath.Dir(lent) != real {
+		if !Within(resolved, lent) || filepath.Dir(lent) != resolved {
 			continue
 		}
 		if info, err := os.Lstat(lent); err == nil {

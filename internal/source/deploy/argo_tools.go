@@ -31,14 +31,14 @@ func (c argoCapabilities) over(cluster build.Capabilities) build.Capabilities {
 }
 
 type argoHelm struct {
-	Capabilities            argoCapabilities `json:",embed"`
-	ReleaseName             string           `json:"releaseName"`
-	Namespace               string           `json:"namespace"`
-	ValueFiles              []string         `json:"valueFiles"`
-	IgnoreMissingValueFiles bool             `json:"ignoreMissingValueFiles"`
-	Values                  string           `json:"values"`
-	ValuesObject            jsontext.Value   `json:"valuesObject"`
-	SkipCRDs                bool             `json:"skipCrds"`
+	argoCapabilities
+	ReleaseName             string         `json:"releaseName"`
+	Namespace               string         `json:"namespace"`
+	ValueFiles              []string       `json:"valueFiles"`
+	IgnoreMissingValueFiles bool           `json:"ignoreMissingValueFiles"`
+	Values                  string         `json:"values"`
+	ValuesObject            jsontext.Value `json:"valuesObject"`
+	SkipCRDs                bool           `json:"skipCrds"`
 	Parameters              []struct {
 		Name        string `json:"name"`
 		Value       string `json:"value"`
@@ -55,7 +55,7 @@ var bareComma = regexp.MustCompile(`\\?,`)
 func (s *sourceReader) helm(spec *build.Spec) error {
 	h := s.Helm
 	chart := &build.Chart{Release: cmp.Or(h.ReleaseName, s.app.id.Name), Namespace: cmp.Or(h.Namespace, s.namespace), SkipCRDs: h.SkipCRDs}
-	spec.Chart, spec.Capabilities = chart, h.Capabilities.over(spec.Capabilities)
+	spec.Chart, spec.Capabilities = chart, h.over(spec.Capabilities)
 	for _, name := range h.ValueFiles {
 		files, err := s.valueFiles(name)
 		if err != nil {
@@ -136,7 +136,7 @@ func (s *sourceReader) valueFiles(name string) (files []string, err error) {
 }
 
 type argoKustomize struct {
-	Capabilities              argoCapabilities  `json:",embed"`
+	argoCapabilities
 	NamePrefix                string            `json:"namePrefix"`
 	NameSuffix                string            `json:"nameSuffix"`
 	Namespace                 string            `json:"namespace"`
@@ -158,7 +158,7 @@ type argoKustomize struct {
 // kustomize does to the kustomization what Argo CD's calls of "kustomize edit" would.
 func (s *sourceReader) kustomize(spec *build.Spec, file string) error {
 	o := s.Kustomize
-	spec.Kustomization, spec.Capabilities = &build.Kustomization{File: file}, o.Capabilities.over(spec.Capabilities)
+	spec.Kustomization, spec.Capabilities = &build.Kustomization{File: file}, o.over(spec.Capabilities)
 	if file == "" {
 		return errors.New("its path has no kustomization")
 	} else if !isSet(o) {

@@ -199,8 +199,8 @@ func (a *artifact) spec(rel string) (build.Spec, error) {
 type artifactGenerator struct {
 	Spec struct {
 		Sources []struct {
-			Alias     string    `json:"alias"`
-			Reference reference `json:",embed"`
+			Alias string `json:"alias"`
+			reference
 		} `json:"sources"`
 		PathPattern string `json:"pathPattern"`
 		Artifacts   []struct {
@@ -248,7 +248,7 @@ func (d *declarer) copyAll(g artifactGenerator, steps []copyStep, namespace stri
 		var err error
 		for _, source := range g.Spec.Sources {
 			if source.Alias == alias {
-				from, err = d.repository(source.Reference.id(fluxSourceGroup, namespace), pattern)
+				from, err = d.repository(source.id(fluxSourceGroup, namespace), pattern)
 			}
 		}
 		switch {

@@ -50,7 +50,7 @@ type kustomization struct {
 	noInventory
 	id   input.ID
 	Spec struct {
-		Common         fluxCommon `json:",embed"`
+		fluxCommon
 		SourceRef      reference  `json:"sourceRef"`
 		Path           string     `json:"path"`
 		Prune          bool       `json:"prune"`
@@ -74,7 +74,7 @@ func (d *declarer) kustomization() error {
 		return err
 	}
 	d.conduct = k
-	d.fluxCommon(k.Spec.Common)
+	d.fluxCommon(k.Spec.fluxCommon)
 	source, err := d.artifact(k.Spec.SourceRef, k.Spec.Path)
 	if source == nil {
 		return err
@@ -275,7 +275,7 @@ func (k kustomization) prune(s subject) Action {
 
 func (k kustomization) cascade(s subject) Action {
 	switch policy := cmp.Or(k.Spec.DeletionPolicy, "MirrorPrune"); {
-	case k.Spec.Common.Suspend:
+	case k.Spec.Suspend:
 		return Action{Verb: Keep, Why: k.id.String() + " is suspended"}
 	case policy == "MirrorPrune":
 		return k.prune(s)

@@ -178,6 +178,7 @@ func TestWhatFluxSends(t *testing.T) {
 		{name: "a plain folder is adopted", base: north(""), edit: plain, sends: []string{"apply a", "apply b"}},
 		{name: "an adoption drops a pool", base: north(""), edit: plain.With(withoutA), sends: []string{"apply b", "delete a"}},
 		{name: "a bootstrap adopts the Kustomizations", base: pools.With(units(ks("pools", "pools"))), edit: plain},
+		{name: "one that never did", base: pools.With(units(ks("pools", "pools") + "]")), edit: withoutA, paths: "north", gaps: []string{"a broken file may declare"}},
 		{name: "a Kustomization that no longer parses", base: pools.With(units(ks("pools", "pools"))), edit: units(ks("pools", "pools") + "]"), paths: "pools", faults: []string{"north/units.yaml"}},
 	})
 }

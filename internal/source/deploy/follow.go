@@ -50,7 +50,7 @@ func (r *Revision) settle(ctx context.Context) error {
 		}
 		r.choose(ctx)
 		if _, after := r.learn(ctx); after == before || ctx.Err() != nil {
-			return nil
+			return ctx.Err()
 		}
 		if round == maxRounds {
 			return fmt.Errorf("the deployer objects still change each other's variables and sources after %d rounds", maxRounds)

@@ -158,6 +158,6 @@ func (c *comparison) noteEarlier(r *Rollout) {
 	if len(c.Kinds.Only(slices.Concat(b.Objects, a.Objects))) > 0 {
 		r.Err = fmt.Errorf("the dependencies of %s have changed, and Git keeps only one revision of them: this needs %s", r.Label, wayOut)
 	} else {
-		c.Gaps = append(c.Gaps, input.Gap{Subject: "the changed dependencies of " + r.Label.String(), Needs: wayOut})
+		c.Gaps = append(c.Gaps, input.Gap{Subject: "the changed dependencies of " + r.String(), Needs: wayOut})
 	}
 }

@@ -31,7 +31,7 @@ type helmRelease struct {
 	name, namespace, storage, chart string
 
 	Spec struct {
-		Common           fluxCommon   `json:",embed"`
+		fluxCommon
 		ReleaseName      string       `json:"releaseName"`
 		StorageNamespace string       `json:"storageNamespace"`
 		Chart            chartOfFlux  `json:"chart"`
@@ -59,10 +59,10 @@ type chartOfFlux struct {
 }
 
 type valuesFrom struct {
-	Reference  reference `json:",embed"`
-	ValuesKey  string    `json:"valuesKey"`
-	TargetPath string    `json:"targetPath"`
-	Literal    bool      `json:"literal"`
+	reference
+	ValuesKey  string `json:"valuesKey"`
+	TargetPath string `json:"targetPath"`
+	Literal    bool   `json:"literal"`
 }
 
 type helmAction struct {
@@ -77,11 +77,11 @@ func (d *declarer) helmRelease() error {
 	if err := decode(d.Declaration, h); err != nil {
 		return err
 	}
-	target := h.Spec.Common.TargetNamespace
+	target := h.Spec.TargetNamespace
 	h.name = shortened(cmp.Or(h.Spec.ReleaseName, strings.TrimPrefix(target+"-"+h.id.Name, "-")))
 	h.namespace, h.storage = cmp.Or(target, h.id.Namespace), cmp.Or(h.Spec.StorageNamespace, h.id.Namespace)
 	d.conduct, d.namespace = h, h.namespace
-	d.fluxCommon(h.Spec.Common)
+	d.fluxCommon(h.Spec.fluxCommon)
 
 	chart := &build.Chart{Release: h.name, Namespace: h.namespace}
 	// Its values bear on it even if its chart comes from elsewhere.
@@ -147,15 +147,15 @@ func (d *declarer) chartOf(h *helmRelease) (chart chartOfFlux) {
 func (d *declarer) valuesOf(h *helmRelease, chart *build.Chart) (unknown []gap, err error) {
 	for _, from := range h.Spec.ValuesFrom {
 		key := cmp.Or(from.ValuesKey, "values.yaml")
-		found, ok := d.settings(from.Reference)
+		found, ok := d.settings(from.reference)
 		switch value, hasKey := found.Data[key]; {
-		case !ok && from.Reference.Optional:
-			d.optional(from.Reference)
+		case !ok && from.Optional:
+			d.optional(from.reference)
 		case !ok || found.isSecret:
-			reason := "as far as it depends on " + from.Reference.id("", h.id.Namespace).String()
+			reason := "as far as it depends on " + from.id("", h.id.Namespace).String()
 			unknown = append(unknown, d.gap(reason, needsSettings))
 		case !hasKey:
-			return nil, fmt.Errorf("the ConfigMap %s of its valuesFrom has no key %s", from.Reference.Name, key)
+			return nil, fmt.Errorf("the ConfigMap %s of its valuesFrom has no key %s", from.Name, key)
 		case from.TargetPath == "":
 			chart.Values = append(chart.Values, build.Values{Text: []byte(value)})
 			chart.Settings = slices.DeleteFunc(chart.Settings, func(earlier build.Setting) bool { return hasPath([]byte(value), earlier.Key) })
@@ -296,7 +296,7 @@ func (h *helmRelease) prune(s subject) Action {
 
 // cascade is an uninstall, which goes by the release's manifest and not by the cluster's copy.
 func (h *helmRelease) cascade(s subject) Action {
-	if h.Spec.Common.Suspend {
+	if h.Spec.Suspend {
 		return Action{Verb: Keep, Why: h.id.String() + " is suspended"}
 	}
 	s.stored = s.was

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -112,6 +113,22 @@ func (u *Unit) buildPlain(ctx context.Context) {
 	for i, object := range u.Objects {
 		u.Objects[i].Unset = variablesIn(object)
 	}
+	for _, file := range u.specs[0].Files {
+		if err := u.revision.brokenDeclaration(file); err != nil {
+			broken := input.Gap{Subject: "the units that a broken file may declare: " + firstLine(err), Needs: "a repair"}
+			u.gaps = append(u.gaps, gap{Gap: broken, on: []string{file}, isBlind: true})
+		}
+	}
+}
+
+// brokenDeclaration is the fault of a file that may hold a deployer object, and cannot be read as one.
+func (r *Revision) brokenDeclaration(file string) error {
+	found := r.reader.Builder.File(r.files.Tree, file)
+	if r.reader.PlainOnly || len(found.Flaws) == 0 || !deployerAPI.MatchString(r.files.Text(file)) {
+		return nil
+	}
+	_, _, err := found.Select(slices.Collect(maps.Keys(deployers)))
+	return err
 }
 
 // variable does not match $${NAME}, which is how Flux is told to leave one alone.

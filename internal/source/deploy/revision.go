@@ -86,7 +86,7 @@ func (r *Reader) read(ctx context.Context, files Files, ignoresNamed bool, earli
 			return nil, err
 		}
 	}
-	if err := cmp.Or(revision.settle(ctx), ctx.Err(), revision.ignores.fault); err != nil {
+	if err := cmp.Or(revision.settle(ctx), revision.ignores.fault); err != nil {
 		return nil, err
 	}
 	return revision, revision.checkNamedFiles()

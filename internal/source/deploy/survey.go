@@ -96,7 +96,7 @@ func (w *walker) visit(ctx context.Context, v visit) error {
 		return nil
 	case v.isNamed, v.path == w.files.Top:
 	case !v.isInside && (err != nil || w.files.PathOf(v.path) >= 0):
-		return nil
+		return nil //nolint:nilerr // The user did not ask about it, and a unit that needs it reports the fault.
 	case mayBeFolder && strings.HasPrefix(filepath.Base(v.path), "."), !mayBeFolder && !isManifest(v.path):
 		return nil
 	}
