@@ -3,6 +3,7 @@ package ruletest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,7 +47,13 @@ func runUnits(ctx context.Context, opa *tester.Runner, modules []*project.Module
 	if err != nil {
 		return nil, err
 	}
-	for outcome := range outcomes {
+	for {
+		outcome, err := nextOutcome(outcomes)
+		if err != nil {
+			return nil, err
+		} else if outcome == nil {
+			break
+		}
 		result := Result{Name: outcome.Name, File: outcome.Location.File, Line: outcome.Location.Row, Skipped: outcome.Skip}
 		if outcome.Error != nil {
 			result.Failure = outcome.Error.Error()
@@ -57,6 +64,16 @@ func runUnits(ctx context.Context, opa *tester.Runner, modules []*project.Module
 	}
 	slices.SortFunc(results, func(a, b Result) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return results, ctx.Err()
+}
+
+// nextOutcome is nil after the last. OPA's own limit does not stop a test that is stuck in a built-in.
+func nextOutcome(outcomes <-chan *tester.Result) (*tester.Result, error) {
+	select {
+	case outcome := <-outcomes:
+		return outcome, nil
+	case <-time.After(unitTestTime + 5*time.Second):
+		return nil, fmt.Errorf("a unit test passed the limit of %s, and is stuck in a built-in function", unitTestTime)
+	}
 }
 
 // lastFailure shows the expression at which a test stopped, with the values of its terms.

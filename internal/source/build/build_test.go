@@ -193,6 +193,13 @@ func TestTheChartsOfAKustomization(t *testing.T) {
 			name: "as a generator", objects: rendered("r-own-own-default"),
 			files: vendored.With(kustomization("generators: [g.yaml]")).With(folder{"k/g.yaml": "{apiVersion: builtin, kind: HelmChartInflationGenerator, metadata: {name: g}, name: c, releaseName: r}"}),
 		},
+		{
+			name: "in a folder of generators", objects: rendered("r-own-own-default"),
+			files: vendored.With(kustomization("generators: [g]")).With(folder{
+				"k/g/kustomization.yaml": "resources: [g.yaml]", "k/g/g.yaml": "{apiVersion: builtin, kind: HelmChartInflationGenerator, metadata: {name: g}, name: c, releaseName: r}",
+			}),
+		},
+		{name: "remote values", files: with("valuesFile: 'SERVER/v.yaml'"), network: build.Network{Offline: true}, gap: "the chart c with the values"},
 		{name: "a release that is a flag", files: with("releaseName: --output-dir=OUTSIDE"), fault: "not a plain word"},
 		{name: "a namespace that is one", files: with("namespace: --enable-dns"), fault: "not a plain word"},
 		{name: "a name that is a template", files: with(`nameTemplate: '{{ env "HOME" }}'`), fault: "not a plain word"},
@@ -212,11 +219,15 @@ func TestAChartReadsOnlyItsRepository(t *testing.T) {
 	schema := func(ref string) folder {
 		return reading.With(folder{"k/values.schema.json": `{"$ref": "` + ref + `"}`})
 	}
-	own := []string{"c k/templates/t.yaml:2"}
+	own, vendored := []string{"c k/templates/t.yaml:2"}, chartOf("k", "").With(chartOf("k/charts/s", configMap("s")))
 	runAttempts(t, []attempt{
 		{name: "a link within", chart: plain, files: reading.With(folder{"k/data": files.Link("../x"), "x": "x"}), objects: []string{"cx k/templates/t.yaml:2"}},
 		{name: "a link out", chart: plain, files: reading.With(folder{"k/data": files.Link("OUTSIDE/text")}), fault: refused},
 		{name: "one that Helm ignores", chart: plain, files: reading.With(folder{"k/data": files.Link("OUTSIDE/text"), "k/.helmignore": "data"}), objects: own},
+		{name: "a subchart's own patterns do not count", chart: plain, files: vendored.With(folder{"k/charts/s/.helmignore": "t.yaml"}), objects: []string{"s k/charts/s/templates/t.yaml:2"}},
+		{name: "its parent's do", chart: plain, files: vendored.With(folder{"k/.helmignore": "charts/s/templates/t.yaml"})},
+		{name: "but not for a local dependency", chart: plain, files: depending(lib).With(folder{"k/.helmignore": "t.yaml"}), objects: []string{"lib lib/templates/t.yaml:2"}},
+		{name: "which has its own", chart: plain, files: depending(lib).With(folder{"lib/.helmignore": "t.yaml"})},
 		{name: "a subchart that is a link out", chart: plain, files: reading.With(folder{"k/charts/outside": files.Link("OUTSIDE")}), fault: refused},
 		{name: "a folder that holds itself", chart: plain, files: reading.With(folder{"k/loop": files.Link(".")}), fault: "lead back"},
 		{name: "a schema's reference to a file", chart: plain, files: schema("file://OUTSIDE/schema.json"), objects: own},

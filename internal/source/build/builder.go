@@ -113,25 +113,34 @@ func (b *Builder) inSandbox(ctx context.Context, t *Tree, spec Spec) *Output {
 	ctx, cancel := b.Box.WithTimeLimit(ctx)
 	defer cancel()
 	for _, d := range done.Documents {
-		if ctx.Err() != nil {
-			output.Contents, output.Err = input.Contents{}, context.Cause(ctx)
-			break
-		}
-		contents, err := b.Reader.Scan(t.Name(d.File), bytes.NewReader(d.Text))
-		output.Err = cmp.Or(output.Err, err)
-		lineOf := b.linesOf(t, d)
-		for i, object := range contents.Objects {
-			contents.Objects[i].Line, contents.Objects[i].Unset = lineOf(object), d.Unset
-			if d.IsChartCRD {
-				output.ChartCRDs = append(output.ChartCRDs, object.ID())
-			}
-		}
-		for _, flaw := range contents.Flaws {
-			flaw.Line = lineOf(input.Object{})
-		}
-		output.Contents.Add(contents)
+		b.addDocument(ctx, t, d, output)
+	}
+	if ctx.Err() != nil {
+		output.Contents, output.Err = input.Contents{}, context.Cause(ctx)
 	}
 	return output
+}
+
+// addDocument gives up when the context ends: this is outside the sandbox, and a render can be large.
+func (b *Builder) addDocument(ctx context.Context, t *Tree, d document, output *Output) {
+	if ctx.Err() != nil {
+		return
+	}
+	contents, err := b.Reader.Scan(t.Name(d.File), bytes.NewReader(d.Text))
+	output.Err = cmp.Or(output.Err, err)
+	lineOf := b.linesOf(t, d)
+	for i := 0; i < len(contents.Objects) && ctx.Err() == nil; i++ {
+		object := &contents.Objects[i]
+		object.Line, object.Unset = lineOf(*object), d.Unset
+		if d.IsChartCRD {
+			output.ChartCRDs = append(output.ChartCRDs, object.ID())
+		}
+	}
+	firstLine := sync.OnceValue(func() int { return lineOf(input.Object{}) })
+	for _, flaw := range contents.Flaws {
+		flaw.Line = firstLine()
+	}
+	output.Contents.Add(contents)
 }
 
 // linesOf finds objects in the file that a document came from. The lines of a render are none that anybody can open.

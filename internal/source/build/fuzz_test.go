@@ -92,7 +92,7 @@ func FuzzHelmIsGivenOnlyOurFlags(f *testing.F) {
 	f.Add("release", "edge", "v1.30.0", "apps/v1", "a.b")
 	f.Add("--output-dir=x", "--enable-dns", "-x", "a,--b", "a=/etc/passwd,b")
 	f.Add("{{ env }}", "a b", "1\n--x", "", `a\,b`)
-	ours := []string{"--skip-schema-validation", "--namespace", "--kube-version", "--api-versions", "--include-crds", "--no-hooks", "--skip-tests"}
+	ours := []string{"--skip-schema-validation", "--is-upgrade", "--namespace", "--kube-version", "--api-versions", "--include-crds", "--no-hooks", "--skip-tests"}
 	f.Fuzz(func(t *testing.T, release, namespace, kubeVersion, apiVersion, key string) {
 		if flags, err := (Chart{Release: release, Namespace: namespace}).flags(Capabilities{kubeVersion, []string{apiVersion}}); err == nil {
 			assert.NotRegexp(t, `^-|[{}\s]`, release)

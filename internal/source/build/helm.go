@@ -68,7 +68,7 @@ func (j *job) render(folder string, chart Chart, capabilities Capabilities) ([]d
 // flags gives each value in one argument with its flag, so that none can be taken for another flag.
 func (c Chart) flags(capabilities Capabilities) ([]string, error) {
 	// A schema's $ref would make Helm read any file or URL.
-	flags := []string{"--skip-schema-validation"}
+	flags := []string{"--skip-schema-validation", fmt.Sprint("--is-upgrade=", c.IsUpgrade)}
 	words := [][2]string{{"", c.Release}, {"--namespace", c.Namespace}, {"--kube-version", capabilities.KubeVersion}}
 	for _, version := range capabilities.APIVersions {
 		words = append(words, [2]string{"--api-versions", version})

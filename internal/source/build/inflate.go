@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
@@ -12,6 +14,8 @@ import (
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/yaml"
 )
+
+const inflationKind = "HelmChartInflationGenerator"
 
 // inflation is a chart that a kustomization asks for. Its configHome, debug and the like are never passed on.
 type inflation struct {
@@ -29,11 +33,7 @@ func (k *kustomizer) inflateAll(folder string, definition *types.Kustomization, 
 	}
 	var others []string
 	for _, generator := range definition.Generators {
-		text := []byte(generator)
-		if file := filepath.Join(folder, generator); protocolOf(generator) == "" && !isInline(generator) {
-			text, _ = k.use(file) // It may be a folder, and Kustomize comes to any fault.
-		}
-		found, rest := splitInflations(text)
+		found, rest := splitInflations(k.configurationsOf(folder, generator))
 		if charts = append(charts, found...); len(found) == 0 {
 			rest = []string{generator}
 		}
@@ -50,12 +50,34 @@ func (k *kustomizer) inflateAll(folder string, definition *types.Kustomization, 
 	return documents, nil
 }
 
+// configurationsOf returns the text of a generator, as far as it may hold a chart. Kustomize comes to any fault.
+func (k *kustomizer) configurationsOf(folder, generator string) (text []byte) {
+	if protocolOf(generator) != "" || isInline(generator) {
+		return []byte(generator)
+	}
+	path, isFolder, err := k.resolve(filepath.Join(folder, generator))
+	if err != nil || !isFolder {
+		text, _ = k.use(filepath.Join(folder, generator))
+		return text
+	}
+	inner := Kustomization{File: k.Tree.KustomizationIn(path)}
+	hasChart := func(file string) bool { return strings.Contains(k.Tree.Text(file), inflationKind) }
+	if inner.File == "" || !slices.ContainsFunc(k.Tree.Reach(Spec{Folder: path, Kustomization: &inner}), hasChart) {
+		return nil
+	}
+	documents, _ := k.kustomize(inner, nil)
+	for _, d := range documents {
+		text = fmt.Appendf(text, "---\n%s\n", d.Text)
+	}
+	return text
+}
+
 // splitInflations takes the charts out of some generators' configurations. Each of the rest becomes an inline one.
 func splitInflations(text []byte) (charts []inflation, rest []string) {
 	nodes, _ := kio.FromBytes(text) // Kustomize comes to any fault.
 	for _, node := range nodes {
 		configuration := node.MustString()
-		if chart := (inflation{}); yaml.Unmarshal([]byte(configuration), &chart) == nil && chart.Kind == "HelmChartInflationGenerator" {
+		if chart := (inflation{}); yaml.Unmarshal([]byte(configuration), &chart) == nil && chart.Kind == inflationKind {
 			charts = append(charts, chart)
 		} else {
 			rest = append(rest, configuration)
@@ -84,6 +106,11 @@ func (k *kustomizer) inflate(folder string, c inflation) (documents []document, 
 	chart := Chart{
 		Release: cmp.Or(c.ReleaseName, c.NameTemplate), Namespace: c.Namespace,
 		SkipCRDs: !c.IncludeCRDs, SkipHooks: c.SkipHooks, KeepTests: !c.SkipTests,
+	}
+	if protocolOf(c.ValuesFile) != "" {
+		if ok, err := k.mayFetch("the chart "+c.Name+" with the values", c.ValuesFile); !ok {
+			return nil, err
+		}
 	}
 	home := c.home(folder)
 	if !k.exists(home) {

@@ -33,6 +33,8 @@ type Chart struct {
 	// Without holds files of the chart that count as absent.
 	Without                        []string
 	SkipCRDs, SkipHooks, KeepTests bool
+	// IsUpgrade is what the chart finds in .Release.IsUpgrade.
+	IsUpgrade bool
 	// PostRenderers are kustomizations, each of which gets the render as its resources.
 	PostRenderers [][]byte
 }

@@ -1,7 +1,9 @@
 package build
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -82,20 +84,26 @@ type staging struct {
 	templates []string
 }
 
-// place is a file or a folder of a chart on its way into the copy. No text of the chart's is part of to.
+// place is a file or a folder of a chart on its way into the copy. No text in the chart's files is part of to.
 type place struct {
 	from, to string
 	// inChart is the way from its chart's top, and rendered are that chart's names in a render.
 	inChart  string
 	rendered []string
-	ignore   gitignore.Matcher
-	depth    int
+	// ignore is of the chart that was packaged, in which this one may be a folder at ignoredAt.
+	ignore    gitignore.Matcher
+	ignoredAt string
+	depth     int
 }
 
 func (p place) child(name string) place {
 	p.from, p.to, p.inChart = filepath.Join(p.from, name), filepath.Join(p.to, name), path.Join(p.inChart, name)
 	p.depth++
 	return p
+}
+
+func (p place) ignores(inChart string, isFolder bool) bool {
+	return inChart != "" && p.ignore.Match(Split(path.Join(p.ignoredAt, inChart)), isFolder)
 }
 
 func (j *job) stage(folder string, without []string) (s *staging, err error) {
@@ -130,16 +138,26 @@ func (s *staging) copyChart(p place) (err error) {
 	if p.from, _, err = s.resolve(p.from); err != nil {
 		return err
 	}
-	// Helm applies the file again. This only spares us what it would never read, and its "!" means something else.
-	patterns, _, _ := s.read(filepath.Join(p.from, ".helmignore"))
-	if strings.Contains(string(patterns), "!") {
-		patterns = nil
+	p.inChart = ""
+	if p.ignore == nil {
+		p.ignore = s.ignoreIn(p.from)
 	}
-	p.inChart, p.ignore = "", gitignore.NewMatcher(sourceignore.ReadPatterns(strings.NewReader(string(patterns)), nil))
 	if err := s.copyAll(p); err != nil {
 		return err
 	}
 	return s.copyDependencies(p, s.chartIn(p.from).Dependencies)
+}
+
+// ignoreIn takes a chart's patterns out of Helm's hands, which would apply them to the copies of its local dependencies too.
+// Those with a "!" are left to Helm, where it means something else.
+func (s *staging) ignoreIn(folder string) gitignore.Matcher {
+	file := filepath.Join(folder, ".helmignore")
+	patterns, _, _ := s.read(file)
+	if bytes.ContainsRune(patterns, '!') {
+		return gitignore.NewMatcher(nil)
+	}
+	s.without = append(slices.Clip(s.without), file)
+	return gitignore.NewMatcher(sourceignore.ReadPatterns(bytes.NewReader(patterns), nil))
 }
 
 func (s *staging) copyAll(p place) error {
@@ -149,8 +167,7 @@ func (s *staging) copyAll(p place) error {
 	if p.inChart == subcharts || slices.Contains(s.without, p.from) {
 		return nil
 	}
-	ignores := func(isFolder bool) bool { return p.inChart != "" && p.ignore.Match(Split(p.inChart), isFolder) }
-	if ignores(false) {
+	if p.ignores(p.inChart, false) {
 		return nil
 	}
 	resolved, isFolder, err := s.resolve(p.from)
@@ -159,7 +176,7 @@ func (s *staging) copyAll(p place) error {
 		return err
 	case !isFolder:
 		return s.copyFile(p)
-	case ignores(true):
+	case p.ignores(p.inChart, true):
 		return nil
 	}
 	p.from = resolved
@@ -202,10 +219,10 @@ func write(file string, text []byte) error {
 
 // copyDependencies fills a chart's charts folder. Helm knows a subchart by the name in its Chart.yaml, and not by its folder's.
 func (s *staging) copyDependencies(p place, dependencies []dependency) error {
-	found, copied := map[string]bool{}, 0
+	found := map[string]bool{}
 	next := func(name, from string) place {
-		found[name], copied = true, copied+1
-		sub := place{from: from, to: filepath.Join(p.to, subcharts, fmt.Sprint("chart", copied)), depth: p.depth + 1}
+		found[name] = true
+		sub := place{from: from, to: filepath.Join(p.to, subcharts, rand.Text()), depth: p.depth + 1}
 		for _, d := range append(slices.Clip(dependencies), dependency{Name: name}) {
 			if d.Name == name && len(p.rendered) > 0 {
 				sub.rendered = append(sub.rendered, path.Join(p.rendered[0], subcharts, cmp.Or(d.Alias, d.Name)))
@@ -234,18 +251,19 @@ func (s *staging) copyDependencies(p place, dependencies []dependency) error {
 	}
 	for _, entry := range vendored {
 		base := filepath.Base(entry)
-		if strings.ContainsAny(base[:1], "._") || slices.Contains(s.without, entry) || p.ignore.Match([]string{subcharts, base}, filepath.Ext(base) != ".tgz") {
+		if strings.ContainsAny(base[:1], "._") || slices.Contains(s.without, entry) || p.ignores(path.Join(subcharts, base), filepath.Ext(base) != ".tgz") {
 			continue
 		}
 		name, isArchive := s.vendoredName(entry)
-		switch {
-		case name == "" || local[name]:
-		case isArchive:
-			archive := next(name, entry)
-			archive.to, archive.inChart = archive.to+".tgz", subcharts
-			err = s.copyFile(archive)
-		default:
-			err = s.copyChart(next(name, entry))
+		if name != "" && !local[name] {
+			sub := next(name, entry)
+			sub.to, sub.inChart = filepath.Join(p.to, subcharts, base), subcharts
+			sub.ignore, sub.ignoredAt = p.ignore, path.Join(p.ignoredAt, subcharts, base)
+			if isArchive {
+				err = s.copyFile(sub)
+			} else {
+				err = s.copyChart(sub)
+			}
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) || s.refused != nil {
 			return cmp.Or(s.refused, err)

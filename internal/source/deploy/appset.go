@@ -53,7 +53,7 @@ func (d *declarer) applicationSet() error {
 	}
 	d.conduct, d.namespace = set, set.id.Namespace
 	made := d.expand()
-	d.reads, d.madeFrom = made.Reads, map[string][]string{}
+	d.reads, d.pins, d.madeFrom = made.Reads, made.Revisions, map[string][]string{}
 	for _, generator := range made.Unfollowed {
 		d.gaps = append(d.gaps, d.unfollowedGenerator(set, generator))
 	}

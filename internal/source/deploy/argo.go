@@ -109,15 +109,14 @@ func hookPhases(meta metav1.ObjectMeta) []string {
 var syncPhases = []string{"PreSync", "Sync", "PostSync", "pre-install", "pre-upgrade", "post-install", "post-upgrade"}
 
 func (a *application) write(s subject) Action {
-	if phases := hookPhases(s.wanted); len(phases) > 0 {
-		policies := slices.Concat(listed(s.wanted, argoHookPolicy), listed(s.wanted, helmHookPolicy))
-		switch {
-		case !slices.ContainsFunc(phases, func(phase string) bool { return slices.Contains(syncPhases, phase) }):
-			return Action{}
-		case slices.Equal(policies, []string{"HookFailed"}), slices.Equal(policies, []string{"hook-failed"}):
-			return Action{Verb: Apply}
-		}
-		return Action{Verb: Recreate, Why: "it is a hook, which Argo CD deletes at each sync"}
+	switch {
+	case s.isIdle:
+		// It is in sync, so nothing is sent.
+		return Action{}
+	case len(hookPhases(s.wanted)) > 0:
+		return a.writeHook(s)
+	case s.isSame && optionIn(a.Spec.SyncPolicy.SyncOptions, "ApplyOutOfSyncOnly") == "true":
+		return Action{}
 	}
 	has := func(option string) bool {
 		return syncOption(s.wanted, option) == "true" || syncOption(s.stored, option) == "true"
@@ -129,6 +128,22 @@ func (a *application) write(s subject) Action {
 		return Action{Verb: Recreate, Why: "of the sync options Force=true,Replace=true"}
 	}
 	return Action{Verb: Replace}
+}
+
+func (a *application) writeHook(s subject) Action {
+	phases := hookPhases(s.wanted)
+	policies := slices.Concat(listed(s.wanted, argoHookPolicy), listed(s.wanted, helmHookPolicy))
+	runs := slices.ContainsFunc(phases, func(phase string) bool { return slices.Contains(syncPhases, phase) })
+	switch pruning := a.prune(s); {
+	case runs && (slices.Equal(policies, []string{"HookFailed"}) || slices.Equal(policies, []string{"hook-failed"})):
+		return Action{Verb: Apply}
+	case runs:
+		return Action{Verb: Recreate, Why: "it is a hook, which Argo CD deletes at each sync"}
+	case s.wasThere && pruning.Verb == Delete && !slices.Contains(phases, "Skip"):
+		pruning.Why = "it has become a hook that no sync runs, and so is pruned"
+		return pruning
+	}
+	return Action{}
 }
 
 // prune takes a sync by hand for one with pruning, since nothing says that it will not be.
@@ -157,6 +172,8 @@ func (a *application) cascade(s subject) Action {
 	}
 	return removeUnless(func(meta metav1.ObjectMeta) string { return cmp.Or(a.forbids("Delete")(meta), keptByHelm(meta)) }, s)
 }
+
+func (*application) tracksByMarks() bool { return true }
 
 func (a *application) owns(stored metav1.ObjectMeta) bool {
 	tracked, _, _ := strings.Cut(stored.Annotations[argoTracking], ":")

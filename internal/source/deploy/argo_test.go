@@ -79,6 +79,7 @@ func TestWhatArgoCDSends(t *testing.T) {
 	to := func(name, server string) string {
 		return application("name: "+name, fmt.Sprintf("source: {%s, path: pools}, destination: {server: %q}", repoURL, server))
 	}
+	forced, tracked := a(options, "Force=true,Replace=true"), marked("c", "argocd.argoproj.io/tracking-id", "sites:x/NodePool:/c")
 	two := pools.With(folder{"apps/all.yaml": to("north", "https://north") + to("south", "https://south")})
 	runChanges(t, []change{
 		{name: "Prune=false stops pruning", base: plain.With(a(options, "Validate=false, Prune=false")), edit: withoutA, sends: []string{"keep a"}},
@@ -103,6 +104,12 @@ func TestWhatArgoCDSends(t *testing.T) {
 		{name: "Force with the Application's Replace", base: with("syncOptions: [Replace=true]"), edit: a(options, "Force=true"), sends: []string{"recreate a"}},
 		{name: "a hook", base: plain.With(a("argocd.argoproj.io/hook", "PreSync")), edit: otherPool, sends: []string{"recreate a", "apply c"}},
 		{name: "Helm's hook", base: plain, edit: a("helm.sh/hook", "pre-install"), sends: []string{"recreate a"}},
+		{name: "a hook that no sync runs", base: plain, edit: a("argocd.argoproj.io/hook", "PostDelete"), sends: []string{"delete a"}},
+		{name: "a comment starts no sync", base: plain.With(forced), edit: folder{"pools/b.yaml": pool("b") + "# text"}},
+		{name: "ApplyOutOfSyncOnly", base: with("syncOptions: [ApplyOutOfSyncOnly=true]").With(forced), edit: otherPool, sends: []string{"apply c"}},
+		{name: "pruning is switched on", base: with("automated: {}"), edit: plain, state: tracked, sends: []string{"delete c"}},
+		{name: "what it tracks goes with it", base: plain, edit: gone, state: tracked, sends: []string{"delete a", "delete b", "delete c"}},
+		{name: "what it tracks and would prune anyway", base: plain, edit: withoutA, state: tracked, sends: []string{"delete a"}},
 		{name: "a skipped object", base: plain, edit: a("argocd.argoproj.io/hook", "Skip")},
 		{name: "a rename", base: plain, edit: folder{"apps/sites.yaml": to("other", "")}, sends: []string{"delete a", "delete b", "apply a", "apply b"}},
 		{
@@ -164,6 +171,7 @@ func TestApplicationSets(t *testing.T) {
 		{name: "a folder goes", base: byFolder(""), edit: folder{"sites/a": removed}, sends: deleteA},
 		{name: "a folder is emptied", base: byFolder(""), edit: folder{"sites/a/p.yaml": removed}, paths: "sites/a", sends: deleteA},
 		{name: "another folder than the path's", base: byFolder(""), edit: folder{"sites/a": removed}, paths: "sites/b"},
+		{name: "another revision", base: byFolder(""), edit: set(strings.Replace(fmt.Sprintf(folders, ""), "directories", "revision: v1, directories", 1), "{{path.basename}}", "{{path}}"), gaps: []string{"now tracks"}},
 		{name: "a folder is excluded", base: byFolder(""), edit: byFolder(", {path: sites/a, exclude: true}"), sends: deleteA},
 		{name: "a file goes", base: set(configs, "{{of.site}}", "sites/{{of.site}}").With(configured), edit: folder{"config/x": removed}, sends: deleteA},
 		{name: "a file's path", base: set(configs, "{{.path.filenameNormalized}}", "sites/{{.of.site}}", goTemplate).With(configured), edit: folder{"config/b.json": removed, "config/c.json": `{"of": {"site": "b"}}`}, sends: []string{"delete b", "apply b"}},

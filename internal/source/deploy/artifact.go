@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/fluxcd/pkg/sourceignore"
 	"github.com/fluxcd/pkg/sourceignore/gitignore"
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,8 +21,6 @@ const (
 	fluxSourceGroup = "source.toolkit.fluxcd.io"
 	// bootstrap names the GitRepository that "flux bootstrap" makes of the repository it runs on.
 	bootstrap = "flux-system"
-	// copiesFolder is where a generated artifact is taken to lie. Nothing is written there.
-	copiesFolder = ".artifact"
 )
 
 // reference is how one of Flux's objects names another.
@@ -82,8 +79,6 @@ func (d *declarer) repository(id input.ID, rel string) (*artifact, error) {
 	files := d.revision.files
 	a := &artifact{declarer: d, top: files.Top}
 	isGit := id.Kind == "GitRepository"
-	isOurs := isGit && id.Name == bootstrap && cmp.Or(id.Namespace, bootstrap) == bootstrap ||
-		slices.Contains(files.Sources, path.Join(id.Kind, id.Namespace, id.Name))
 	object, isKnown := d.find(id)
 	if isKnown {
 		if err := decode(object, &a.source); err != nil {
@@ -91,7 +86,7 @@ func (d *declarer) repository(id input.ID, rel string) (*artifact, error) {
 		}
 	}
 	spec := a.source.Spec
-	if !isOurs && !isAmong(files.Sources, spec.URL) {
+	if !d.isOurs(id, spec.URL) {
 		address := ""
 		// A source that nothing here declares may be any, and an artifact may have been pushed from here.
 		mayBeCopy := (id.Kind == "OCIRepository" || id.Kind == "Bucket") && (id.Name == bootstrap || d.inRepository(rel) != files.Top)
@@ -100,7 +95,9 @@ func (d *declarer) repository(id input.ID, rel string) (*artifact, error) {
 		} else if isGit || mayBeCopy {
 			address = cmp.Or(append(slices.Clip(files.Sources), id.Name)...)
 		}
-		d.gaps = append(d.gaps, d.otherSource(cmp.Or(spec.URL, path.Join(id.Kind, id.Namespace, id.Name), "no source"), address, rel))
+		g := d.otherSource(cmp.Or(spec.URL, path.Join(id.Kind, id.Namespace, id.Name), "no source"), address, rel)
+		g.isBlind = g.isBlind || d.includesOurs(a.source, id.Namespace)
+		d.gaps = append(d.gaps, g)
 		return nil, nil
 	}
 	if isKnown {
@@ -120,6 +117,27 @@ func (d *declarer) repository(id input.ID, rel string) (*artifact, error) {
 		}
 	}
 	return a, nil
+}
+
+func (d *declarer) isOurs(id input.ID, address string) bool {
+	sources := d.revision.files.Sources
+	isBootstrap := id.Kind == "GitRepository" && id.Name == bootstrap && cmp.Or(id.Namespace, bootstrap) == bootstrap
+	return isBootstrap || slices.Contains(sources, path.Join(id.Kind, id.Namespace, id.Name)) || isAmong(sources, address)
+}
+
+// includesOurs reports whether another source has files of this repository copied into it.
+func (d *declarer) includesOurs(source fluxSource, namespace string) bool {
+	for _, include := range source.Spec.Include {
+		var included fluxSource
+		id := reference{Kind: "GitRepository", Name: include.Repository.Name}.id(fluxSourceGroup, namespace)
+		if object, ok := d.find(id); ok {
+			_ = decode(object, &included) // One that does not decode has no URL.
+		}
+		if d.isOurs(id, included.Spec.URL) {
+			return true
+		}
+	}
+	return false
 }
 
 // ignores is safe to call while units are built.
@@ -194,116 +212,4 @@ func (a *artifact) spec(rel string) (build.Spec, error) {
 		return spec, missingPath(rel)
 	}
 	return spec, nil
-}
-
-type artifactGenerator struct {
-	Spec struct {
-		Sources []struct {
-			Alias string `json:"alias"`
-			reference
-		} `json:"sources"`
-		PathPattern string `json:"pathPattern"`
-		Artifacts   []struct {
-			Name string     `json:"name"`
-			Copy []copyStep `json:"copy"`
-		} `json:"artifacts"`
-	} `json:"spec"`
-}
-
-type copyStep struct {
-	From     string   `json:"from"`
-	To       string   `json:"to"`
-	Exclude  []string `json:"exclude"`
-	Strategy string   `json:"strategy"`
-}
-
-// generated is the artifact that an ArtifactGenerator of the repository makes, or nil.
-func (d *declarer) generated(id input.ID) (*artifact, error) {
-	for _, candidate := range d.revision.ofKind(generatorKind) {
-		var g artifactGenerator
-		object, ok := d.revision.nearest(candidate, d.Unit)
-		if !ok || candidate.Namespace != id.Namespace || decode(object, &g) != nil {
-			continue
-		}
-		for _, made := range g.Spec.Artifacts {
-			if made.Name == id.Name {
-				d.basis = append(d.basis, object)
-				return d.copyAll(g, made.Copy, id.Namespace)
-			}
-		}
-	}
-	g := d.gap("since no ArtifactGenerator names "+id.String()+" outright", needsRender)
-	g.isBlind = !slices.Contains(d.revision.files.Sources, path.Join(id.Kind, id.Namespace, id.Name))
-	if g.isBlind {
-		d.cannotFollow(g)
-	}
-	return nil, nil
-}
-
-func (d *declarer) copyAll(g artifactGenerator, steps []copyStep, namespace string) (*artifact, error) {
-	made := &artifact{declarer: d, top: filepath.Join(d.revision.files.Top, copiesFolder), copies: map[string]string{}}
-	for _, step := range steps {
-		alias, pattern, _ := strings.Cut(strings.TrimPrefix(step.From, "@"), "/")
-		var from *artifact
-		var err error
-		for _, source := range g.Spec.Sources {
-			if source.Alias == alias {
-				from, err = d.repository(source.id(fluxSourceGroup, namespace), pattern)
-			}
-		}
-		switch {
-		case err != nil:
-			return nil, err
-		case from == nil || cmp.Or(step.Strategy, "Overwrite") != "Overwrite":
-			unfollowed := d.gap("since its ArtifactGenerator does more than copy files of this repository", needsRender)
-			unfollowed.isBlind = true
-			d.cannotFollow(unfollowed)
-			return nil, nil
-		}
-		if err := made.copy(from, pattern, step); err != nil {
-			return nil, err
-		}
-	}
-	return made, nil
-}
-
-// copy works as cp does. A pattern copies what lies below its fixed part, and a folder is copied with its name.
-func (a *artifact) copy(from *artifact, pattern string, step copyStep) error {
-	to, fixed := under(a.top, strings.TrimPrefix(step.To, "@artifact")), pattern
-	isPattern := strings.ContainsAny(pattern, "*?[{")
-	if isPattern {
-		fixed, pattern = doublestar.SplitPattern(pattern)
-	}
-	start := under(from.top, fixed)
-	switch isFile := a.revision.files.IsFile(start); {
-	case isFile && strings.HasSuffix(step.To, "/"):
-		a.copies[filepath.Join(to, filepath.Base(start))] = start
-		return nil
-	case isFile:
-		a.copies[to] = start
-		return nil
-	case !isPattern && start != from.top:
-		to, pattern = filepath.Join(to, filepath.Base(start)), "**"
-	case !isPattern:
-		pattern = "**"
-	}
-	if err := a.checkFolder(start); err != nil {
-		return err
-	}
-	files, err := from.files(start)
-	if err != nil {
-		return err
-	}
-	choice := globs{Folder: start, Files: files, Include: pattern, ByNames: true}
-	for _, exclude := range step.Exclude {
-		choice.Exclude = append(choice.Exclude, exclude, strings.TrimPrefix(exclude, strings.Trim(fixed, "/")+"/"))
-		if !strings.Contains(exclude, "/") {
-			choice.Exclude = append(choice.Exclude, "**/"+exclude)
-		}
-	}
-	files, err = a.choose(choice)
-	for _, file := range files {
-		a.copies[filepath.Join(to, strings.TrimPrefix(file, start))] = file
-	}
-	return err
 }

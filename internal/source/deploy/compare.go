@@ -187,7 +187,7 @@ func (c *comparison) loseTop(top *Unit) {
 // faultAt is that of a plain root or a file in which deployer objects stood. They are not gone for being unreadable.
 func (r *Revision) faultAt(ctx context.Context, origin string) error {
 	for _, root := range r.roots {
-		if root.origin == origin {
+		if root.origin == origin || root.Err != nil && slices.Contains(root.Sources, origin) {
 			root.build(ctx)
 			return root.Err
 		}

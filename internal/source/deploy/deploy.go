@@ -163,6 +163,8 @@ type conduct interface {
 	reinstalls(before conduct) string
 	// owns reports whether the cluster's copy of an object is marked as this unit's.
 	owns(stored metav1.ObjectMeta) bool
+	// tracksByMarks is true if that alone makes it the unit's, however long ago it left Git.
+	tracksByMarks() bool
 }
 
 // subject is what a deployer goes by.
@@ -173,9 +175,11 @@ type subject struct {
 	// owner is of the cluster's copy of a deployer object that is deleted.
 	owner              metav1.ObjectMeta
 	wasThere, isStored bool
-	isChartCRD         bool
-	// isInstall is true in a unit that is new, and isLast in one that has nothing left.
-	isInstall, isLast bool
+	// isSame is true if both manifests are equal.
+	isSame                  bool
+	isChartCRD, wasChartCRD bool
+	// isInstall is true in a unit that is new, isLast in one that has nothing left, and isIdle in one whose objects are all as they were.
+	isInstall, isLast, isIdle bool
 }
 
 // Verb is what a deployer does with an object.

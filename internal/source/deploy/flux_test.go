@@ -199,6 +199,7 @@ func TestFluxInSeveralClusters(t *testing.T) {
 		},
 		{name: "an unchanged broken unit", base: both.With(folder{"far/kustomization.yaml": lists("gone.yaml")}), edit: withoutA, sends: []string{"delete a"}},
 		{name: "two broken units", base: both, edit: folder{"far/kustomization.yaml": lists("gone.yaml"), "pools/kustomization.yaml": "]"}, faults: []string{"far (", "pools ("}},
+		{name: "a broken parent deletes nothing", base: both, edit: folder{"north/kustomization.yaml": lists("flux-system", "units.yaml", "gone.yaml")}, paths: "pools", faults: []string{"gone.yaml"}},
 		{name: "a broken parent may hide a unit", base: both.With(folder{"north/notes.yaml": "a: b"}), edit: withoutA, paths: "north", gaps: []string{"the units that a broken one may declare"}},
 		{name: "but not from a README", base: both.With(folder{"north/notes.yaml": "a: b"}), edit: folder{"README.md": "text"}, paths: "north"},
 	})
@@ -226,6 +227,7 @@ func TestFluxsSources(t *testing.T) {
 	runChanges(t, append(changes, []change{
 		{name: "another repository", base: from(other), edit: withoutA, paths: "north"},
 		{name: "another repository's unit changes", base: from(other), edit: from(other + ", ref: {tag: v2}"), paths: "north", gaps: []string{"comes from https://git.example.com/team/shop"}},
+		{name: "another that includes this one", base: from(other + ", include: [{repository: {name: flux-system}}]"), edit: withoutA, paths: "north", gaps: []string{"team/shop"}},
 		{name: "perhaps a fork", base: from(`url: "https://git.example.com/upstream/fleet"`), edit: withoutA, paths: "north", gaps: []string{"--source"}},
 		{name: "another tag of this one", base: from(`url: "` + ours + `", ref: {tag: v1}`), edit: from(`url: "` + ours + `", ref: {tag: v2}`), gaps: []string{"now tracks"}},
 		{name: "a source that the user names", base: oci, edit: withoutA, paths: "north", source: "OCIRepository/flux-system/fleet", sends: []string{"delete a"}},
@@ -291,6 +293,9 @@ func TestHelmReleases(t *testing.T) {
 		{name: "an install hook is left alone", base: release().With(extra(marked("c", "helm.sh/hook", "post-install"))), edit: onlyB, sends: []string{"delete a"}},
 		{name: "an object becomes a hook", base: release().With(extra(pool("c"))), edit: extra(marked("c", "helm.sh/hook", "post-install")), sends: []string{"delete c"}},
 		{name: "a hook leaves", base: release().With(extra(marked("c", "helm.sh/hook", "post-install"))), edit: extra(""), sends: []string{"keep c"}},
+		{name: "an object moves to the crds", base: release().With(extra(pool("c"))), edit: extra("").With(folder{"chart/crds/c.yaml": pool("c")}), sends: []string{"delete c"}},
+		{name: "an object is only for the install", base: release().With(extra(pool("c"))), edit: extra("{{ if .Release.IsInstall }}\n" + pool("c") + "{{ end }}"), sends: []string{"delete c"}},
+		{name: "one that was only for upgrades", base: release().With(extra("{{ if .Release.IsUpgrade }}\n" + pool("c") + "{{ end }}")), edit: extra(""), sends: []string{"delete c"}, gaps: []string{"c.yaml, which no build uses"}},
 		{name: "crds are never deleted", base: release().With(folder{"chart/crds/c.yaml": pool("c")}), edit: folder{"chart/crds": removed}, sends: []string{"keep c"}},
 		{name: "an edit waits for a version", base: pinned(), edit: onlyB, sends: []string{"delete? a"}},
 		{name: "an edit with a version", base: pinned(), edit: chart("1.0.1").With(onlyB), sends: []string{"delete a"}},

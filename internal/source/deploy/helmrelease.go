@@ -26,6 +26,7 @@ const (
 
 // helmRelease is Flux's, and its conduct.
 type helmRelease struct {
+	noInventory
 	id input.ID
 	// The release is another if one of these differs.
 	name, namespace, storage, chart string
@@ -267,7 +268,11 @@ func (h *helmRelease) write(s subject) Action {
 	}
 	events, policies := listed(s.wanted, helmHook), listed(s.wanted, helmHookPolicy)
 	runs := !action.DisableHooks && (slices.Contains(events, "pre-"+event) || slices.Contains(events, "post-"+event))
+	// An upgrade deletes what the release held and no longer holds.
+	wasHeld := s.wasThere && !s.wasChartCRD && len(listed(s.was, helmHook)) == 0 && keptByHelm(s.stored) == ""
 	switch {
+	case s.isChartCRD && wasHeld:
+		return Action{Verb: Delete, Why: "it has moved to the chart's crds, and so leaves the release"}
 	case s.isChartCRD:
 		return Action{Verb: map[string]Verb{"Create": Create, "CreateReplace": Apply}[cmp.Or(action.CRDs, crds)]}
 	case len(events) == 0 && action.Force:
@@ -276,7 +281,7 @@ func (h *helmRelease) write(s subject) Action {
 		return Action{Verb: Apply}
 	case runs && !slices.Equal(policies, []string{"hook-failed"}):
 		return Action{Verb: Recreate, Why: "it is a hook, which Helm deletes each time that it runs"}
-	case s.wasThere && len(listed(s.was, helmHook)) == 0 && keptByHelm(s.stored) == "":
+	case wasHeld:
 		return Action{Verb: Delete, Why: "it has become a hook, and so leaves the release"}
 	case runs:
 		return Action{Verb: Create}

@@ -19,11 +19,12 @@ import (
 // plain deploys what no deployer object names. It could be Flux or Argo CD, so it prunes, and heeds the marks of both.
 type plain struct{ noInventory }
 
-// noInventory is for the deployers that never reinstall, and whose marks on an object are not known.
+// noInventory is the conduct of a deployer that never reinstalls, and whose marks on an object are not known.
 type noInventory struct{}
 
 func (noInventory) reinstalls(conduct) string   { return "" }
 func (noInventory) owns(metav1.ObjectMeta) bool { return false }
+func (noInventory) tracksByMarks() bool         { return false }
 
 func (plain) write(subject) Action { return Action{Verb: Apply} }
 

@@ -2,14 +2,9 @@ package deploy
 
 import (
 	"cmp"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
-
-	"github.com/yurtgate/yurtgate/internal/source/build"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -71,53 +66,32 @@ func (c *comparison) rollout(b, a *Unit) *Rollout {
 		// What it leaves behind is nobody's any more.
 		b = nil
 	}
-	sent := c.released(b, a)
-	if sent.Err != nil {
-		r.Err = sent.Err
+	if b == nil {
+		r.Requests = c.requests(nil, a, a.pause)
 		return r
 	}
-	r.Requests = c.requests(b, sent, a.pause)
-	if sent != a {
-		r.Requests = append(r.Requests, c.requests(sent, a, "once the chart of "+a.Owner+" gets a new version")...)
+	sent, waiting := c.released(b, a)
+	if r.Err = sent.Err; r.Err != nil {
+		return r
+	}
+	r.Requests = c.requests(c.withUpgradesObjects(b), sent, a.pause)
+	if waiting != nil {
+		r.Requests = append(r.Requests, c.requests(sent, waiting, "once the chart of "+a.Owner+" gets a new version")...)
 	}
 	return r
 }
 
-// released returns the unit as its deployer builds it. Flux goes on with a chart's old files until the version changes.
-func (c *comparison) released(b, a *Unit) *Unit {
-	if b == nil || a.chartVersion == "" || a.chartVersion != b.chartVersion || b.Err != nil || b.isOpaque || a.reinstalls(b.conduct) != "" ||
-		c.later(b.folder) != a.folder {
-		return a
-	}
-	isFile := func(values build.Values) bool { return values.File != "" }
-	old, current := b.specs[0], a.specs[0]
-	oldFiles := slices.DeleteFunc(slices.Clone(old.Chart.Values), func(values build.Values) bool { return !isFile(values) })
-	chart := *current.Chart
-	chart.Without, chart.Values = old.Chart.Without, slices.Concat(oldFiles, slices.DeleteFunc(slices.Clone(chart.Values), isFile))
-	// Another list of values files makes Flux package the chart anew.
-	if len(chart.Values) != len(current.Chart.Values) || !slices.EqualFunc(oldFiles, current.Chart.Values[:len(oldFiles)], func(x, y build.Values) bool {
-		return c.later(x.File) == y.File
-	}) {
-		return a
-	}
-	old.Chart = &chart
-	sent := *a
-	sent.specs = []build.Spec{old}
-	sent.buildDeclared(c.ctx, c.before.files.Tree)
-	if sent.Err != nil {
-		sent.Err = fmt.Errorf("%s does not build with the chart that Flux has, until its version changes: %w", a.Label, sent.Err)
-	}
-	return &sent
-}
-
 // requests are those that take the cluster from one build of a unit to the next.
 func (c *comparison) requests(b, a *Unit, when string) (requests []Request) {
-	earlier, reinstall := c.manifests(b), ""
+	earlier, later, reinstall := c.manifests(b), c.manifests(a), ""
+	isIdle := !c.isRedeclared(b, a) && slices.EqualFunc(b.Objects, a.Objects, input.Object.Equal)
 	if b != nil {
 		reinstall = a.reinstalls(b.conduct)
 		// The earlier revision then tells little of what was deployed.
 		if b.isOpaque || c.faultOf(b) != nil || b.pause != "" && a.pause == "" || b.chartVersion != a.chartVersion {
 			earlier = append(earlier, c.strays(b, earlier)...)
+		} else if a.tracksByMarks() {
+			earlier = append(earlier, c.newlyPruned(b, a, c.strays(b, slices.Concat(earlier, later)))...)
 		}
 	}
 	unpaired := map[input.ID]*input.Object{}
@@ -127,11 +101,12 @@ func (c *comparison) requests(b, a *Unit, when string) (requests []Request) {
 			unpaired[object.ID()] = &earlier[i]
 		}
 	}
-	for _, object := range c.manifests(a) {
+	for _, object := range later {
 		request := Request{Before: unpaired[object.ID()], After: &object}
 		delete(unpaired, object.ID())
 		s := c.subjectOf(a, request.Before, request.After)
-		s.isInstall = b == nil || reinstall != ""
+		s.isInstall, s.isIdle = b == nil || reinstall != "", isIdle
+		s.wasChartCRD = b != nil && b.hasChartCRD(object)
 		request.Action = a.write(s)
 		if reinstall != "" && request.Before != nil && b.cascade(c.subjectOf(b, request.Before, nil)).Verb == Delete {
 			request.Action, request.Cause = Action{Verb: Recreate, Why: reinstall}, &a.Declaration
@@ -168,7 +143,7 @@ func (c *comparison) teardown(b *Unit, by Request) *Rollout {
 	}
 	r := &Rollout{Label: b.Label, Before: input.Contents{Objects: b.place(c.scopes)}, IsChanged: true, before: b}
 	objects := c.manifests(b)
-	if b.isOpaque || c.faultOf(b) != nil || b.pause != "" {
+	if b.isOpaque || c.faultOf(b) != nil || b.pause != "" || b.tracksByMarks() {
 		objects = append(objects, c.strays(b, objects)...)
 	}
 	owner, _ := c.stored(b.Declaration)
@@ -184,51 +159,6 @@ func (c *comparison) teardown(b *Unit, by Request) *Rollout {
 	return r
 }
 
-// strays are the cluster's objects that a unit has deployed, and that are not among some of its manifests. They are
-// known by its deployer's marks, and for a unit that does not build, by the manifests that it lists.
-func (c *comparison) strays(u *Unit, manifests []input.Object) (strays []input.Object) {
-	if c.Cluster == nil {
-		return nil
-	}
-	add := func(stored, place input.Object) {
-		isKnown := func(manifest input.Object) bool { return manifest.ID() == stored.ID() }
-		if !slices.ContainsFunc(manifests, isKnown) && !slices.ContainsFunc(strays, isKnown) {
-			// All else of it may be another writer's.
-			stray := stored.Identity()
-			stray.File, stray.Line = place.File, place.Line
-			strays = append(strays, stray)
-		}
-	}
-	for _, manifest := range c.Kinds.Only(u.listedByBroken()) {
-		if stored, ok := c.stored(manifest); ok {
-			add(stored, manifest)
-		}
-	}
-	for _, kind := range c.Kinds {
-		for _, stored := range c.Cluster.List(c.ctx, kind) {
-			if u.owns(metadataOf(stored)) {
-				add(stored, u.Declaration)
-			}
-		}
-	}
-	return strays
-}
-
-func (u *Unit) listedByBroken() (objects []input.Object) {
-	files := u.revision.files
-	for _, spec := range u.specs {
-		if u.Err == nil || spec.Kustomization == nil {
-			continue
-		}
-		for _, path := range files.Includes(spec) {
-			if files.IsFile(path) {
-				objects = append(objects, u.revision.reader.Builder.File(files.Tree, path).Objects...)
-			}
-		}
-	}
-	return objects
-}
-
 func (c *comparison) stored(manifest input.Object) (input.Object, bool) {
 	if c.Cluster == nil || manifest.Name == "" {
 		return input.Object{}, false
@@ -240,7 +170,7 @@ func (c *comparison) stored(manifest input.Object) (input.Object, bool) {
 func (c *comparison) subjectOf(u *Unit, before, after *input.Object) (s subject) {
 	manifest := *cmp.Or(after, before)
 	s.kind = manifest.ID().GroupKind
-	s.isChartCRD = slices.ContainsFunc(u.ChartCRDs, func(id input.ID) bool { return id.GroupKind == s.kind && id.Name == manifest.Name })
+	s.isChartCRD = u.hasChartCRD(manifest)
 	if s.wasThere = before != nil; s.wasThere {
 		s.was = metadataOf(*before)
 	}
@@ -248,8 +178,8 @@ func (c *comparison) subjectOf(u *Unit, before, after *input.Object) (s subject)
 		s.wanted = metadataOf(*after)
 	}
 	s.stored = s.was
-	isSame := before != nil && after != nil && before.Equal(*after)
-	if after != nil && u.isPlain() || isSame && manifest.Namespace != "" {
+	s.isSame = before != nil && after != nil && before.Equal(*after)
+	if after != nil && u.isPlain() || s.isSame && manifest.Namespace != "" {
 		return s
 	}
 	if stored, ok := c.stored(manifest); ok {
@@ -263,42 +193,4 @@ func (c *comparison) faultOf(b *Unit) error {
 	objects, _, invalid := b.Select(c.Kinds)
 	_, twice := input.Distinct(objects)
 	return cmp.Or(b.Err, invalid, twice)
-}
-
-// isChanged reports whether anything that goes into a unit differs.
-func (c *comparison) isChanged(b, a *Unit) bool {
-	return c.isRedeclared(b, a) || len(b.Sources) != len(a.Sources) || (b.Err == nil) != (a.Err == nil) ||
-		!slices.EqualFunc(b.Objects, a.Objects, input.Object.Equal) || c.differs(b, b.Inputs) || c.differs(a, a.Inputs)
-}
-
-// isRedeclared reports whether a unit is new or gone, or the objects and files differ that say how it is built.
-func (c *comparison) isRedeclared(b, a *Unit) bool {
-	return b == nil || a == nil || !a.isPlain() && !isAlike(b.Declaration, a.Declaration) ||
-		!slices.EqualFunc(b.basis, a.basis, isAlike) || c.differs(b, b.reads) || c.differs(a, a.reads)
-}
-
-// isAlike passes over the fields of Flux's objects that only say when it acts.
-func isAlike(before, after input.Object) bool {
-	const timing = `{"spec":{"interval":null,"retryInterval":null,"timeout":null,"wait":null,"healthChecks":null,"dependsOn":null}}`
-	if before.Equal(after) {
-		return true
-	}
-	before.JSON, _ = jsonpatch.MergePatch(before.JSON, []byte(timing)) // All are JSON objects.
-	after.JSON, _ = jsonpatch.MergePatch(after.JSON, []byte(timing))
-	return before.Equal(after)
-}
-
-// differs reports whether one of some paths in a unit's revision is another in the other revision. Documentation does not count.
-func (c *comparison) differs(u *Unit, paths []string) bool {
-	own, other := c.before, c.after
-	if u.revision == c.after {
-		own, other = c.after, c.before
-	}
-	return slices.ContainsFunc(paths, func(path string) bool {
-		return !isDocumentation(path) && !own.files.Same(path, other.files.Tree)
-	})
-}
-
-func isDocumentation(path string) bool {
-	return slices.Contains([]string{".md", ".rst", ".adoc"}, strings.ToLower(filepath.Ext(path)))
 }

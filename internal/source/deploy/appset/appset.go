@@ -43,6 +43,8 @@ type Result struct {
 	Applications []Application
 	// Reads are the files that its generators read.
 	Reads []string
+	// Revisions are those that its Git generators track.
+	Revisions []string
 	// Unfollowed names the generators whose Applications are missing.
 	Unfollowed []string
 	Fault      string

@@ -33,8 +33,8 @@ type generator struct {
 	Elements     []parameters
 	ElementsYaml string
 
-	RepoURL, PathParamPrefix string
-	Directories, Files       []gitPath
+	RepoURL, Revision, PathParamPrefix string
+	Directories, Files                 []gitPath
 
 	Generators []json.RawMessage
 	MergeKeys  []string

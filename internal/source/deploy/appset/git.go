@@ -21,6 +21,7 @@ func (e *expander) git(g generator) (sets []parameters, err error) {
 	if !slices.Contains(e.Ours, g.RepoURL) {
 		return nil, unfollowed("git")
 	}
+	e.Revisions = append(e.Revisions, g.Revision)
 	entries, err := e.Tree.List(e.Tree.Top)
 	if err != nil {
 		return nil, err
