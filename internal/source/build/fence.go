@@ -63,13 +63,10 @@ func outOfBounds(subject string) error {
 
 // follow leaves nothing to the system, which would take a link in a Checkout from the wrong folder.
 func (t *Tree) follow(path string, links int) (string, error) {
-	if known, ok := t.links.Load(path); ok {
-		return known.(string), nil
-	}
 	if path == filepath.Dir(path) {
 		return path, nil
 	}
-	folder, err := t.follow(filepath.Dir(path), links)
+	folder, err := t.followFolder(filepath.Dir(path), links)
 	resolved := filepath.Join(folder, filepath.Base(path))
 	if err != nil {
 		return resolved, err
@@ -86,8 +83,19 @@ func (t *Tree) follow(path string, links int) (string, error) {
 			return resolved, outOfBounds("the target of the link " + t.Name(link))
 		}
 	}
-	t.links.Store(path, resolved)
 	return resolved, nil
+}
+
+// followFolder remembers its answers, which all the files below share.
+func (t *Tree) followFolder(folder string, links int) (string, error) {
+	if known, ok := t.folders.Load(folder); ok {
+		return known.(string), nil
+	}
+	resolved, err := t.follow(folder, links)
+	if err == nil {
+		t.folders.Store(folder, resolved)
+	}
+	return resolved, err
 }
 
 // followTarget goes name by name, as the system does: ".." after a link is the parent of where that led.
@@ -96,7 +104,7 @@ func (t *Tree) followTarget(resolved, target string, links int) (_ string, err e
 		resolved, target = volume+string(filepath.Separator), target[len(volume):]
 	}
 	for _, name := range Split(target) {
-		if resolved, err = t.follow(filepath.Join(resolved, name), links); err != nil {
+		if resolved, err = t.followFolder(filepath.Join(resolved, name), links); err != nil {
 			break
 		}
 	}

@@ -21,7 +21,10 @@ func (t *Tree) Same(path string, other *Tree) bool {
 }
 
 func (t *Tree) digest(path string, withNames bool) string {
-	key := fmt.Sprint(withNames, path)
+	key := path
+	if withNames {
+		key += string(filepath.Separator)
+	}
 	if known, ok := t.digests.Load(key); ok {
 		return known.(string)
 	}

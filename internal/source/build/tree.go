@@ -39,7 +39,7 @@ type Tree struct {
 	// Withheld says why some paths cannot be read in this revision.
 	Withheld map[string]string
 
-	links, stats, digests, listings, outlines sync.Map
+	folders, stats, digests, listings, outlines sync.Map
 }
 
 // maxTextBytes bounds a file that is read whole outside the sandbox, such as a kustomization.
