@@ -39,10 +39,12 @@ func TestALiveCheckTakesVariablesAndMarksFromTheCluster(t *testing.T) {
 	assert.Contains(t, refused[0].Message, "NodePool from-variable cannot be deleted")
 	assert.Equal(t, "Kustomization default/pools", refused[0].Unit)
 
-	unknown := removal("Secret")
-	assert.Empty(t, unknown.Findings)
-	require.Len(t, unknown.Summary.Sources[0].NotEvaluated, 1)
-	assert.Contains(t, unknown.Summary.Sources[0].NotEvaluated[0].Check, "${SITE}")
+	for _, spelling := range []string{"Secret", "secret"} {
+		unknown := removal(spelling)
+		assert.Empty(t, unknown.Findings)
+		require.Len(t, unknown.Summary.Sources[0].NotEvaluated, 1)
+		assert.Contains(t, unknown.Summary.Sources[0].NotEvaluated[0].Check, "what depends on ${SITE}")
+	}
 
 	kubectl(t, "", "annotate", "nodepool", "from-variable", "kustomize.toolkit.fluxcd.io/prune=disabled")
 	kept := removal("ConfigMap")

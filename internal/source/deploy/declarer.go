@@ -45,7 +45,9 @@ func (d *declarer) unknown() error {
 // find looks in the repository, and then in the cluster. No Secret is taken from there, nor what the change takes out of Git.
 func (d *declarer) find(id input.ID) (input.Object, bool) {
 	object, ok := d.revision.nearest(id, d.Unit)
-	if cluster := d.revision.reader.Cluster; !ok && cluster != nil && id.GroupKind != secretKind {
+	// The files choose the kind, and a cluster knows its Secrets by more than one spelling.
+	isHarmless := id.GroupKind == configMapKind || id.Group == fluxSourceGroup
+	if cluster := d.revision.reader.Cluster; !ok && cluster != nil && isHarmless {
 		object, ok = cluster.Get(d.ctx, id)
 		ok = ok && !d.revision.hasDropped(id, d.Unit)
 	}
