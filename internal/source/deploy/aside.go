@@ -109,11 +109,27 @@ func (c *comparison) noteIncluders(r *Rollout) {
 			return slices.Contains(c.before.files.Includes(spec), filepath.Dir(base.origin))
 		}
 		if u.scope == outside && slices.ContainsFunc(u.specs, includes) {
-			c.Gaps = append(c.Gaps, input.Gap{
-				Subject: "what " + u.Declaration.Describe() + " makes of its base " + base.Root, Needs: "a check of " + u.Root + " too",
-			})
+			c.Gaps = append(c.Gaps, includerGap(u, "its base "+base.Root))
 		}
 	}
+}
+
+// noteBorrowers names the units outside the user's paths that are built with a changed loose file, such as one of values.
+func (c *comparison) noteBorrowers() {
+	for _, u := range c.after.all() {
+		if u.scope != outside {
+			continue
+		}
+		for _, file := range c.after.looseEntries {
+			if slices.Contains(u.Sources, file.real) && c.differs(u, []string{file.path}) {
+				c.Gaps = append(c.Gaps, includerGap(u, "the changed file "+c.after.files.Name(file.path)))
+			}
+		}
+	}
+}
+
+func includerGap(u *Unit, part string) input.Gap {
+	return input.Gap{Subject: "what " + u.Declaration.Describe() + " makes of " + part, Needs: "a check of " + u.Root + " too"}
 }
 
 func (r *Revision) asideGap(file *entry) (gap input.Gap, ok bool) {

@@ -67,6 +67,7 @@ func (r Reader) Compare(ctx context.Context, before, after Files) (*Change, erro
 	c.noteDestinations()
 	c.noteAside()
 	c.noteUnlisted()
+	c.noteBorrowers()
 	c.Skipped = append(c.after.skipped(), c.Skipped...)
 	c.HasPlainChart = c.before.HasPlainChart() || c.after.HasPlainChart()
 	c.IsEmpty = !slices.ContainsFunc(slices.Concat(c.before.Units, c.after.Units), func(u *Unit) bool {

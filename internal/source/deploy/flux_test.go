@@ -267,6 +267,11 @@ func TestHelmReleases(t *testing.T) {
 			name: "later values beat a targetPath", base: release(), sends: []string{"delete a"},
 			edit: release(`valuesFrom: [{kind: ConfigMap, name: values, valuesKey: site, targetPath: "sites[0]"}, {kind: ConfigMap, name: values}]`).With(values("sites: [b]")),
 		},
+		{
+			name: "only a generator's file is named", edit: folder{"env/v.yaml": "sites: [b]"}, paths: "env", gaps: []string{"makes of the changed file env/v.yaml"},
+			base: release(fromMap).With(folder{"env/v.yaml": "sites: [a]", "north/kustomization.yaml": lists("flux-system", "units.yaml") +
+				"configMapGenerator: [{name: values, namespace: flux-system, files: [values.yaml=../env/v.yaml], options: {disableNameSuffixHash: true}}]"}),
+		},
 		{name: "values from the state", base: release(), edit: release(fromMap), state: configMap("values", "values.yaml: 'sites: [b]'"), sends: []string{"delete a"}},
 		{name: "values that are not to be had", base: release(), edit: release("valuesFrom: [{kind: Secret, name: values}]"), gaps: []string{"Secret flux-system/values"}},
 		{name: "optional values come", base: release(), edit: release(optional), gaps: []string{"the optional ConfigMap"}},
