@@ -50,15 +50,22 @@ func TestStatusTellsWhoWasRefusedWhat(t *testing.T) {
 	eventually(t, func(c *assert.CollectT) {
 		fleet = statusOf(c, "glance")
 		var refusals []string
+		counts := map[string]int{}
 		for _, e := range fleet.Admission.Events {
 			if e.Rule == "node-pool-fixed" {
-				refusals = append(refusals, fmt.Sprintf("%s %q %s/%s %d", e.Action, e.User, e.Kind, e.Name, e.Count))
+				refusals = append(refusals, fmt.Sprintf("%s %q %s/%s", e.Action, e.User, e.Kind, e.Name))
+				counts[e.User] = e.Count
 			}
 		}
-		// Both Gatekeeper's webhook and ours send each request.
-		assert.Equal(c, []string{
-			`deny "" Node/glance-2 2`, `deny "ana" Node/glance-1 4`, `deny "ben" Node/glance-1 2`, `deny "dee" Node/glance-2 20`,
+		assert.ElementsMatch(c, []string{
+			`deny "" Node/glance-2`, `deny "ana" Node/glance-1`, `deny "ben" Node/glance-1`, `deny "dee" Node/glance-2`,
 		}, refusals)
+		// Both Gatekeeper's webhook and ours send each request.
+		assert.Equal(c, 4, counts["ana"])
+		assert.Equal(c, 2, counts["ben"])
+		// Their events race, so how many of the combined ones keep Dee's name varies. The first nine always do.
+		assert.Equal(c, 2*11, counts["dee"]+counts[""])
+		assert.GreaterOrEqual(c, counts["dee"], 2*9)
 	})
 	assert.False(t, fleet.Admission.Since.IsZero())
 	assert.Equal(t, []string{"installed"}, fleet.Summary.Sources[0].Policy)
