@@ -37,11 +37,18 @@ type Result struct {
 	lacking, undecided map[outcome.RuleKey]string
 }
 
-func newResult() Result {
-	return Result{
-		Source:  outcome.Source{Time: time.Now().UTC().Truncate(time.Second), Objects: map[string]int{}},
-		matched: map[outcome.RuleKey]int{}, lacking: map[outcome.RuleKey]string{}, undecided: map[outcome.RuleKey]string{},
-	}
+func newResult() (r Result) {
+	r.startAt(time.Now().UTC().Truncate(time.Second))
+	return r
+}
+
+// startAt readies a result for its first verdict, and keeps the gaps and skips that it has.
+func (r *Result) startAt(moment time.Time) {
+	r.Source.Time = moment
+	r.Source.Objects = map[string]int{}
+	r.matched = map[outcome.RuleKey]int{}
+	r.lacking = map[outcome.RuleKey]string{}
+	r.undecided = map[outcome.RuleKey]string{}
 }
 
 const auditPoint, admissionPoint = engine.Audit, engine.Admission
@@ -50,8 +57,7 @@ const auditPoint, admissionPoint = engine.Audit, engine.Admission
 func (r *Result) add(unit deploy.Label, part Result) {
 	root := unit.Root
 	if r.Source.Objects == nil {
-		empty := newResult()
-		r.Source.Time, r.Source.Objects, r.matched, r.lacking, r.undecided = part.Source.Time, empty.Source.Objects, empty.matched, empty.lacking, empty.undecided
+		r.startAt(part.Source.Time)
 	}
 	maps.Copy(r.lacking, part.lacking)
 	maps.Copy(r.undecided, part.undecided)

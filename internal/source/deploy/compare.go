@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"sync"
 
@@ -196,8 +195,7 @@ func (r *Revision) faultAt(ctx context.Context, origin string) error {
 	if !r.files.IsFile(origin) || r.files.KustomizationIn(siteOf(origin)) == origin {
 		return nil
 	}
-	_, _, err := r.reader.Builder.File(r.files.Tree, origin).Select(slices.Collect(maps.Keys(deployers)))
-	return err
+	return faultOfDeployers(r.reader.Builder.File(r.files.Tree, origin).Contents)
 }
 
 // update is for a unit that goes on.

@@ -128,7 +128,12 @@ func (r *Revision) brokenDeclaration(file string) error {
 	if r.reader.PlainOnly || len(found.Flaws) == 0 || !deployerAPI.MatchString(r.files.Text(file)) {
 		return nil
 	}
-	_, _, err := found.Select(slices.Collect(maps.Keys(deployers)))
+	return faultOfDeployers(found.Contents)
+}
+
+// faultOfDeployers is that of a broken part which may be a deployer object.
+func faultOfDeployers(contents input.Contents) error {
+	_, _, err := contents.Select(slices.Collect(maps.Keys(deployers)))
 	return err
 }
 
