@@ -30,7 +30,7 @@ spec:
               minLength: 1
               type: string
             exemptions:
-              description: Exceptions to the rule. An entry applies when all its selectors match, until it expires.
+              description: Exceptions to the rule. An entry applies when all its selectors match, until it expires. In `pool` and `node`, `*` stands for any text.
               items:
                 anyOf:
                 - required:
@@ -42,6 +42,8 @@ spec:
                 - required:
                   - group
                 properties:
+                  approver:
+                    type: string
                   expires:
                     format: date-time
                     pattern: ^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)$
@@ -57,6 +59,8 @@ spec:
                     type: string
                   reason:
                     pattern: \S
+                    type: string
+                  ticket:
                     type: string
                   user:
                     minLength: 1
@@ -225,16 +229,29 @@ spec:
           	node.release_mark(request.old) != ""
           } else := node.pool
 
-          _selects("pool", value, pool) if value == pool
+          _selects("pool", value, pool) if _fits_any(value, {pool})
 
           _selects("node", value, _) if {
           	input.review.kind.kind == "Node"
-          	value == request.name
+          	_fits_any(value, {request.name})
           }
 
           _selects("user", value, _) if value == input.review.userInfo.username
 
           _selects("group", value, _) if value in input.review.userInfo.groups
+
+          # The command line asks this too, to find the entries that name nothing.
+          _fits_any(pattern, names) if pattern in names
+
+          # glob.match would give other signs a meaning, and lets a*a match a. What is in no pool has no name to fit.
+          _fits_any(pattern, names) if {
+          	contains(pattern, "*")
+          	quoted := regex.replace(pattern, `[[:punct:]]`, `\$0`)
+          	expression := concat("", ["^", replace(quoted, `\*`, ".*"), "$"])
+          	some name in names
+          	name != ""
+          	regex.match(expression, name)
+          }
 
           _in_force(entry) if not "expires" in object.keys(entry)
 
@@ -314,7 +331,7 @@ spec:
           _limit := 256
 
           new(format, args, details) := {
-          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"msg": _defuse(_fit(concat("", [_label, _origin, format]), [_text(arg) | some arg in args])),
           	"details": details,
           }
 
@@ -322,6 +339,19 @@ spec:
           default _label := ""
 
           _label := sprintf("[%s] ", [input.rule])
+
+          # Gatekeeper's events tell nothing else of a request, so the message says which are doctor's.
+          default _origin := ""
+
+          _origin := "Doctor's probe: " if {
+          	input.review.dryRun
+          	_has_doctors_mark
+          }
+
+          _has_doctors_mark if input.review.options.fieldManager == "yurtgate-doctor"
+
+          # A deletion has no field manager. Its grace period means nothing to a pool.
+          _has_doctors_mark if input.review.options.gracePeriodSeconds == 7357
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {

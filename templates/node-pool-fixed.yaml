@@ -7,7 +7,7 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node stays in its pool
     metadata.gatekeeper.sh/version: 0.2.0
-    yurtgate.io/causes: '[{"ids":["moved","seen-elsewhere","mark-disagrees"],"wayOut":"Only a new Node object can be in another pool. `yurtgate node move NODE --to POOL` drains and deletes this one, and prints the commands that reset the host and join again. A control-plane node must never be reset, so leave it as it is, or exempt it."},{"ids":["rejoined-elsewhere"],"wayOut":"Let the node rejoin the pool that it left. For another pool it needs a new Node object, which `yurtgate node move NODE --to POOL` arranges. Leave a control-plane node in no pool, or exempt it so that it can join a Cloud pool."},{"ids":["release-by-kubelet","release-not-cordoned","release-not-marked","mark-by-kubelet"],"wayOut":"On OpenYurt 1.7, take it out with `yurtgate node release NODE`, as an administrator. That drains the node and marks it first. Earlier releases let no node leave its pool."},{"ids":["release-converting"],"wayOut":"Wait for the conversion to end. Then take the node out with `yurtgate node release NODE`."},{"ids":["mark-changed"],"wayOut":"Leave the annotation as it is until the node has rejoined its pool."},{"ids":["mark-false"],"wayOut":"Leave the annotation out. `yurtgate node release NODE` sets it when the node leaves."},{"ids":["host-network-changed"],"wayOut":"Keep the label. It is fixed for the life of the Node object."},{"ids":["desired-disagrees"],"wayOut":"Remove the legacy label. The node stays in its pool.","command":"kubectl label node/<name> apps.openyurt.io/desired-nodepool-"}]'
+    yurtgate.io/causes: '[{"ids":["moved"],"wayOut":"Only a new Node object can be in another pool. `yurtgate node move NODE --to POOL` drains and deletes this one, and prints the commands that reset the host and join again. A control-plane node must never be reset, so leave it as it is, or exempt it."},{"ids":["seen-elsewhere","mark-disagrees"],"wayOut":"If the move was approved, exempt the node from this rule by `node` and `pool`, with a `ticket` and an `approver`. That touches no host, but lets the node leave this pool too. If not, `yurtgate node move NODE --to POOL` drains and deletes the Node, and prints the commands that reset the host and join again. A control-plane node must never be reset, so leave it as it is, or exempt it."},{"ids":["rejoined-elsewhere"],"wayOut":"Let the node rejoin the pool that it left. For another pool it needs a new Node object, which `yurtgate node move NODE --to POOL` arranges. Leave a control-plane node in no pool, or exempt it so that it can join a Cloud pool."},{"ids":["release-by-kubelet","release-not-cordoned","release-not-marked","mark-by-kubelet"],"wayOut":"On OpenYurt 1.7, take it out with `yurtgate node release NODE`, as an administrator. That drains the node and marks it first. Earlier releases let no node leave its pool."},{"ids":["release-converting"],"wayOut":"Wait for the conversion to end. Then take the node out with `yurtgate node release NODE`."},{"ids":["mark-changed"],"wayOut":"Leave the annotation as it is until the node has rejoined its pool."},{"ids":["mark-false"],"wayOut":"Leave the annotation out. `yurtgate node release NODE` sets it when the node leaves."},{"ids":["host-network-changed"],"wayOut":"Keep the label. It is fixed for the life of the Node object."},{"ids":["desired-disagrees"],"wayOut":"Remove the legacy label. The node stays in its pool.","command":"kubectl label node/<name> apps.openyurt.io/desired-nodepool-"}]'
     yurtgate.io/needs: '{"records":"a node that was seen in another pool before","refuses":"relabel"}'
     yurtgate.io/rule: node-pool-fixed
     yurtgate.io/severity: critical
@@ -28,7 +28,7 @@ spec:
               minLength: 1
               type: string
             exemptions:
-              description: Exceptions to the rule. An entry applies when all its selectors match, until it expires.
+              description: Exceptions to the rule. An entry applies when all its selectors match, until it expires. In `pool` and `node`, `*` stands for any text.
               items:
                 anyOf:
                 - required:
@@ -40,6 +40,8 @@ spec:
                 - required:
                   - group
                 properties:
+                  approver:
+                    type: string
                   expires:
                     format: date-time
                     pattern: ^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)$
@@ -55,6 +57,8 @@ spec:
                     type: string
                   reason:
                     pattern: \S
+                    type: string
+                  ticket:
                     type: string
                   user:
                     minLength: 1
@@ -103,16 +107,29 @@ spec:
           	node.release_mark(request.old) != ""
           } else := node.pool
 
-          _selects("pool", value, pool) if value == pool
+          _selects("pool", value, pool) if _fits_any(value, {pool})
 
           _selects("node", value, _) if {
           	input.review.kind.kind == "Node"
-          	value == request.name
+          	_fits_any(value, {request.name})
           }
 
           _selects("user", value, _) if value == input.review.userInfo.username
 
           _selects("group", value, _) if value in input.review.userInfo.groups
+
+          # The command line asks this too, to find the entries that name nothing.
+          _fits_any(pattern, names) if pattern in names
+
+          # glob.match would give other signs a meaning, and lets a*a match a. What is in no pool has no name to fit.
+          _fits_any(pattern, names) if {
+          	contains(pattern, "*")
+          	quoted := regex.replace(pattern, `[[:punct:]]`, `\$0`)
+          	expression := concat("", ["^", replace(quoted, `\*`, ".*"), "$"])
+          	some name in names
+          	name != ""
+          	regex.match(expression, name)
+          }
 
           _in_force(entry) if not "expires" in object.keys(entry)
 
@@ -127,7 +144,7 @@ spec:
           _limit := 256
 
           new(format, args, details) := {
-          	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+          	"msg": _defuse(_fit(concat("", [_label, _origin, format]), [_text(arg) | some arg in args])),
           	"details": details,
           }
 
@@ -135,6 +152,19 @@ spec:
           default _label := ""
 
           _label := sprintf("[%s] ", [input.rule])
+
+          # Gatekeeper's events tell nothing else of a request, so the message says which are doctor's.
+          default _origin := ""
+
+          _origin := "Doctor's probe: " if {
+          	input.review.dryRun
+          	_has_doctors_mark
+          }
+
+          _has_doctors_mark if input.review.options.fieldManager == "yurtgate-doctor"
+
+          # A deletion has no field manager. Its grace period means nothing to a pool.
+          _has_doctors_mark if input.review.options.gracePeriodSeconds == 7357
 
           # Long values give way, so that the sentence stays whole.
           _fit(format, args) := sprintf(format, args) if {
@@ -434,7 +464,7 @@ spec:
           _faults contains _disagreement
 
           _faults contains finding.new(
-          	concat(" ", ["Node %s is in pool %s but was seen in %s before.", _register_again]),
+          	concat(" ", ["Node %s is in pool %s but was seen in %s before.", _after_a_move]),
           	[request.name, node.pool, earlier],
           	{"cause": "seen-elsewhere", "from": earlier},
           ) if {
@@ -443,7 +473,7 @@ spec:
           }
 
           _faults contains finding.new(
-          	concat(" ", ["Node %s is in pool %s but was released from %s.", _register_again]),
+          	concat(" ", ["Node %s is in pool %s but was released from %s.", _after_a_move]),
           	[request.name, node.pool, _mark],
           	{"cause": "mark-disagrees", "from": _mark},
           ) if {
@@ -460,7 +490,10 @@ spec:
           	not desired in {"", node.pool}
           }
 
-          _register_again := node.reset_advice("Drain it, delete the Node, reset the host and register it again.")
+          _after_a_move := node.reset_advice(concat(" ", [
+          	"If the move was approved, exempt the node.",
+          	"If not, drain it, delete the Node, reset the host and register it again.",
+          ]))
 
           _mark := node.release_mark(request.new)
 

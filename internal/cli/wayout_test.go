@@ -33,7 +33,7 @@ func TestEveryFormatGivesEachCauseItsWayOut(t *testing.T) {
 			assert.Contains(t, text, "kubectl label node/n1 apps.openyurt.io/desired-nodepool-", format)
 		}
 		assert.NotContains(t, one, "reset the host", format)
-		assert.Contains(t, both, "Only a new Node object can be in another pool.", format)
+		assert.Contains(t, both, "If the move was approved, exempt the node from this rule", format)
 	}
 }
 

@@ -60,17 +60,6 @@ type Needs struct {
 	Refuses string `json:"refuses,omitempty"`
 }
 
-// Exemption is an entry of a constraint's exemptions parameter.
-type Exemption struct {
-	Pool    string `json:"pool,omitempty"`
-	Node    string `json:"node,omitempty"`
-	User    string `json:"user,omitempty"`
-	Group   string `json:"group,omitempty"`
-	Reason  string `json:"reason"`
-	Expires string `json:"expires,omitempty"`
-	Expired bool   `json:"expired"`
-}
-
 // InstalledActionAnnotation is on a default constraint whose file is weaker than a deny install
 // makes it, because it must not deny without a job of the controller. The command line judges as that install.
 const InstalledActionAnnotation = "yurtgate.io/installed-action"

@@ -4,7 +4,9 @@
 #   parameters:
 #     exemptions:
 #       type: array
-#       description: Exceptions to the rule. An entry applies when all its selectors match, until it expires.
+#       description: >-
+#         Exceptions to the rule. An entry applies when all its selectors match, until it expires.
+#         In `pool` and `node`, `*` stands for any text.
 #       items:
 #         type: object
 #         required: [reason]
@@ -15,6 +17,8 @@
 #           user: {type: string, minLength: 1}
 #           group: {type: string, minLength: 1}
 #           reason: {type: string, pattern: '\S'}
+#           ticket: {type: string}
+#           approver: {type: string}
 #           expires:
 #             type: string
 #             format: date-time
@@ -54,16 +58,29 @@ _own_pool := request.name if {
 	node.release_mark(request.old) != ""
 } else := node.pool
 
-_selects("pool", value, pool) if value == pool
+_selects("pool", value, pool) if _fits_any(value, {pool})
 
 _selects("node", value, _) if {
 	input.review.kind.kind == "Node"
-	value == request.name
+	_fits_any(value, {request.name})
 }
 
 _selects("user", value, _) if value == input.review.userInfo.username
 
 _selects("group", value, _) if value in input.review.userInfo.groups
+
+# The command line asks this too, to find the entries that name nothing.
+_fits_any(pattern, names) if pattern in names
+
+# glob.match would give other signs a meaning, and lets a*a match a. What is in no pool has no name to fit.
+_fits_any(pattern, names) if {
+	contains(pattern, "*")
+	quoted := regex.replace(pattern, `[[:punct:]]`, `\$0`)
+	expression := concat("", ["^", replace(quoted, `\*`, ".*"), "$"])
+	some name in names
+	name != ""
+	regex.match(expression, name)
+}
 
 _in_force(entry) if not "expires" in object.keys(entry)
 

@@ -46,3 +46,22 @@ test_a_released_node_answers_to_the_pool_it_left if {
 	_exempts(given.update(released, given.member("b")), {"pool": "a", "reason": "r"})
 	not _exempts(given.update(released, given.member("b")), {"pool": "b", "reason": "r"})
 }
+
+test_a_star_stands_for_any_text if {
+	every pattern in ["*", "store.*", "*-1", "s*.*-*", "store.lyon-1*", "**"] {
+		_exempts(given.audit(given.member("store.lyon-1")), {"pool": pattern, "reason": "r"})
+	}
+	_exempts(_relabel, {"node": "n*", "reason": "r"})
+}
+
+test_no_other_sign_is_special if {
+	every pattern in ["store.*", "?tore*", "[s]*", "{store,x}*", "lyon*", "*lyon", "STORE*", `\*`, "x|*", "store-lyon-1*1"] {
+		not _exempts(given.audit(given.member("store-lyon-1")), {"pool": pattern, "reason": "r"})
+	}
+}
+
+test_a_star_is_no_user_no_group_and_not_the_lack_of_a_pool if {
+	not _exempts(_relabel, {"user": "*", "reason": "r"})
+	not _exempts(_relabel, {"group": "*", "reason": "r"})
+	not _exempts(given.audit(given.node({})), {"pool": "*", "reason": "r"})
+}

@@ -11,7 +11,7 @@ _limit := 256
 #   so that the message fits in 256 bytes. `details.cause` is a stable id, and `details.key` tells apart one
 #   object's findings of one cause.
 new(format, args, details) := {
-	"msg": _defuse(_fit(concat("", [_label, format]), [_text(arg) | some arg in args])),
+	"msg": _defuse(_fit(concat("", [_label, _origin, format]), [_text(arg) | some arg in args])),
 	"details": details,
 }
 
@@ -19,6 +19,19 @@ new(format, args, details) := {
 default _label := ""
 
 _label := sprintf("[%s] ", [input.rule])
+
+# Gatekeeper's events tell nothing else of a request, so the message says which are doctor's.
+default _origin := ""
+
+_origin := "Doctor's probe: " if {
+	input.review.dryRun
+	_has_doctors_mark
+}
+
+_has_doctors_mark if input.review.options.fieldManager == "yurtgate-doctor"
+
+# A deletion has no field manager. Its grace period means nothing to a pool.
+_has_doctors_mark if input.review.options.gracePeriodSeconds == 7357
 
 # Long values give way, so that the sentence stays whole.
 _fit(format, args) := sprintf(format, args) if {

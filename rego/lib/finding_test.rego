@@ -27,3 +27,15 @@ test_a_sentence_that_cannot_fit_is_cut_and_not_lost if {
 	finding.new(_repeat("x", 300), [], {}).msg == concat("", [_repeat("x", 253), "..."])
 	finding.new(_repeat("界", 300), [], {}).msg == concat("", [_repeat("界", 84), "..."])
 }
+
+_message_for(review) := found.msg if {
+	found := finding.new("No.", [], {}) with input as {"review": review}
+}
+
+test_names_only_doctors_dry_runs_as_probes if {
+	every options in [{"fieldManager": "yurtgate-doctor"}, {"gracePeriodSeconds": 7357}] {
+		_message_for({"dryRun": true, "options": options}) == "Doctor's probe: No."
+		_message_for({"dryRun": false, "options": options}) == "No."
+	}
+	_message_for({"dryRun": true, "options": {"fieldManager": "kustomize-controller"}}) == "No."
+}

@@ -18,11 +18,17 @@
 #     Keep a node's pool labels as they were. The ways to leave a pool are `yurtgate node move NODE --to POOL` and, on
 #     OpenYurt 1.7, `yurtgate node release NODE`.
 #   causes:
-#     - ids: [moved, seen-elsewhere, mark-disagrees]
+#     - ids: [moved]
 #       wayOut: >-
 #         Only a new Node object can be in another pool. `yurtgate node move NODE --to POOL` drains and deletes this
 #         one, and prints the commands that reset the host and join again. A control-plane node must never be reset, so
 #         leave it as it is, or exempt it.
+#     - ids: [seen-elsewhere, mark-disagrees]
+#       wayOut: >-
+#         If the move was approved, exempt the node from this rule by `node` and `pool`, with a `ticket` and an
+#         `approver`. That touches no host, but lets the node leave this pool too. If not,
+#         `yurtgate node move NODE --to POOL` drains and deletes the Node, and prints the commands that reset the host
+#         and join again. A control-plane node must never be reset, so leave it as it is, or exempt it.
 #     - ids: [rejoined-elsewhere]
 #       wayOut: >-
 #         Let the node rejoin the pool that it left. For another pool it needs a new Node object, which
@@ -147,7 +153,7 @@ _refusals contains _disagreement if {
 _faults contains _disagreement
 
 _faults contains finding.new(
-	concat(" ", ["Node %s is in pool %s but was seen in %s before.", _register_again]),
+	concat(" ", ["Node %s is in pool %s but was seen in %s before.", _after_a_move]),
 	[request.name, node.pool, earlier],
 	{"cause": "seen-elsewhere", "from": earlier},
 ) if {
@@ -156,7 +162,7 @@ _faults contains finding.new(
 }
 
 _faults contains finding.new(
-	concat(" ", ["Node %s is in pool %s but was released from %s.", _register_again]),
+	concat(" ", ["Node %s is in pool %s but was released from %s.", _after_a_move]),
 	[request.name, node.pool, _mark],
 	{"cause": "mark-disagrees", "from": _mark},
 ) if {
@@ -173,7 +179,10 @@ _disagreement := finding.new(
 	not desired in {"", node.pool}
 }
 
-_register_again := node.reset_advice("Drain it, delete the Node, reset the host and register it again.")
+_after_a_move := node.reset_advice(concat(" ", [
+	"If the move was approved, exempt the node.",
+	"If not, drain it, delete the Node, reset the host and register it again.",
+]))
 
 _mark := node.release_mark(request.new)
 

@@ -319,8 +319,16 @@ cases:
   - name: a node seen in another pool
     records: {edge-a: {members: {n1: {seenIn: edge-b}}}}
     violations:
-      - message: Node n1 is in pool edge-a but was seen in edge-b before. Drain it, delete the Node, reset the host and register it again.
+      - message: Node n1 is in pool edge-a but was seen in edge-b before. If the move was approved, exempt the node. If not, drain it, delete the Node, reset the host and register it again.
         details: {cause: seen-elsewhere, from: edge-b}
+
+  - name: an approved move, excused as its way out says
+    records: {edge-a: {members: {n1: {seenIn: edge-b}}}}
+    parameters: {exemptions: [{node: n1, pool: edge-a, reason: site merger, ticket: OPS-7, approver: policy-team}]}
+
+  - name: moved nodes that a pattern exempts
+    records: {edge-a: {members: {n1: {seenIn: edge-b}}}}
+    parameters: {exemptions: [{node: "n*", pool: "*-a", reason: site merger}]}
 
   - name: a moved node that registered again
     records: {edge-a: {members: {n1: {seenIn: edge-b}}}}
@@ -329,7 +337,7 @@ cases:
   - name: labels and mark that disagree
     given: {metadata: {labels: {apps.openyurt.io/desired-nodepool: edge-b}, annotations: {yurtgate.io/released-from: edge-c}}}
     violations:
-      - message: Node n1 is in pool edge-a but was released from edge-c. Drain it, delete the Node, reset the host and register it again.
+      - message: Node n1 is in pool edge-a but was released from edge-c. If the move was approved, exempt the node. If not, drain it, delete the Node, reset the host and register it again.
         details: {cause: mark-disagrees, from: edge-c}
       - message: Node n1 is in pool edge-a, but its label apps.openyurt.io/desired-nodepool says edge-b. Remove that label.
         details: {cause: desired-disagrees, desired: edge-b}

@@ -45,7 +45,7 @@ func New(ctx context.Context, p *pack.Pack, point string) (*Engine, error) {
 	e.target = newKindTarget(e.constraints)
 	// As in Gatekeeper, the order gives CEL priority over Rego.
 	e.client, err = client.NewClient(client.Targets(e.target),
-		client.Driver(watchedDriver{cel, p}), client.Driver(watchedDriver{rego, p}), client.EnforcementPoints(point))
+		client.Driver(watchedDriver{cel, p}), client.Driver(watchedDriver{newExemptingDriver(rego, p), p}), client.EnforcementPoints(point))
 	if err != nil {
 		return nil, err
 	}

@@ -31,11 +31,15 @@ type Violation struct {
 	Details    json.RawMessage
 	// IsImplied is true if it is about an object that the reviewed one would generate.
 	IsImplied bool
+	// ExemptedBy has the indexes of the constraint's exemptions that hide it. It is nil unless it is hidden.
+	ExemptedBy []int
 }
 
 // Verdict is the violations of a request, and how far the constraints got with it.
 type Verdict struct {
 	Violations []Violation
+	// Exempted would be violations but for an exemption.
+	Exempted []Violation
 	// Matched holds the constraints that judged it, and Undecided those that need its Namespace, which is not known.
 	Matched, Undecided []*pack.Constraint
 	// IsExcluded is true if Gatekeeper's Config leaves out its namespace.
@@ -129,7 +133,12 @@ func (e *Engine) review(ctx context.Context, verdict *Verdict, review any, names
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(undecided, violation.Constraint) {
+		violation.ExemptedBy, _ = result.Metadata[exemptedBy].([]int)
+		switch {
+		case slices.Contains(undecided, violation.Constraint):
+		case violation.ExemptedBy != nil:
+			verdict.Exempted = append(verdict.Exempted, violation)
+		default:
 			verdict.Violations = append(verdict.Violations, violation)
 		}
 	}

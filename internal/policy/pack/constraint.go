@@ -190,9 +190,8 @@ func (c *Constraint) PoolLabel() string {
 func (c *Constraint) Exemptions(now time.Time) []policy.Exemption {
 	exemptions := slices.Clone(c.parameters.Exemptions)
 	for i, exemption := range exemptions {
-		// As in the Rego, a date that cannot be read ends the exemption.
-		expires, _ := time.Parse(time.RFC3339, strings.ToUpper(exemption.Expires))
-		exemptions[i].Expired = exemption.Expires != "" && !now.Before(expires)
+		end, hasEnd := exemption.End()
+		exemptions[i].Expired = hasEnd && !now.Before(end)
 	}
 	return exemptions
 }

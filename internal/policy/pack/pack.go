@@ -196,18 +196,6 @@ func (p *Pack) Without(drop func(*Constraint) bool) *Pack {
 	return &rest
 }
 
-// WithoutExemptions returns only the constraints that have exemptions, each without them.
-func (p *Pack) WithoutExemptions() *Pack {
-	strict := p.Without(func(c *Constraint) bool { return len(c.parameters.Exemptions) == 0 })
-	for i, c := range strict.Constraints {
-		bare := *c
-		bare.Unstructured = c.DeepCopy()
-		unstructured.RemoveNestedField(bare.Object, "spec", "parameters", "exemptions")
-		strict.Constraints[i] = &bare
-	}
-	return strict
-}
-
 // AllShipped reports whether every constraint runs this release's own Rego, whose reads are known.
 func (p *Pack) AllShipped() bool {
 	return !slices.ContainsFunc(p.Constraints, func(c *Constraint) bool { return !c.Template.Shipped })

@@ -318,8 +318,9 @@ tests:
     object: objects/a-control-plane-node-seen-in-another-pool.yaml
   - assertions:
     - violations: 1
-    - message: ^Node n1 is in pool edge-a but was seen in edge-b before\. Drain it,
-        delete the Node, reset the host and register it again\.$
+    - message: ^Node n1 is in pool edge-a but was seen in edge-b before\. If the move
+        was approved, exempt the node\. If not, drain it, delete the Node, reset the
+        host and register it again\.$
       violations: 1
     inventory:
     - records/a-control-plane-node-seen-in-another-pool.yaml
@@ -333,8 +334,9 @@ tests:
     object: objects/a-moved-node-that-registered-again.yaml
   - assertions:
     - violations: 2
-    - message: ^Node n1 is in pool edge-a but was released from edge-c\. Drain it,
-        delete the Node, reset the host and register it again\.$
+    - message: ^Node n1 is in pool edge-a but was released from edge-c\. If the move
+        was approved, exempt the node\. If not, drain it, delete the Node, reset the
+        host and register it again\.$
       violations: 1
     - message: ^Node n1 is in pool edge-a, but its label apps\.openyurt\.io/desired-nodepool
         says edge-b\. Remove that label\.$
@@ -436,4 +438,24 @@ tests:
     object: objects/a-relabel.yaml
   constraint: constraints/an-exempt-group-in-its-pool.yaml
   name: node-pool-fixed-6
+  template: ../../../templates/node-pool-fixed.yaml
+- cases:
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/a-control-plane-node-seen-in-another-pool.yaml
+    name: an-approved-move-excused-as-its-way-out-says
+    object: objects/a-settled-node.yaml
+  constraint: constraints/an-approved-move-excused-as-its-way-out-says.yaml
+  name: node-pool-fixed-7
+  template: ../../../templates/node-pool-fixed.yaml
+- cases:
+  - assertions:
+    - violations: 0
+    inventory:
+    - records/a-control-plane-node-seen-in-another-pool.yaml
+    name: moved-nodes-that-a-pattern-exempts
+    object: objects/a-settled-node.yaml
+  constraint: constraints/moved-nodes-that-a-pattern-exempts.yaml
+  name: node-pool-fixed-8
   template: ../../../templates/node-pool-fixed.yaml
