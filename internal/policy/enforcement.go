@@ -24,8 +24,8 @@ type Enforcement struct {
 	Webhooks map[string]string `json:"webhooks,omitempty"`
 	// BreakGlass names the webhooks and the rules that it has switched off.
 	BreakGlass []string `json:"breakGlass,omitempty"`
-	// Rules are the installed ones, whatever the audit judged by.
-	Rules []EnforcedRule `json:"rules"`
+	// Rules are the installed ones, whatever the audit judged by. It is nil if they could not be read.
+	Rules []EnforcedRule `json:"rules,omitzero"`
 }
 
 // EnforcedRule is an installed constraint. Its Action is that at admission, and empty if it takes no part there.

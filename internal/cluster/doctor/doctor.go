@@ -4,10 +4,13 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"k8s.io/client-go/rest"
+
+	"github.com/yurtgate/yurtgate/internal/policy/pack"
 )
 
 // Status is how a check ended.
@@ -31,6 +34,8 @@ type Result struct {
 	Status Status `json:"status"`
 	Detail string `json:"detail"`
 	Fix    string `json:"fix,omitempty"`
+	// Weakened is set by the check of the default rules.
+	Weakened []Weakness `json:"-"`
 }
 
 // Options say where to look, and how long.
@@ -39,20 +44,27 @@ type Options struct {
 	GatekeeperWebhooks string
 	// Settle is how long a failure may last before it counts: records and statuses lag on a healthy cluster too.
 	Settle time.Duration
+	// Policy, unless nil, is what the cluster must have.
+	Policy *pack.Pack
 }
 
 const (
 	fixInstall = "Run yurtgate install, or sync the manifests again."
 	fixAbove   = "Fix the failures above. If there are none, see whether the constraint's match or exemptions leave out this object or you."
 	retryEvery = time.Second
+
+	defaultsCheck = "defaults"
 )
 
-var checks = []struct {
+type check struct {
 	name string
 	run  func(context.Context, *installation) Result
-}{
+}
+
+var standardChecks = []check{
 	{"templates", checkTemplates},
 	{"constraints", checkConstraints},
+	{defaultsCheck, checkDefaults},
 	{"webhooks", checkWebhooks},
 	{"break-glass", checkBreakGlass},
 	{"ca-bundle", checkCABundle},
@@ -69,6 +81,10 @@ var checks = []struct {
 
 // Examine runs every check. An error means that the cluster could not be read.
 func Examine(ctx context.Context, config *rest.Config, options Options) ([]Result, error) {
+	checks := slices.Clone(standardChecks)
+	if options.Policy != nil {
+		checks = append(checks, check{"policy", checkPolicy})
+	}
 	results := make([]Result, len(checks))
 	for deadline := time.Now().Add(options.Settle); ; {
 		found, err := read(ctx, config, options)
@@ -77,7 +93,8 @@ func Examine(ctx context.Context, config *rest.Config, options Options) ([]Resul
 		}
 		failed := false
 		for i, check := range checks {
-			if results[i].Status == "" || results[i].Status == Fail {
+			// What has passed stays so, but the default rules must be told of as they are at the end.
+			if results[i].Status == "" || results[i].Status == Fail || check.name == defaultsCheck {
 				results[i] = check.run(ctx, found)
 				results[i].Check = check.name
 			}

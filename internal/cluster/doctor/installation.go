@@ -34,11 +34,13 @@ type installation struct {
 	user   authenticationv1.UserInfo
 
 	policy []input.Object
-	// pack is empty if yurtgate has no constraints there, or if packFault says why they cannot be used.
-	pack      *pack.Pack
+	// all is empty if yurtgate has no constraints there, or if packFault says why they cannot be used. pack has only ours.
+	all, pack *pack.Pack
 	packFault error
-	state     *snapshot.Snapshot
-	reports   podstatus.Reports
+	// wanted is Options.Policy.
+	wanted  *pack.Pack
+	state   *snapshot.Snapshot
+	reports podstatus.Reports
 
 	webhooks, gatekeeperWebhooks admissionv1.ValidatingWebhookConfiguration
 	syncSets                     syncsetv1alpha1.SyncSetList
@@ -51,15 +53,9 @@ func read(ctx context.Context, config *rest.Config, options Options) (*installat
 	if err != nil {
 		return nil, err
 	}
-	in := &installation{pack: &pack.Pack{PoolLabel: names.PoolLabel}}
-	if in.policy, err = pack.Installed(ctx, cluster); err != nil {
+	in := &installation{wanted: options.Policy}
+	if err := in.readPolicy(ctx, cluster); err != nil {
 		return nil, err
-	}
-	if in.policy != nil {
-		var loaded *pack.Pack
-		if loaded, in.packFault = pack.Load(pack.Options{Installed: in.policy}); in.packFault == nil {
-			in.pack = loaded.Without(func(c *pack.Constraint) bool { return !c.Template.IsOurs() })
-		}
 	}
 	if in.user, err = cluster.Self(ctx); err != nil {
 		return nil, err
@@ -72,6 +68,23 @@ func read(ctx context.Context, config *rest.Config, options Options) (*installat
 		return nil, err
 	}
 	return in, in.readParts(ctx, config, options)
+}
+
+func (in *installation) readPolicy(ctx context.Context, cluster *live.Cluster) (err error) {
+	in.all = &pack.Pack{PoolLabel: names.PoolLabel}
+	in.pack = in.all
+	in.policy, err = pack.Installed(ctx, cluster)
+	if in.policy == nil {
+		return err
+	}
+	loaded, fault := pack.Load(pack.Options{Installed: in.policy})
+	if fault != nil {
+		in.packFault = fault
+		return nil //nolint:nilerr // The checks report it.
+	}
+	in.all = loaded
+	in.pack = loaded.Without(func(c *pack.Constraint) bool { return !c.Template.IsOurs() })
+	return nil
 }
 
 func (in *installation) readParts(ctx context.Context, config *rest.Config, options Options) error {

@@ -28,26 +28,31 @@ func newLocalRules(ctx context.Context, rules *pack.Pack, user authenticationv1.
 	return localRules{judge, user}, err
 }
 
-// refusals are worded as Gatekeeper words them in either form.
-func (l localRules) refusals(ctx context.Context, a attempt) (refusals []string, err error) {
+func (l localRules) judge(ctx context.Context, a attempt) (verdict engine.Verdict, err error) {
 	request := &admissionv1.AdmissionRequest{
 		Operation: admissionv1.Delete, Kind: metav1.GroupVersionKind(a.stored.GroupVersionKind()), Name: a.stored.GetName(),
 		SubResource: a.subresource, UserInfo: l.user, DryRun: new(true),
 	}
+	request.Options.Object = &metav1.DeleteOptions{GracePeriodSeconds: new(int64(policy.ProbeGracePeriod))}
 	if request.OldObject.Raw, err = a.stored.MarshalJSON(); err == nil && a.changed != nil {
 		request.Operation = admissionv1.Update
+		request.Options.Object = &metav1.UpdateOptions{FieldManager: policy.ProbeManager}
 		request.Object.Raw, err = a.changed.MarshalJSON()
 	}
 	if err != nil {
-		return nil, err
+		return verdict, err
 	}
-	violations, err := l.engine.Review(ctx, request)
+	return l.engine.Judge(ctx, request)
+}
+
+// refusalsOf words them as Gatekeeper does in either form.
+func refusalsOf(violations []engine.Violation) (refusals []string) {
 	for _, violation := range violations {
 		if violation.Action == policy.Deny {
 			refusals = append(refusals, "["+violation.Constraint.GetName()+"] "+violation.Message)
 		}
 	}
-	return refusals, err
+	return refusals
 }
 
 // plan is a probe's attempts on one node.
@@ -64,10 +69,6 @@ func (in *installation) plan(ctx context.Context, p probe) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	strict, err := newLocalRules(ctx, rules.WithoutExemptions(), in.user)
-	if err != nil {
-		return plan{}, err
-	}
 	for _, node := range in.state.Nodes() {
 		if _, exists := slices.BinarySearch(pools, node.Pool); !exists {
 			continue
@@ -76,17 +77,17 @@ func (in *installation) plan(ctx context.Context, p probe) (plan, error) {
 		if err != nil {
 			return plan{}, err
 		}
-		blind, err := recordless.refusals(ctx, attempts[0])
+		verdict, err := recordless.judge(ctx, attempts[0])
 		if err != nil {
 			return plan{}, err
 		}
-		if len(blind) > 0 {
+		if blind := refusalsOf(verdict.Violations); len(blind) > 0 {
 			informed, err := in.refusalsGiven(ctx, rules, attempts[0], in.state.Records())
 			return plan{attempts, slices.DeleteFunc(blind, func(refusal string) bool { return slices.Contains(informed, refusal) })}, err
 		}
 		// A rule that admits this even without its exemptions is broken, which the probe is to show.
-		if exempted, err := strict.refusals(ctx, attempts[0]); len(exempted) == 0 {
-			return plan{attempts: attempts}, err
+		if len(refusalsOf(verdict.Exempted)) == 0 {
+			return plan{attempts: attempts}, nil
 		}
 	}
 	return plan{}, nil
@@ -97,5 +98,6 @@ func (in *installation) refusalsGiven(ctx context.Context, rules *pack.Pack, a a
 	if err != nil {
 		return nil, err
 	}
-	return local.refusals(ctx, a)
+	verdict, err := local.judge(ctx, a)
+	return refusalsOf(verdict.Violations), err
 }

@@ -3,11 +3,8 @@ package doctor
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
-
-	registrationv1 "k8s.io/api/admissionregistration/v1"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
@@ -50,8 +47,8 @@ func (in *installation) retrace(ctx context.Context, p probe, plan plan) Result 
 		return failed(action+" would be admitted for all that can be shown: "+some(faults), fixAbove)
 	}
 	have, _ := webhookNamed(in.webhooks.Webhooks, p.webhook)
-	if i := slices.IndexFunc(have.MatchConditions, func(c registrationv1.MatchCondition) bool { return !slices.Contains(want.MatchConditions, c) }); i >= 0 {
-		return unknown(fmt.Sprintf("the match condition %s of %s is not this release's", have.MatchConditions[i].Name, p.webhook))
+	if doubt := foreignCondition(have, want); doubt != "" {
+		return unknown(doubt)
 	}
 	answer, err := in.judge(ctx, rules, a)
 	if err != nil {

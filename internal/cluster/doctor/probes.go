@@ -12,6 +12,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
@@ -81,13 +82,14 @@ func (in *installation) stored(kind schema.GroupKind, name string) (*unstructure
 }
 
 func (in *installation) send(ctx context.Context, a attempt) error {
+	mark := client.FieldOwner(policy.ProbeManager)
 	switch {
 	case a.changed == nil:
-		return in.dryRun.Delete(ctx, a.stored)
+		return in.dryRun.Delete(ctx, a.stored, client.GracePeriodSeconds(policy.ProbeGracePeriod))
 	case a.subresource != "":
-		return in.dryRun.SubResource(a.subresource).Patch(ctx, a.changed.DeepCopy(), client.MergeFrom(a.stored))
+		return in.dryRun.SubResource(a.subresource).Patch(ctx, a.changed.DeepCopy(), client.MergeFrom(a.stored), mark)
 	}
-	return in.dryRun.Patch(ctx, a.changed.DeepCopy(), client.MergeFrom(a.stored))
+	return in.dryRun.Patch(ctx, a.changed.DeepCopy(), client.MergeFrom(a.stored), mark)
 }
 
 func (in *installation) run(ctx context.Context, p probe) (result Result) {
