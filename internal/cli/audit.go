@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/yurtgate/yurtgate/internal/cluster/doctor"
 	"github.com/yurtgate/yurtgate/internal/judge"
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
@@ -43,7 +44,8 @@ it reads the cluster, and judges by the constraints installed there.
 Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 		Example: `  yurtgate audit
   kubectl get nodepools,nodes -o yaml | yurtgate audit -f -
-  yurtgate audit --context eu --context us --baseline last-week.json -o html > audit.html`,
+  yurtgate audit --context eu --context us --baseline last-week.json -o html > audit.html
+  yurtgate audit --history audits --since 30d -o html > month.html`,
 		Args: cobra.NoArgs,
 		RunE: a.files.around(a.run),
 	}
@@ -52,6 +54,7 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 	flags.StringArrayVar(&a.state, "state", nil, "With -f: more of the cluster's objects, known to the rules but not judged")
 	flags.StringArrayVar(&a.contexts, "context", nil, "A kubeconfig context to audit; repeat it for one report of several clusters")
 	flags.StringVar(&a.output.historyPath, "history", "", "A folder of earlier JSON reports: show the trend, and the age of the oldest finding")
+	flags.StringVar(&a.output.sinceText, "since", "", "With --history: report the period from this date (2026-11-01), time or days ago (30d)")
 	flags.BoolVar(&a.publish, "publish", false, "Also write each cluster's result into it, as OpenReports objects")
 	a.files.addTo(cmd)
 	a.files.addJudging(cmd)
@@ -160,9 +163,21 @@ func (a *auditCommand) auditCluster(ctx context.Context, flags *kube.Flags, stat
 	result, err = judge.AuditCluster(ctx, p, cluster, func(total int) {
 		status.show(name, fmt.Sprintf("judged %d of %d objects", judged.Add(1), total))
 	})
+	if err != nil {
+		return result, err
+	}
 	result.Note(a.policy.gaps...)
 	result.Source.Policy = origin
-	return result, err
+	result.Source.Enforcement = doctor.Enforcement(ctx, cluster, a.policy.ifInstalled(p))
+	return result, ctx.Err()
+}
+
+// ifInstalled returns a pack if it is the cluster's own, with nothing laid over it.
+func (f *policyFlags) ifInstalled(p *pack.Pack) *pack.Pack {
+	if p.IsInstalled() && len(f.paths) == 0 && f.options.PoolLabel == "" && f.options.EdgeLabel == "" {
+		return p
+	}
+	return nil
 }
 
 // aimCommands keeps a command from being run against another cluster than the one that was named.

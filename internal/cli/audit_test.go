@@ -162,8 +162,9 @@ func TestSummaryIsEvidence(t *testing.T) {
 	assert.Equal(t, []string{"embedded", "p.yaml"}, source.Policy)
 	assert.Len(t, source.NotEvaluated, 3)
 	require.Len(t, source.Rules, 12)
-	assert.Equal(t, []policy.Exemption{
-		{Node: "n2", Reason: "over", Expires: "2020-01-01T00:00:00Z", Expired: true}, {Node: "n9", Reason: "open"},
+	assert.Equal(t, []outcome.Exemption{
+		{Exemption: policy.Exemption{Node: "n2", Reason: "over", Expires: "2020-01-01T00:00:00Z", Expired: true}},
+		{Exemption: policy.Exemption{Node: "n9", Reason: "open"}, Marks: []outcome.Mark{outcome.NamesNothing, outcome.NeverExpires}},
 	}, source.Rules[1].Exemptions)
 }
 

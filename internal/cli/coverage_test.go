@@ -87,7 +87,6 @@ func TestWhyAFindingOfTheBaselineIsGone(t *testing.T) {
 	}{
 		"repaired":        {folder{"f/c.yaml": orphaned + pool("gone")}, "", "fixed: the rule no longer objects"},
 		"deleted":         {folder{"f/c.yaml": pool("a") + node("n1", "a")}, "", "fixed: the object is gone"},
-		"exempted":        {exists(onNodes + "parameters: {exemptions: [{pool: gone, reason: r}]}"), "--policy p.yaml", "fixed: an exemption covers it"},
 		"lifted":          {exists("match: {name: break-glass}"), "--policy p.yaml", "unchecked: its rule is lifted"},
 		"narrowed":        {exists("match: {labelSelector: {matchLabels: {apps.openyurt.io/nodepool: a}}}"), "--policy p.yaml", "unchecked: its rule did not look at this object"},
 		"only known":      {folder{"f/c.yaml": pool("a") + node("n1", "a"), "s.yaml": node("n2", "gone")}, "--state s.yaml", "unchecked: its rule did not look at this object"},

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -19,13 +21,14 @@ import (
 
 // outputFlags say how audit and check print their result, and when they fail.
 type outputFlags struct {
-	format, failOn, baselinePath, historyPath string
-	failOnGaps                                bool
+	format, failOn, baselinePath, historyPath, sinceText string
+	failOnGaps                                           bool
 
 	write     report.Writer
 	threshold outcome.Threshold
 	baseline  *outcome.Report
 	history   outcome.History
+	since     time.Time
 }
 
 func (f *outputFlags) addTo(cmd *cobra.Command) {
@@ -51,6 +54,14 @@ func (f *outputFlags) parse(readable []string) (err error) {
 	if f.threshold, err = outcome.ParseThreshold(f.failOn); err != nil {
 		return err
 	}
+	if f.sinceText != "" {
+		if f.historyPath == "" {
+			return errors.New("--since needs --history, the folder of the period's audits")
+		}
+		if f.since, err = parseSince(f.sinceText, time.Now().UTC().Truncate(time.Second)); err != nil {
+			return err
+		}
+	}
 	if f.historyPath != "" {
 		if f.history, err = outcome.ReadHistory(f.historyPath); err != nil {
 			return err
@@ -62,6 +73,31 @@ func (f *outputFlags) parse(readable []string) (err error) {
 	return err
 }
 
+// longestPeriodYears keeps a mistyped year from listing every day since then.
+const longestPeriodYears = 10
+
+// parseSince takes a date, and a number of days ago, for the start of that day in UTC.
+func parseSince(text string, now time.Time) (time.Time, error) {
+	since, err := time.Parse(time.DateOnly, text)
+	if err != nil {
+		since, err = time.Parse(time.RFC3339, text)
+	}
+	if number, isDays := strings.CutSuffix(text, "d"); isDays {
+		var days uint64
+		days, err = strconv.ParseUint(number, 10, 16)
+		since = now.Truncate(24*time.Hour).AddDate(0, 0, -int(days))
+	}
+	switch {
+	case err != nil:
+		return since, fmt.Errorf("--since %q: give a date as 2026-11-01, a time as 2026-11-01T06:00:00Z, or days as 30d", text)
+	case since.After(now):
+		return since, fmt.Errorf("--since %s lies in the future", text)
+	case since.Before(now.AddDate(-longestPeriodYears, 0, 0)):
+		return since, fmt.Errorf("--since %s lies more than %d years back", text, longestPeriodYears)
+	}
+	return since, nil
+}
+
 // reportOn puts results together, still without a baseline.
 func reportOn(cmd *cobra.Command, results ...judge.Result) *outcome.Report {
 	r := &outcome.Report{Summary: outcome.Summary{Format: outcome.Format, Command: cmd.Name(), PackVersion: version.Pack}}
@@ -70,6 +106,10 @@ func reportOn(cmd *cobra.Command, results ...judge.Result) *outcome.Report {
 		for _, finding := range result.Findings {
 			finding.Cluster = result.Source.Cluster
 			r.Findings = append(r.Findings, finding)
+		}
+		for _, finding := range result.Exempted {
+			finding.Cluster = result.Source.Cluster
+			r.Exempted = append(r.Exempted, finding)
 		}
 		if result.Effects != nil {
 			r.Effects = result.Effects
@@ -95,6 +135,9 @@ func (f *outputFlags) print(cmd *cobra.Command, results ...judge.Result) error {
 	}
 	if f.historyPath != "" {
 		r.Trace(f.history)
+	}
+	if f.sinceText != "" {
+		r.Review(f.history, f.since)
 	}
 
 	out := bufio.NewWriter(cmd.OutOrStdout())

@@ -69,7 +69,7 @@ func (s *statusCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	audit := reportOn(cmd, result)
-	fleet := &outcome.Fleet{Summary: audit.Summary, Findings: audit.Findings, Admission: admission}
+	fleet := &outcome.Fleet{Summary: audit.Summary, Findings: audit.Findings, Exempted: audit.Exempted, Admission: admission}
 	if fleet.Pools, err = judge.Pools(result.Fleet, audit.Findings, operationOn); err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (s *statusCommand) readCluster(cmd *cobra.Command) (judge.Result, outcome.A
 	aimCommands(result.Findings, cmd.Flag("context").Value.String())
 
 	events, err := s.readEvents(cmd.Context())
-	admission := judge.SumEvents(events, result.Source.Rules)
+	admission := judge.SumEvents(events)
 	if err != nil {
 		admission.Unread = err.Error()
 	}
@@ -130,7 +130,9 @@ func narrow(fleet *outcome.Fleet, name string) error {
 		return fmt.Errorf("there is no pool %q, and no node names it", name)
 	}
 	fleet.Only, fleet.Pools = name, fleet.Pools[i:i+1]
-	fleet.Findings = slices.DeleteFunc(fleet.Findings, func(f outcome.Finding) bool { return f.Pool != name })
+	isElsewhere := func(f outcome.Finding) bool { return f.Pool != name }
+	fleet.Findings = slices.DeleteFunc(fleet.Findings, isElsewhere)
+	fleet.Exempted = slices.DeleteFunc(fleet.Exempted, isElsewhere)
 	fleet.Admission.Events = slices.DeleteFunc(fleet.Admission.Events, func(e outcome.AdmissionEvent) bool {
 		if e.Kind == names.NodeGroupKind.Kind {
 			return !slices.ContainsFunc(fleet.Pools[0].Members, func(member outcome.Member) bool { return member.Name == e.Name })

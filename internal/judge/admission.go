@@ -49,6 +49,10 @@ func openWebhook(ctx context.Context, p *pack.Pack, state *State, guess []input.
 	// A rule misses nothing where it is asked nothing.
 	lacks = slices.DeleteFunc(lacks, func(s shortfall) bool { return !slices.ContainsFunc(p.WithGenerated(judged), s.rule.Covers) })
 	w.reviewer, err = open(ctx, p, admissionPoint, w.state, inventory, append(lacks, state.shortOfLookups(p, judged, w.state)...))
+	if err == nil && w.guessed {
+		// What the manifests lack may well be in the cluster.
+		w.existing = nil
+	}
 	return w, err
 }
 

@@ -39,8 +39,8 @@ func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judg
 	result.noteShortfalls(unchecked)
 	result.Fleet = known
 	result.knowOf(state.Objects)
-	result.describeRules(ctx, whole, auditPoint)
-	return result, result.findExempted(ctx, p, subjects, known, state)
+	err = result.describeRules(ctx, whole, auditPoint)
+	return result, err
 }
 
 var errNothingToJudge = errors.New("nothing to judge: no object is of a kind that a rule matches, such as Node or NodePool")

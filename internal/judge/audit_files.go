@@ -41,13 +41,9 @@ func (m Manifests) Audit(ctx context.Context, revision *deploy.Revision, others 
 		if err != nil {
 			return result, err
 		}
-		if err := part.findExempted(ctx, p, subjects, known, state); err != nil {
-			return result, err
-		}
 		blamer := sync.OnceValue(u.Blamer)
-		for i := range part.Findings {
-			blame(&part.Findings[i], blamer())
-		}
+		blame(part.Findings, nil, blamer)
+		blame(part.Exempted, nil, blamer)
 		result.add(u.Label, part)
 	}
 	if result.Source.Objects == nil {
@@ -59,8 +55,8 @@ func (m Manifests) Audit(ctx context.Context, revision *deploy.Revision, others 
 	}
 	result.knowOf(state.Objects)
 	result.knowOf(whole.Objects)
-	result.describeRules(ctx, p, auditPoint)
-	return result, nil
+	err = result.describeRules(ctx, p, auditPoint)
+	return result, err
 }
 
 // surroundings returns a unit's objects, over the loose ones and over other units' of the kinds that it has none of.

@@ -116,8 +116,8 @@ func (c *Change) Judge(ctx context.Context, state *State, deployer authenticatio
 		}
 		result.add(r.Label, part)
 	}
-	result.describeRules(ctx, c.pack, admissionPoint)
-	return result, ctx.Err()
+	err := result.describeRules(ctx, c.pack, admissionPoint)
+	return result, err
 }
 
 func (c *Change) judge(ctx context.Context, r rollout, state *State, deployer authenticationv1.UserInfo) (Result, error) {
@@ -143,17 +143,12 @@ func (c *Change) judge(ctx context.Context, r rollout, state *State, deployer au
 				return Result{}, err
 			}
 		}
-		first := len(w.Findings)
+		firstOpen, firstExempted := len(w.Findings), len(w.Exempted)
 		if err := w.send(ctx, request, deployer); err != nil {
 			return Result{}, err
 		}
-		for i := range w.Findings[first:] {
-			if f := &w.Findings[first+i]; request.Cause != nil {
-				f.File, f.Line = request.Cause.File, request.Cause.Line
-			} else {
-				blame(f, blamers[request.Before == nil]())
-			}
-		}
+		blame(w.Findings[firstOpen:], request.Cause, blamers[request.Before == nil])
+		blame(w.Exempted[firstExempted:], request.Cause, blamers[request.Before == nil])
 	}
 	if len(r.policyEdits) > 0 {
 		w.foreseePolicy(ctx, c, r, state)

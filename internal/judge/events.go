@@ -20,8 +20,10 @@ var (
 	eventMessage = regexp.MustCompile(`(?s)^.*?(?:, Resource Namespace: ([^,]*))?, Constraint: ([^,]+), Message: (.*)$`)
 )
 
-// SumEvents sums up the admission events of yurtgate's constraints by rule, action, user and object.
-func SumEvents(events []corev1.Event, rules []outcome.Rule) outcome.Admission {
+const combinedPrefix = "(combined from similar events)"
+
+// SumEvents sums up the admission events by rule, action, user and object. It leaves out doctor's probes.
+func SumEvents(events []corev1.Event) outcome.Admission {
 	var admission outcome.Admission
 	sums := map[outcome.AdmissionEvent]outcome.AdmissionEvent{}
 	for _, event := range events {
@@ -34,14 +36,20 @@ func SumEvents(events []corev1.Event, rules []outcome.Rule) outcome.Admission {
 		}
 		namespace := parts[1]
 		rule, message := compact.RuleOf(event.Annotations["constraint_kind"], parts[2], parts[3])
-		if !isOurs(event.Annotations["constraint_kind"], rule, rules) {
-			continue
+		count := max(int(event.Count), 1)
+		if strings.HasPrefix(message, policy.ProbePrefix) {
+			// An event that combines several has only the last one's message. The others may be anyone's.
+			if !strings.HasPrefix(event.Message, combinedPrefix) || count == 1 {
+				continue
+			}
+			count--
+			message = ""
 		}
 		key := outcome.AdmissionEvent{
 			Rule: rule, Action: action, User: event.Annotations["request_username"],
 			Kind: event.InvolvedObject.Kind, Namespace: cmp.Or(event.Annotations["resource_namespace"], namespace), Name: event.InvolvedObject.Name,
 		}
-		sum, count := cmp.Or(sums[key], key), max(int(event.Count), 1)
+		sum := cmp.Or(sums[key], key)
 		sum.Count, sum.Repeats = sum.Count+count, sum.Repeats+count-1
 		if last := event.LastTimestamp.UTC(); !last.Before(sum.Last) {
 			sum.Last, sum.Message = last, message
@@ -56,14 +64,4 @@ func SumEvents(events []corev1.Event, rules []outcome.Rule) outcome.Admission {
 		)
 	})
 	return admission
-}
-
-// isOurs goes by the constraint's name where the event does not tell its kind.
-func isOurs(kind, name string, rules []outcome.Rule) bool {
-	if kind != "" {
-		return strings.HasPrefix(kind, policy.KindPrefix)
-	}
-	return slices.ContainsFunc(rules, func(rule outcome.Rule) bool {
-		return rule.Name == name && strings.HasPrefix(rule.Kind, policy.KindPrefix)
-	})
 }

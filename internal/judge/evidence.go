@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
-	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
@@ -28,7 +27,8 @@ func (r *reviewer) keep(a answer, subject input.Object) {
 		r.sight(subjectOf(subject), outcome.Sighting{})
 		return
 	}
-	r.Findings = append(r.Findings, a.findings...)
+	r.Findings = append(r.Findings, a.open()...)
+	r.keepExempted(a)
 	for _, gap := range append(a.gaps, r.namespaceGaps(a, subject)...) {
 		if !slices.Contains(r.Source.NotEvaluated, gap) {
 			r.Source.NotEvaluated = append(r.Source.NotEvaluated, gap)
@@ -85,38 +85,28 @@ func (r *Result) knowOf(objects []input.Object) {
 	}
 }
 
-// findExempted audits again without the exemptions, so that the Rego and not a copy of it says what they cover.
-func (r *Result) findExempted(ctx context.Context, p *pack.Pack, subjects []input.Object, known *snapshot.Snapshot, state *State) error {
-	strict := p.WithoutExemptions()
-	if len(strict.Constraints) == 0 {
-		return nil
-	}
-	all, err := audit(ctx, strict, covered(strict, subjects), known, state, func() {})
-	found := map[string]bool{}
-	for _, f := range r.Findings {
-		found[f.RuleKind+f.Fingerprint()] = true
-	}
-	r.Source.Evidence.Exempted = slices.DeleteFunc(all.Findings, func(f outcome.Finding) bool { return found[f.RuleKind+f.Fingerprint()] })
-	return err
-}
-
 // describeRules lists every constraint of a pack, with how far it got, and names what else of the pack was not applied.
-func (r *Result) describeRules(ctx context.Context, p *pack.Pack, point string) {
+func (r *Result) describeRules(ctx context.Context, p *pack.Pack, point string) (err error) {
 	r.Source.NotEvaluated = append(r.Source.NotEvaluated, unappliedGaps(p)...)
 	for _, c := range p.Constraints {
 		rule := outcome.Rule{
 			Name: c.GetName(), Kind: c.GetKind(), Severity: c.Severity(), Title: c.Title(), WayOut: c.WayOut(),
-			Action:     cmp.Or(c.ActionAt(point), c.ActionAt(admissionPoint), c.ActionAt(auditPoint), c.ActionAt(engine.Gator), policy.Dryrun),
-			Exemptions: c.Exemptions(r.Source.Time), Matched: r.matched[keyOf(c)], Match: c.Narrowing(),
+			Action:  cmp.Or(c.ActionAt(point), c.ActionAt(admissionPoint), c.ActionAt(auditPoint), c.ActionAt(engine.Gator), policy.Dryrun),
+			Matched: r.matched[keyOf(c)], Match: c.Narrowing(),
 		}
 		rule.Status, rule.Reason = r.statusOf(ctx, c, point)
+		if rule.Exemptions, err = r.exemptionsOf(ctx, c); err != nil {
+			return err
+		}
 		r.Source.Rules = append(r.Source.Rules, rule)
 	}
+	return ctx.Err()
 }
 
 func (r *Result) statusOf(ctx context.Context, c *pack.Constraint, point string) (outcome.RuleStatus, string) {
 	matched := r.matched[keyOf(c)]
-	hasFindings := slices.ContainsFunc(r.Findings, func(f outcome.Finding) bool { return f.RuleKey() == keyOf(c) })
+	isOwn := func(f outcome.Finding) bool { return f.RuleKey() == keyOf(c) }
+	hasFindings := slices.ContainsFunc(r.Findings, isOwn) || slices.ContainsFunc(r.Exempted, isOwn)
 	switch {
 	case c.IsLifted():
 		return outcome.Lifted, "break-glass has switched it off"

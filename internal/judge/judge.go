@@ -26,6 +26,8 @@ import (
 type Result struct {
 	Source   outcome.Source
 	Findings []outcome.Finding
+	// Exempted holds what only an exemption keeps from being a finding.
+	Exempted []outcome.Finding
 	// Effects is nil unless a change was judged.
 	Effects []outcome.Effect
 	// Fleet is what an audit of a cluster read.
@@ -35,6 +37,8 @@ type Result struct {
 	matched map[outcome.RuleKey]int
 	// lacking and undecided say what a rule needs that could not be run, or not on every object.
 	lacking, undecided map[outcome.RuleKey]string
+	// existing has the names of the states' pools and nodes by kind, if a rule has exemptions. It lacks a kind that was not read.
+	existing map[string]map[string]bool
 }
 
 func newResult() (r Result) {
@@ -69,10 +73,6 @@ func (r *Result) add(unit deploy.Label, part Result) {
 			r.sight(subject, outcome.Sighting{Root: root, Rules: sighting.Rules})
 		}
 	}
-	for _, finding := range part.Source.Evidence.Exempted {
-		finding.Root, finding.Unit = root, unit.Owner
-		r.Source.Evidence.Exempted = append(r.Source.Evidence.Exempted, finding)
-	}
 	for kind, count := range part.Source.Objects {
 		r.Source.Objects[kind] += count
 	}
@@ -82,21 +82,33 @@ func (r *Result) add(unit deploy.Label, part Result) {
 	}
 	r.Source.Pools = append(r.Source.Pools, part.Source.Pools...)
 	r.Source.NotEvaluated = append(r.Source.NotEvaluated, part.Source.NotEvaluated...)
-	// Several clusters may deploy one folder under one name, and nothing in a finding would tell them apart.
-	namesakes := slices.DeleteFunc(slices.Clone(r.Findings), func(f outcome.Finding) bool { return f.Root != root || f.Unit != unit.Owner })
-	for _, finding := range part.Findings {
-		if finding.Root, finding.Unit = root, unit.Owner; unit != (deploy.Label{}) {
-			// The deployer would undo it.
-			finding.Command = ""
-		}
-		if !slices.ContainsFunc(namesakes, func(f outcome.Finding) bool { return reflect.DeepEqual(f, finding) }) {
-			r.Findings = append(r.Findings, finding)
-		}
+	r.Source.PassedByExemption += part.Source.PassedByExemption
+	for kind, names := range part.existing {
+		r.noteExisting(kind, slices.Collect(maps.Keys(names))...)
 	}
+	r.Findings = withUnit(r.Findings, unit, part.Findings)
+	r.Exempted = withUnit(r.Exempted, unit, part.Exempted)
 	for _, effect := range part.Effects {
 		effect.Root = root
 		r.Effects = append(r.Effects, effect)
 	}
+}
+
+// withUnit adds a unit's findings to those of the others.
+func withUnit(all []outcome.Finding, unit deploy.Label, own []outcome.Finding) []outcome.Finding {
+	// Several clusters may deploy one folder under one name, and nothing in a finding would tell them apart.
+	namesakes := slices.DeleteFunc(slices.Clone(all), func(f outcome.Finding) bool { return f.Root != unit.Root || f.Unit != unit.Owner })
+	for _, finding := range own {
+		finding.Root, finding.Unit = unit.Root, unit.Owner
+		if unit != (deploy.Label{}) {
+			// The deployer would undo it.
+			finding.Command = ""
+		}
+		if !slices.ContainsFunc(namesakes, func(f outcome.Finding) bool { return reflect.DeepEqual(f, finding) }) {
+			all = append(all, finding)
+		}
+	}
+	return all
 }
 
 func kindsOf(objects []input.Object) (kinds input.Kinds) {
@@ -121,6 +133,7 @@ type reviewer struct {
 func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot, inventory []input.Object, lacks []shortfall) (*reviewer, error) {
 	result := newResult()
 	result.Source.Pools = state.Pools()
+	result.noteNames(p, state)
 	result.noteShortfalls(lacks)
 	p = p.Without(func(c *pack.Constraint) bool { return result.lacking[keyOf(c)] != "" })
 	e, err := engine.New(ctx, p, point)
@@ -142,6 +155,8 @@ func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snaps
 // answer is the engine's verdict on a request, and its violations as findings.
 type answer struct {
 	engine.Verdict
+	isRequest bool
+	// findings holds the exempted ones too.
 	findings []outcome.Finding
 	gaps     []outcome.Gap
 }
@@ -151,7 +166,8 @@ func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionReq
 	if a.Verdict, err = r.engine.Judge(ctx, request); err != nil {
 		return a, subject.Fault(err)
 	}
-	for _, violation := range a.Violations {
+	a.isRequest = request.Operation != ""
+	for _, violation := range slices.Concat(a.Violations, a.Exempted) {
 		finding := outcome.Finding{
 			Rule:       violation.Constraint.GetName(),
 			RuleKind:   violation.Constraint.GetKind(),
@@ -168,9 +184,12 @@ func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionReq
 			Line:       subject.Line,
 		}
 		finding.WayOut, finding.Command = violation.Constraint.WayOutOf(subject.Name, violation.Details)
-		if request.Operation != "" || violation.IsImplied {
+		if a.isRequest || violation.IsImplied {
 			// A request is corrected by sending another, and a command is for the kind that its rule matches.
 			finding.Command = ""
+		}
+		if violation.ExemptedBy != nil {
+			finding = r.exempted(finding, violation)
 		}
 		a.findings = append(a.findings, finding)
 	}
@@ -196,8 +215,15 @@ func requestFor(object input.Object) *admissionv1.AdmissionRequest {
 	return &admissionv1.AdmissionRequest{Kind: metav1.GroupVersionKind(object.GVK()), Name: object.Name, Namespace: object.Namespace}
 }
 
-// blame moves a finding to the line that a person would edit.
-func blame(f *outcome.Finding, blamer *deploy.Blamer) {
-	place := blamer.Blame(input.Object{Name: f.Name, File: f.File, Line: f.Line}, f.Message)
-	f.File, f.Line = place.File, place.Line
+// blame moves some findings to the lines that a person would edit: that of the cause, if there is one.
+func blame(findings []outcome.Finding, cause *input.Object, blamer func() *deploy.Blamer) {
+	for i := range findings {
+		f := &findings[i]
+		if cause != nil {
+			f.File, f.Line = cause.File, cause.Line
+			continue
+		}
+		place := blamer().Blame(input.Object{Name: f.Name, File: f.File, Line: f.Line}, f.Message)
+		f.File, f.Line = place.File, place.Line
+	}
 }

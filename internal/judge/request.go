@@ -63,8 +63,8 @@ func (r Requests) Judge(ctx context.Context, p *pack.Pack, state *State) (Result
 			return Result{}, err
 		}
 	}
-	w.describeRules(ctx, p, admissionPoint)
-	return w.Result, nil
+	err = w.describeRules(ctx, p, admissionPoint)
+	return w.Result, err
 }
 
 // complete adds to a review that was written by hand what the API server would have put there.

@@ -16,7 +16,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolversion"
-	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/deploy"
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -209,8 +208,8 @@ func (s sending) reviewDeletion(ctx context.Context, old, manifest input.Object)
 		if !slices.ContainsFunc(a.Matched, func(c *pack.Constraint) bool { return keyOf(c) == f.RuleKey() }) {
 			return true
 		}
-		isAnyway := slices.ContainsFunc(anyway.findings, f.Is)
-		if isAnyway {
+		isAnyway := slices.ContainsFunc(anyway.findings, func(other outcome.Finding) bool { return f.Is(other) && f.Status == other.Status })
+		if isAnyway && !isExempted(f) {
 			a.gaps = append(a.gaps, outcome.Gap{
 				Rule: f.Rule, Check: "the deletion of " + manifest.Describe() + ", which violates it already",
 				Needs: "a look at whether Gatekeeper is sent deletions, and would so refuse it",
@@ -224,7 +223,7 @@ func (s sending) reviewDeletion(ctx context.Context, old, manifest input.Object)
 // conclude keeps an answer, and reports whether the request went through. What a deployer holds back is no finding yet.
 func (s sending) conclude(a answer, manifest input.Object, what string) bool {
 	if s.When != "" {
-		for _, f := range a.findings {
+		for _, f := range a.open() {
 			a.gaps = append(a.gaps, outcome.Gap{
 				Rule: f.Rule, Needs: "a repair before then",
 				Check: fmt.Sprintf("%s %s, which is sent only %s, and would then meet a %s: %s", what, manifest.Describe(), s.When, f.Action, f.Message),
@@ -233,7 +232,7 @@ func (s sending) conclude(a answer, manifest input.Object, what string) bool {
 		a.findings = nil
 	}
 	s.keep(a, manifest)
-	return s.When == "" && !slices.ContainsFunc(a.findings, func(f outcome.Finding) bool { return f.Action == policy.Deny })
+	return s.When == "" && !a.isRefused()
 }
 
 // stored returns the object that a request meets, or nil. Of a kind that the state

@@ -111,7 +111,7 @@ func (r *reviewer) reviewUnset(
 		}
 	}
 	for _, f := range seen {
-		if len(common([]outcome.Finding{f}, a.findings)) == 0 {
+		if !isExempted(f) && len(common([]outcome.Finding{f}, a.findings)) == 0 {
 			a.gaps = append(a.gaps, outcome.Gap{Rule: f.Rule, Check: "a variable in " + manifest.ID().String(), Needs: "it substituted"})
 		}
 	}
@@ -138,7 +138,8 @@ func wordsToTry(findings []outcome.Finding) []string {
 func common(findings, others []outcome.Finding) []outcome.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f outcome.Finding) bool {
 		return !slices.ContainsFunc(others, func(other outcome.Finding) bool {
-			return other.RuleKey() == f.RuleKey() && other.Cause() == f.Cause() && (f.Cause() != "" || other.Message == f.Message)
+			isSameFault := other.Cause() == f.Cause() && (f.Cause() != "" || other.Message == f.Message)
+			return isSameFault && other.RuleKey() == f.RuleKey() && other.Status == f.Status
 		})
 	})
 }

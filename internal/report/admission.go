@@ -28,12 +28,12 @@ func (t table) admission(fleet *outcome.Fleet) {
 		return
 	}
 	fmt.Fprintf(t.out, "  They reach back to %s. By default they expire after an hour.\n", a.Since.Format(time.RFC3339))
-	fmt.Fprintln(t.out, "  Dry runs count too, and a request counts twice if both Gatekeeper's webhook and ours send it.")
+	fmt.Fprintln(t.out, "  Dry runs count too, but not doctor's. A request counts twice if both Gatekeeper's webhook and ours send it.")
 	if fleet.Only != "" {
 		fmt.Fprintln(t.out, "  Only those about this pool and its present members are shown, so a refused join is not.")
 	}
 	if len(a.Events) == 0 {
-		fmt.Fprint(t.out, "  None of them is from one of yurtgate's rules and about these pools.\n\n")
+		fmt.Fprint(t.out, "  None is left to show.\n\n")
 		return
 	}
 	type verdict struct {

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 var csvColumns = []string{
 	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind", "namespace", "name", "pool", "message", "file", "line", "wayOut", "root", "command",
-	"ruleKind", "reason",
+	"ruleKind", "reason", "exemption", "ticket", "approver", "expires",
 }
 
 func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
@@ -23,8 +24,11 @@ func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
 			unread := outcome.Finding{Status: "unread", Cluster: source.Cluster, File: strings.Join(source.Inputs, ", "), Message: source.Unread}
 			rows = append(rows, csvRow(unread, ""))
 		}
+		if text := enforcementText(source); text != "" {
+			rows = append(rows, csvRow(outcome.Finding{Status: "enforcement", Cluster: source.Cluster, Reason: text}, ""))
+		}
 	}
-	for _, finding := range slices.Concat(r.Findings, r.Fixed, r.Unchecked) {
+	for _, finding := range slices.Concat(r.Findings, r.Exempted, r.Fixed, r.Unchecked) {
 		rows = append(rows, csvRow(finding, wayOutOf(r, finding)))
 	}
 	for _, source := range r.Summary.Sources {
@@ -57,6 +61,10 @@ func csvRow(f outcome.Finding, wayOut string) []string {
 		cmp.Or(string(f.Status), "open"), f.Rule, string(f.Action), f.Severity, f.Cluster,
 		f.APIVersion, f.Kind, f.Namespace, f.Name, f.Pool, f.Message, f.File, line, wayOut, f.Root, f.Command,
 		f.RuleKind, f.Reason,
+		ofEntries(f, func(e policy.Exemption) string { return selectorText(e) + ": " + e.Reason }),
+		ofEntries(f, func(e policy.Exemption) string { return e.Ticket }),
+		ofEntries(f, func(e policy.Exemption) string { return e.Approver }),
+		ofEntries(f, func(e policy.Exemption) string { return cmp.Or(e.Expires, "never") }),
 	}
 	for i, cell := range row {
 		row[i] = csvText(cell)

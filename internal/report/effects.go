@@ -12,15 +12,17 @@ import (
 // namesShown is how many objects a line of like effects names.
 const namesShown = 3
 
+// EffectsThat gives either the disruptive effects or the others.
+func (o overview) EffectsThat(disrupt bool) []outcome.Effect {
+	return slices.DeleteFunc(slices.Clone(o.Effects), func(e outcome.Effect) bool { return e.Disruptive != disrupt })
+}
+
 // EffectNotes sums up either the disruptive effects or the others, with one line for a pool's like objects.
 func (o overview) EffectNotes(disruptive bool) []note {
 	type likeness struct{ root, pool, kind, summary string }
 	var order []likeness
 	objects := map[likeness][]string{}
-	for _, e := range o.Effects {
-		if e.Disruptive != disruptive {
-			continue
-		}
+	for _, e := range o.EffectsThat(disruptive) {
 		like := likeness{e.Root, e.Pool, e.Kind, e.Summary}
 		if objects[like] == nil {
 			order = append(order, like)

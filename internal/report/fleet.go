@@ -25,8 +25,9 @@ const noPool = "(no pool)"
 
 func writeFleetTable(w io.Writer, fleet *outcome.Fleet, options Options) error {
 	t := table{out: bufio.NewWriter(w), color: options.Color}
-	o := newOverview(&outcome.Report{Summary: fleet.Summary, Findings: fleet.Findings})
+	o := newOverview(&outcome.Report{Summary: fleet.Summary, Findings: fleet.Findings, Exempted: fleet.Exempted})
 	t.notes("LIFTED RULES", red, o.Lifted)
+	t.notes("ENFORCEMENT", red, o.Unenforced)
 
 	pools, members := [][]string{{"POOL", "TYPE", "NODES", "READY", "FINDINGS", "STATE"}}, [][]string{{"NODE", "POOL", "READY", "FINDINGS", "STATE"}}
 	for _, pool := range fleet.Pools {
@@ -45,7 +46,8 @@ func writeFleetTable(w io.Writer, fleet *outcome.Fleet, options Options) error {
 		}
 	}
 	t.admission(fleet)
-	t.notes("Exemptions", bold, o.Exemptions)
+	t.exempted(o)
+	t.notes("Exemptions", bold, o.exemptionNotes())
 	t.notes("Narrowed rules", bold, o.Narrowed)
 	t.notes("Rules not checked", bold, o.NotChecked)
 	t.notes("Not evaluated", bold, o.Gaps)

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
+	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/report"
 	"github.com/yurtgate/yurtgate/internal/report/reporttest"
 )
@@ -85,8 +86,8 @@ Fixed since the baseline
   node-role: Node/node-00001 in east: the object is gone
 
 Exemptions
-  node-pool-fixed in east: node node-7: site merger (active until 2027-01-01T00:00:00Z)
-  node-pool-fixed in east: pool site-001, user ops: trial (expired 2025-01-01T00:00:00Z)
+  node-pool-fixed in east: node node-7: site merger (active until 2027-01-01T00:00:00Z); hides 0 findings
+  node-pool-fixed in east: pool site-001, user ops: trial (expired 2025-01-01T00:00:00Z); applies to requests, which an audit does not see
 
 Not evaluated
   node-yurthub in east: working mode (needs yurthub pods)
@@ -121,7 +122,7 @@ func TestSARIF(t *testing.T) {
 		log, err := sarif.FromString(render(t, r, "sarif"))
 		require.NoError(t, err)
 		require.NoError(t, log.Validate())
-		require.Len(t, log.Runs[0].Results, len(r.Findings))
+		require.Len(t, log.Runs[0].Results, len(r.Findings)+len(r.Exempted))
 	}
 	log, err := sarif.FromString(render(t, mixed(), "sarif"))
 	require.NoError(t, err)
@@ -216,5 +217,28 @@ func TestOpenReportsAreSplitAndLoseNothing(t *testing.T) {
 		total = openreports.ReportSummary{Pass: total.Pass + sum.Pass, Fail: total.Fail + sum.Fail, Warn: total.Warn + sum.Warn, Error: total.Error + sum.Error, Skip: total.Skip + sum.Skip}
 	}
 	assert.Len(t, names, len(documents))
-	assert.Equal(t, openreports.ReportSummary{Pass: 1, Fail: 1001, Warn: 1000, Error: 2, Skip: 2}, total)
+	assert.Equal(t, openreports.ReportSummary{Pass: 1, Fail: 1001, Warn: 1000, Error: 2, Skip: 3}, total)
+}
+
+func TestEveryFormatSaysThatEnforcementIsOff(t *testing.T) {
+	r := reporttest.Fleet(0)
+	for _, format := range report.Formats() {
+		r.Summary.Sources[0].Enforcement = &policy.Enforcement{Level: policy.Off, Reasons: []string{"break-glass"}}
+		assert.Contains(t, render(t, r, format), "break-glass", format)
+		r.Summary.Sources[0].Enforcement = &policy.Enforcement{Level: policy.Whole}
+		assert.NotRegexp(t, "(?i)enforcement is (off|lowered|unknown)", render(t, r, format), format)
+	}
+}
+
+func TestAPeriodForPeople(t *testing.T) {
+	for _, format := range []string{"table", "markdown", "html"} {
+		text := render(t, reporttest.Month(), format)
+		assert.Contains(t, text, "28 audits in 31 days. Enforcement was off on 1 day, lowered on 2 days, unknown on 3 days, whole on 22 days. "+
+			"3 days had no audit, which proves nothing.", format)
+		assert.Contains(t, text, "5 open at the start, and 1 opened. 1 fixed, of which 1 came and went; 1 exempted, 0 unchecked, 4 still open.", format)
+	}
+	text := render(t, reporttest.Month(), "markdown")
+	assert.Contains(t, text, "| east | 16 Dec 2025 | 18 Dec 2025 | no audit |")
+	assert.Contains(t, text, "| node-role | Node/node-00005 in east | 24 Dec 2025, 08:00 UTC | 25 Dec 2025, 08:00 UTC | fixed")
+	assert.Contains(t, text, "| node node-00000: site merger | OPS-7 | policy-team | never | 30 Dec 2025 to 5 Jan 2026 | 1 finding |")
 }

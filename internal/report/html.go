@@ -26,6 +26,9 @@ func writeHTML(w io.Writer, r *outcome.Report, options Options) error {
 	layout, err := template.New("page").Funcs(template.FuncMap{
 		"text":    func(v any) string { return Printable(fmt.Sprint(v)) },
 		"counted": counted,
+		"days":    daysOf,
+		"excuse":  excuse,
+		"firstOf": firstOf,
 		"spans":   spans,
 		"when":    when,
 	}).Parse(pageHTML)

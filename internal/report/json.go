@@ -14,6 +14,7 @@ import (
 func writeJSON(w io.Writer, r *outcome.Report, _ Options) error {
 	whole := *r
 	whole.Findings = append([]outcome.Finding{}, r.Findings...)
+	whole.Exempted = append([]outcome.Finding{}, r.Exempted...)
 	return encodeJSON(w, whole)
 }
 

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/xml"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
@@ -34,9 +35,12 @@ func junitCases(r *outcome.Report, source outcome.Source) []junit.Testcase {
 		unread := &junit.Result{Type: "unread", Message: Printable(source.Unread)}
 		cases = append(cases, junit.Testcase{Classname: "yurtgate", Name: "read " + source.Name(), Error: unread})
 	}
+	if text := enforcementText(source); text != "" {
+		cases = append(cases, junit.Testcase{Classname: "yurtgate", Name: "enforcement", Skipped: &junit.Result{Message: Printable(text)}})
+	}
 	// CI servers merge test cases of one name, so an object's further findings are numbered.
 	seen := map[string]int{}
-	for _, finding := range r.FindingsOf(source) {
+	for _, finding := range slices.Concat(r.FindingsOf(source), r.ExemptedOf(source)) {
 		testcase := junitFinding(finding, wayOutOf(r, finding))
 		testcase.Classname = r.RuleID(finding.RuleKey())
 		key := testcase.Classname + " " + testcase.Name
@@ -74,6 +78,10 @@ func junitCases(r *outcome.Report, source outcome.Source) []junit.Testcase {
 
 func junitFinding(f outcome.Finding, wayOut string) junit.Testcase {
 	testcase := junit.Testcase{Name: f.Object()}
+	if f.Status == outcome.Exempted {
+		testcase.Skipped = &junit.Result{Message: Printable(excuse(f)), Data: Printable(f.Explanation())}
+		return testcase
+	}
 	if f.Status == outcome.Known {
 		testcase.Skipped = &junit.Result{Message: "known from the baseline: " + Printable(f.Message)}
 		return testcase

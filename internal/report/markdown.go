@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
@@ -29,7 +30,8 @@ func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
 	if line := o.BaselineLine(); line != "" {
 		head += "\n" + line + "\n"
 	}
-	head += markdownNotes("Unread", "Source", "Cause", o.Unread) + markdownNotes("Lifted rules", "Rule", "State", o.Lifted)
+	head += markdownNotes("Unread", "Source", "Cause", o.Unread) + markdownNotes("Lifted rules", "Rule", "State", o.Lifted) +
+		markdownNotes("Enforcement", "Cluster", "State", o.Unenforced) + markdownNotes(o.PeriodTitle(), "Of", "Summary", o.PeriodNotes())
 	tail := markdownRules(o.Groups) + markdownCommands(r.Findings) + markdownTrend(o) +
 		markdownNotes("Disruptive effects", "Where", "Effect", o.EffectNotes(true)) +
 		markdownNotes("Effects", "Where", "Effect", o.EffectNotes(false)) +
@@ -38,13 +40,37 @@ func writeMarkdown(w io.Writer, r *outcome.Report, _ Options) error {
 		markdownNotes("Narrowed rules", "Rule", "Match", o.Narrowed) +
 		markdownNotes("Rules not checked", "Rules", "Why", o.NotChecked) +
 		markdownNotes("Not evaluated", "Rule", "Check", o.Gaps) +
-		markdownNotes("Exemptions", "Rule", "Entry", o.Exemptions)
-	_, err := io.WriteString(w, head+markdownFindings(r, markdownBytes-len(head)-len(tail))+tail)
+		markdownNotes("Exemptions", "Rule", "Entry", o.exemptionNotes())
+	grids := append([]grid{findingsGrid(r), exemptedGrid(r)}, o.PeriodGrids()...)
+	_, err := io.WriteString(w, head+markdownGrids(grids, markdownBytes-len(head)-len(tail))+tail)
 	return err
 }
 
-// markdownFindings puts known findings last, so that they are the first to be left out.
-func markdownFindings(r *outcome.Report, budget int) string {
+// markdownGrids shares a budget evenly. What a short table does not need goes to the longer ones.
+func markdownGrids(grids []grid, budget int) string {
+	sections := make([]string, len(grids))
+	order := make([]int, len(grids))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(grids[a].Rows) - len(grids[b].Rows) })
+	for done, i := range order {
+		sections[i] = markdownSection(grids[i].Title, grids[i].Columns, grids[i].Rows, budget/(len(grids)-done))
+		budget -= len(sections[i])
+	}
+	return strings.Join(sections, "")
+}
+
+func exemptedGrid(r *outcome.Report) grid {
+	g := grid{Title: "Exempted findings", Columns: []string{"Rule", "Object", "Message", "Entry", "Where"}}
+	for _, f := range r.Exempted {
+		g.Rows = append(g.Rows, []string{r.RuleID(f.RuleKey()), f.Object(), f.Explanation(), excuse(f), f.Place()})
+	}
+	return g
+}
+
+// findingsGrid puts known findings last, so that they are the first to be left out.
+func findingsGrid(r *outcome.Report) grid {
 	var fresh, known [][]string
 	for _, f := range r.Findings {
 		row := []string{outcome.JoinPresent(", ", string(f.Action), string(f.Status)), r.RuleID(f.RuleKey()), f.Object(), f.Explanation(), f.Place()}
@@ -54,7 +80,7 @@ func markdownFindings(r *outcome.Report, budget int) string {
 			fresh = append(fresh, row)
 		}
 	}
-	return markdownSection("Findings", []string{"Action", "Rule", "Object", "Message", "Where"}, append(fresh, known...), budget)
+	return grid{"Findings", []string{"Action", "Rule", "Object", "Message", "Where"}, append(fresh, known...)}
 }
 
 func markdownRules(groups []group) string {

@@ -122,8 +122,16 @@ func openResults(r *outcome.Report, source outcome.Source) []openreports.ReportR
 	if source.Unread != "" {
 		add("error", "unread", source.Name()+": "+source.Unread)
 	}
+	if text := enforcementText(source); text != "" {
+		add("warn", "enforcement", text)
+	}
 	for _, finding := range r.FindingsOf(source) {
 		describeFinding(add("warn", r.RuleID(finding.RuleKey()), finding.Message), finding)
+	}
+	for _, finding := range r.ExemptedOf(source) {
+		result := add("skip", r.RuleID(finding.RuleKey()), finding.Message)
+		describeFinding(result, finding)
+		result.Properties["exemption"] = openText(excuse(finding))
 	}
 	for _, gap := range source.NotEvaluated {
 		add("skip", gapSubject(gap), "not evaluated: "+gapText(gap))
@@ -149,7 +157,7 @@ func openResults(r *outcome.Report, source outcome.Source) []openreports.ReportR
 }
 
 func describeFinding(result *openreports.ReportResult, f outcome.Finding) {
-	if f.Action == policy.Deny {
+	if f.Action == policy.Deny && f.Status != outcome.Exempted {
 		result.Result, result.Scored = "fail", true
 	}
 	if slices.Contains(outcome.Severities, f.Severity) {

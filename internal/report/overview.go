@@ -18,9 +18,12 @@ type overview struct {
 	Unread, Gaps            []note
 	// Lifted and NotChecked are the rules whose silence means nothing, and Narrowed those that match less than their kinds.
 	Lifted, NotChecked, Narrowed []note
-	Exemptions                   []note
+	// Unenforced are the clusters whose enforcement is not whole.
+	Unenforced []note
+	Exemptions []entry
 
-	isBrief bool
+	isBrief           bool
+	passedByExemption int
 }
 
 // group is the findings of one rule under one action; clusters may enforce a rule differently.
@@ -33,6 +36,13 @@ type group struct {
 // note is a line about a rule or a source.
 type note struct {
 	Subject, Text string
+}
+
+// grid is a table of plain text.
+type grid struct {
+	Title   string
+	Columns []string
+	Rows    [][]string
 }
 
 // newBriefOverview leaves out of a check the rules that have nothing to do with its change.
@@ -92,6 +102,10 @@ func (o *overview) addEvidence(source outcome.Source) {
 		o.Objects += count
 	}
 	o.Skipped += len(source.Skipped)
+	o.passedByExemption += source.PassedByExemption
+	if text := enforcementText(source); text != "" {
+		o.Unenforced = append(o.Unenforced, note{source.Name(), text})
+	}
 	subject := func(rule string) string {
 		if len(o.Summary.Sources) > 1 {
 			return rule + " in " + source.Name()
@@ -122,7 +136,7 @@ func (o *overview) addEvidence(source outcome.Source) {
 			o.Narrowed = append(o.Narrowed, note{subject(id), narrowedText(rule)})
 		}
 		for _, exemption := range rule.Exemptions {
-			o.Exemptions = append(o.Exemptions, note{subject(id), exemptionText(exemption)})
+			o.Exemptions = append(o.Exemptions, newEntry(subject(id), source.Cluster, o.Summary.Command, exemption))
 		}
 	}
 	for _, reason := range reasons {
@@ -143,7 +157,10 @@ func (o overview) Headline() string {
 	if len(o.Lifted) > 0 {
 		line += fmt.Sprintf(" %s lifted.", counted(len(o.Lifted), "rule"))
 	}
-	line += o.effectTally()
+	if len(o.Unenforced) > 0 {
+		line += fmt.Sprintf(" Enforcement is %s.", o.enforcementState())
+	}
+	line += o.exemptionTally() + o.effectTally()
 	if o.Skipped > 0 {
 		line += fmt.Sprintf(" %s skipped.", counted(o.Skipped, "other item"))
 	}
@@ -151,6 +168,21 @@ func (o overview) Headline() string {
 		line += fmt.Sprintf(" %s not evaluated.", counted(len(o.Gaps), "check"))
 	}
 	return line
+}
+
+// enforcementState is the worst of any cluster.
+func (o overview) enforcementState() string {
+	counts := map[policy.Level]int{}
+	for _, source := range o.Summary.Sources {
+		if source.Enforcement != nil {
+			counts[source.Enforcement.Level]++
+		}
+	}
+	worst := levels[slices.IndexFunc(levels, func(level policy.Level) bool { return counts[level] > 0 })]
+	if len(o.Summary.Sources) == 1 {
+		return string(worst)
+	}
+	return fmt.Sprintf("%s in %s", worst, counted(counts[worst], "cluster"))
 }
 
 func (o overview) tally() string {
@@ -168,6 +200,9 @@ func (o overview) BaselineLine() string {
 		return ""
 	}
 	line := fmt.Sprintf("Against the baseline: %d new, %d known, %d fixed", counts.New, counts.Known, counts.Fixed)
+	if counts.Exempted > 0 {
+		line += fmt.Sprintf(", %d exempted", counts.Exempted)
+	}
 	if counts.Unchecked > 0 {
 		line += fmt.Sprintf(", %d that could not be checked", counts.Unchecked)
 	}
@@ -187,7 +222,7 @@ func (o overview) UncheckedNotes() []note {
 func (o overview) fateNotes(findings []outcome.Finding) []note {
 	notes := make([]note, len(findings))
 	for i, f := range findings {
-		notes[i] = note{o.RuleID(f.RuleKey()), outcome.JoinPresent(": ", outcome.JoinPresent(" in ", f.Object(), f.Cluster, labelled("root", f.Root)), f.Reason)}
+		notes[i] = note{o.RuleID(f.RuleKey()), outcome.JoinPresent(": ", whereIs(f), f.Reason)}
 	}
 	return notes
 }

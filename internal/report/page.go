@@ -10,20 +10,21 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
+const nodeKind = "Node"
+
 // page is complete without its script, which only filters and pages what is there.
 type page struct {
 	overview
 	// Blocking is the findings that fail the run, by rule.
 	Blocking []group
-	// Past holds the baseline's fixed findings and its unchecked ones, as a group each.
-	Past  []group
+	// Aside holds the findings that are not open: the exempted, the unchecked and the fixed ones.
+	Aside []aside
 	Heat  []*heatRow
 	Chart *chart
 	// Of the pools that were read, TroubledPools have findings. MissingPools are named by findings, but were not read.
 	Pools, TroubledPools, MissingPools int
-	// LacksNodes is true if some source has pools, but no Node was judged there.
-	LacksNodes bool
-	CleanPools []poolName
+	// QuietPools have no finding, whether open or exempted, and no effect.
+	QuietPools []quietPool
 
 	Style          template.CSS
 	Script         template.JS
@@ -32,6 +33,19 @@ type page struct {
 
 type poolName struct {
 	Cluster, Pool string
+}
+
+type quietPool struct {
+	poolName
+	// Doubt says why its silence does not show that it is in order.
+	Doubt string
+}
+
+// aside is a list of findings of any rule. Its Kind is what the script counts them as.
+type aside struct {
+	Status      outcome.Status
+	Kind, Title string
+	Findings    []outcome.Finding
 }
 
 func newPage(r *outcome.Report, failOn outcome.Threshold) page {
@@ -48,14 +62,11 @@ func newPage(r *outcome.Report, failOn outcome.Threshold) page {
 			p.Blocking = append(p.Blocking, g)
 		}
 	}
-	for _, past := range []group{
-		{outcome.Rule{Name: string(outcome.Unchecked), Title: "In the baseline, and not checked now"}, r.Unchecked},
-		{outcome.Rule{Name: string(outcome.Fixed), Title: "Fixed since the baseline"}, r.Fixed},
-	} {
-		if len(past.Findings) > 0 {
-			p.Past = append(p.Past, past)
-		}
-	}
+	p.Aside = slices.DeleteFunc([]aside{
+		{outcome.Exempted, "exempted", "Exempted findings", r.Exempted},
+		{outcome.Unchecked, "baseline", "In the baseline, and not checked now", r.Unchecked},
+		{outcome.Fixed, "baseline", "Fixed since the baseline", r.Fixed},
+	}, func(a aside) bool { return len(a.Findings) == 0 })
 	p.Heat = heatMap(p.Groups)
 	p.countPools()
 	return p
@@ -73,15 +84,54 @@ func (p *page) countPools() {
 			p.MissingPools++
 		}
 	}
+	for _, f := range p.Exempted {
+		troubled[poolName{f.Cluster, f.Pool}] = true
+	}
+	for _, e := range p.Effects {
+		troubled[poolName{p.Summary.Sources[0].Cluster, e.Pool}] = true
+	}
 	for _, source := range p.Summary.Sources {
 		p.Pools += len(source.Pools)
-		p.LacksNodes = p.LacksNodes || len(source.Pools) > 0 && source.Objects["Node"] == 0
+		doubt := p.doubtOfPools(source)
 		for _, pool := range source.Pools {
 			if name := (poolName{source.Cluster, pool}); !troubled[name] {
-				p.CleanPools = append(p.CleanPools, name)
+				p.QuietPools = append(p.QuietPools, quietPool{name, doubt})
 			}
 		}
 	}
+}
+
+// doubtOfPools is empty if a source's pools were judged with all of their nodes.
+func (p page) doubtOfPools(source outcome.Source) string {
+	mayHoldNodes := func(skip outcome.Skipped) bool { return skip.Kind == "" || skip.Kind == nodeKind }
+	switch {
+	case p.Summary.Command == "check":
+		return "a check judges only what the change touches"
+	case source.Objects[nodeKind] == 0:
+		return "no node was judged"
+	case slices.ContainsFunc(source.Skipped, mayHoldNodes):
+		return "some input was skipped, which may hold nodes"
+	case source.Evidence.HasUnjudged(nodeKind):
+		return "not every node was judged"
+	case slices.ContainsFunc(source.Rules, func(rule outcome.Rule) bool { return rule.Status == outcome.Lifted }):
+		return "a rule is lifted"
+	}
+	return ""
+}
+
+// QuietDoubt is the first doubt of a quiet pool, if any has one.
+func (p page) QuietDoubt() string {
+	for _, pool := range p.QuietPools {
+		if pool.Doubt != "" {
+			return pool.Doubt
+		}
+	}
+	return ""
+}
+
+// HasList is true if the page has rows to filter.
+func (p page) HasList() bool {
+	return len(p.Findings)+len(p.Aside)+len(p.Effects) > 0
 }
 
 // Count is the number of findings with an action.
@@ -107,13 +157,19 @@ func (p page) Verdict() string {
 		return counted(blocking, noun) + " block"
 	case len(p.Lifted) > 0:
 		return "Nothing blocks, but a rule is lifted"
+	case len(p.Unenforced) > 0:
+		return "Nothing blocks, but enforcement is " + p.enforcementState()
 	case len(p.EffectNotes(true)) > 0:
 		return "Nothing blocks, but the change is disruptive"
+	case p.passedByExemption > 0:
+		return "The change passes only by an exemption"
 	case len(p.Findings) > 0 && p.Summary.Baseline != nil && p.Summary.Baseline.New == 0:
 		return "Nothing new blocks: " + counted(len(p.Findings), "known finding")
 	case len(p.Findings) > 0:
 		return "Nothing blocks: " + counted(len(p.Findings), "finding") + " to look at"
-	case len(p.Gaps)+len(p.Unchecked) > 0:
+	case len(p.Exempted) > 0:
+		return "Nothing blocks: " + counted(len(p.Exempted), "exempted finding")
+	case len(p.Gaps)+len(p.Unchecked) > 0 || p.skipsFiles():
 		return "No findings in what could be checked"
 	default:
 		return "No findings"
@@ -132,7 +188,8 @@ func (p page) Caveats() string {
 		}
 		return counted(n, noun)
 	}
-	return outcome.JoinPresent(", ", some(rules, "rule"), some(len(p.Gaps), "partial check"), some(len(p.Narrowed), "narrowed rule"))
+	return outcome.JoinPresent(", ",
+		some(rules, "rule"), some(len(p.Gaps), "partial check"), some(len(p.Narrowed), "narrowed rule"), some(p.Skipped, "skipped item"))
 }
 
 // chip is how one rule came out in one source.
@@ -142,18 +199,15 @@ type chip struct {
 
 // Chips has one for every rule of a source.
 func (p page) Chips(source outcome.Source) (chips []chip) {
-	passed, findings := p.PassedRules(source), p.FindingsOf(source)
+	passed, findings, exempted := p.PassedRules(source), p.FindingsOf(source), p.ExemptedOf(source)
 	for _, rule := range source.Rules {
 		c := chip{Name: p.RuleID(rule.Key()), Title: rule.Title, Result: string(rule.Status)}
-		found := 0
-		for _, f := range findings {
-			if source.Rule(f.RuleKey()).Key() == rule.Key() {
-				found++
-			}
-		}
+		found, hidden := countOf(rule, source, findings), countOf(rule, source, exempted)
 		switch {
 		case found > 0:
 			c.Tone, c.Result = string(rule.Action), fmt.Sprintf("%d %s", found, rule.Action)
+		case hidden > 0:
+			c.Tone, c.Result = "exempted", fmt.Sprintf("%d exempted", hidden)
 		case rule.Status == outcome.Lifted:
 			c.Tone = "alarm"
 		case slices.ContainsFunc(passed, func(other outcome.Rule) bool { return other.Key() == rule.Key() }):
@@ -164,4 +218,13 @@ func (p page) Chips(source outcome.Source) (chips []chip) {
 		chips = append(chips, c)
 	}
 	return chips
+}
+
+func countOf(rule outcome.Rule, source outcome.Source, findings []outcome.Finding) (count int) {
+	for _, f := range findings {
+		if source.Rule(f.RuleKey()).Key() == rule.Key() {
+			count++
+		}
+	}
+	return count
 }

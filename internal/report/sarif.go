@@ -35,8 +35,8 @@ func writeSARIF(w io.Writer, r *outcome.Report, _ Options) error {
 			ruleIndex(rule)
 		}
 	}
-	findings := forCodeScanning(r.Findings)
-	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).AddInvocation(sarifInvocation(r, len(r.Findings)-len(findings)))
+	findings := forCodeScanning(r)
+	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).AddInvocation(sarifInvocation(r, len(findings)))
 	repeats := map[string]int{}
 	for _, finding := range findings {
 		id, fingerprint := r.RuleID(finding.RuleKey()), finding.Fingerprint()
@@ -56,14 +56,15 @@ func writeSARIF(w io.Writer, r *outcome.Report, _ Options) error {
 // sarifResults is how many results of a run GitHub shows. It refuses a run of five times as many.
 const sarifResults = 5000
 
-// forCodeScanning keeps the gravest findings that fit, those that a baseline knows last.
-func forCodeScanning(findings []outcome.Finding) []outcome.Finding {
-	if len(findings) <= sarifResults {
-		return findings
+// forCodeScanning keeps the gravest findings that fit, those that a baseline knows and then the exempted ones last.
+func forCodeScanning(r *outcome.Report) []outcome.Finding {
+	if len(r.Findings)+len(r.Exempted) <= sarifResults {
+		return slices.Concat(r.Findings, r.Exempted)
 	}
 	isKnown := func(f outcome.Finding) bool { return f.Status == outcome.Known }
-	fresh := slices.DeleteFunc(slices.Clone(findings), isKnown)
-	return append(fresh, slices.DeleteFunc(slices.Clone(findings), func(f outcome.Finding) bool { return !isKnown(f) })...)[:sarifResults]
+	fresh := slices.DeleteFunc(slices.Clone(r.Findings), isKnown)
+	known := slices.DeleteFunc(slices.Clone(r.Findings), func(f outcome.Finding) bool { return !isKnown(f) })
+	return slices.Concat(fresh, known, r.Exempted)[:sarifResults]
 }
 
 func sarifRule(rule outcome.Rule) *sarif.ReportingDescriptor {
@@ -75,7 +76,7 @@ func sarifRule(rule outcome.Rule) *sarif.ReportingDescriptor {
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(sarifLevels[outcome.Rank(rule.Action)]))
 }
 
-func sarifInvocation(r *outcome.Report, leftOut int) *sarif.Invocation {
+func sarifInvocation(r *outcome.Report, written int) *sarif.Invocation {
 	o := newOverview(r)
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(len(o.Unread) == 0)
 	notify := func(level, what string, notes []note) {
@@ -85,9 +86,11 @@ func sarifInvocation(r *outcome.Report, leftOut int) *sarif.Invocation {
 		}
 	}
 	notify(sarif.LevelError, "unread", o.Unread)
-	if leftOut > 0 {
+	notify(sarif.LevelWarning, "cluster", o.Unenforced)
+	total := len(r.Findings) + len(r.Exempted)
+	if written < total {
 		text := fmt.Sprintf("GitHub shows %d results of a run, and closes the alerts of any others; -o json holds them all", sarifResults)
-		notify(sarif.LevelWarning, "left out", []note{{fmt.Sprintf("%d of %d findings", leftOut, len(r.Findings)), text}})
+		notify(sarif.LevelWarning, "left out", []note{{fmt.Sprintf("%d of %d findings", total-written, total), text}})
 	}
 	notify(sarif.LevelWarning, "lifted", o.Lifted)
 	notify(sarif.LevelNote, "not checked", o.NotChecked)
@@ -109,6 +112,9 @@ func sarifResult(f outcome.Finding) *sarif.Result {
 	if state, ok := sarifStates[f.Status]; ok {
 		result.BaselineState = &state
 	}
+	if f.Status == outcome.Exempted {
+		suppress(result, f)
+	}
 
 	location := sarif.NewLocation().AddLogicalLocation(
 		sarif.NewLogicalLocation().WithKind("resource").WithName(f.Name).WithFullyQualifiedName(outcome.JoinPresent("/", f.Cluster, f.Object())))
@@ -119,6 +125,14 @@ func sarifResult(f outcome.Finding) *sarif.Result {
 		location.PhysicalLocation.Region = sarif.NewRegion().WithStartLine(f.Line)
 	}
 	return result.AddLocation(location)
+}
+
+// suppress also lowers the level and rewords the message, so that a reader that ignores suppressions fails nothing.
+func suppress(result *sarif.Result, f outcome.Finding) {
+	result.WithLevel(sarif.LevelNote).WithMessage(sarifMessage(fmt.Sprintf("%s It is %s.", f.Explanation(), excuse(f))))
+	for _, e := range f.Exemptions {
+		result.AddSuppression(sarif.NewSuppression().WithKind("external").WithStatus("accepted").WithJustification(exemptionText(e)))
+	}
 }
 
 // sarifMessage keeps text from being read as SARIF's [text](target) link.

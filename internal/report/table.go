@@ -29,6 +29,7 @@ type table struct {
 func writeTable(w io.Writer, r *outcome.Report, options Options) error {
 	t, o := table{out: bufio.NewWriter(w), color: options.Color}, newBriefOverview(r)
 	t.notes("LIFTED RULES", red, o.Lifted)
+	t.notes("ENFORCEMENT", red, o.Unenforced)
 	for _, group := range o.Groups {
 		t.group(group)
 	}
@@ -36,11 +37,13 @@ func writeTable(w io.Writer, r *outcome.Report, options Options) error {
 	t.notes("Effects", bold, o.EffectNotes(false))
 	t.notes("Fixed since the baseline", green, o.FixedNotes())
 	t.notes("In the baseline, and not checked now", yellow, o.UncheckedNotes())
-	t.notes("Exemptions", bold, o.Exemptions)
+	t.exempted(o)
+	t.notes("Exemptions", bold, o.exemptionNotes())
 	t.notes("Narrowed rules", bold, o.Narrowed)
 	t.notes("Rules not checked", bold, o.NotChecked)
 	t.notes("Not evaluated", bold, o.Gaps)
 	t.notes("Unread", red, o.Unread)
+	t.notes(o.PeriodTitle(), bold, o.PeriodNotes())
 	if line := o.BaselineLine(); line != "" {
 		fmt.Fprintln(t.out, line)
 	}
@@ -80,6 +83,24 @@ func (t table) group(g group) {
 	}
 	if g.WayOut != "" {
 		t.wayOut("  ", g.WayOut, g.Findings...)
+	}
+	fmt.Fprintln(t.out)
+}
+
+func (t table) exempted(o overview) {
+	if len(o.Exempted) == 0 {
+		return
+	}
+	fmt.Fprintln(t.out, t.paint(yellow, "Exempted findings"))
+	for _, f := range o.Exempted {
+		fmt.Fprintln(t.out, "  "+outcome.JoinPresent("  ",
+			t.paint("", o.RuleID(f.RuleKey())),
+			t.paint(bold, f.Object()),
+			t.paint(faint, labelled("pool", f.Pool)),
+			t.paint(faint, f.Place()),
+		))
+		fmt.Fprintln(t.out, "    "+t.paint("", f.Explanation()))
+		fmt.Fprintln(t.out, "    "+t.paint("", excuse(f)))
 	}
 	fmt.Fprintln(t.out)
 }

@@ -25,16 +25,22 @@ func (o overview) OldestLine() string {
 	oldest := o.Summary.Trend.Oldest
 	days := int(o.Time().Sub(oldest.Since).Hours() / 24)
 	age := counted(days, "day")
-	if oldest.AtLeast {
+	switch {
+	case days == 0 && oldest.AtLeast:
+		return fmt.Sprintf("The oldest finding was first seen on %s, and may be older: %s on %s.", when(oldest.Since), oldest.Rule, oldest.Object)
+	case days == 0:
+		age = "less than a day"
+	case oldest.AtLeast:
 		age = "at least " + age
 	}
 	return fmt.Sprintf("The oldest finding has been open for %s, since %s: %s on %s.", age, when(oldest.Since), oldest.Rule, oldest.Object)
 }
 
-// TrendRows are the latest points, the last first: the time, the count of each action, and why they may be too low.
-func (o overview) TrendRows(most int) (rows [][]string) {
+// TrendGrid has the latest points, the last first.
+func (o overview) TrendGrid(most int) grid {
+	g := grid{Title: "Trend", Columns: []string{"Audit", "deny", "warn", "dryrun", "Incomplete because", "Exempted"}}
 	if o.Summary.Trend == nil {
-		return nil
+		return g
 	}
 	points := o.Summary.Trend.Points
 	for _, point := range slices.Backward(points[max(0, len(points)-most):]) {
@@ -42,9 +48,13 @@ func (o overview) TrendRows(most int) (rows [][]string) {
 		for _, action := range policy.Actions {
 			row = append(row, strconv.Itoa(point.Open[action]))
 		}
-		rows = append(rows, append(row, point.Partial))
+		exempted := "not recorded"
+		if point.Exempted != nil {
+			exempted = strconv.Itoa(*point.Exempted)
+		}
+		g.Rows = append(g.Rows, append(row, point.Partial, exempted))
 	}
-	return rows
+	return g
 }
 
 // chart is the trend as stacked bars.
@@ -83,6 +93,9 @@ func chartOf(trend *outcome.Trend) *chart {
 			b.Title += fmt.Sprintf(", %d %s", point.Open[action], action)
 			b.Segments = append(b.Segments, segment{action, top, height})
 		}
+		if point.Exempted != nil && *point.Exempted > 0 {
+			b.Title += fmt.Sprintf(", %d exempted", *point.Exempted)
+		}
 		b.Title = outcome.JoinPresent("; ", b.Title, point.Partial)
 		c.Bars = append(c.Bars, b)
 	}
@@ -90,7 +103,8 @@ func chartOf(trend *outcome.Trend) *chart {
 }
 
 func markdownTrend(o overview) string {
-	section := markdownSection("Trend", []string{"Audit", "deny", "warn", "dryrun", "Incomplete because"}, o.TrendRows(markdownPoints), sideSectionBytes)
+	g := o.TrendGrid(markdownPoints)
+	section := markdownSection(g.Title, g.Columns, g.Rows, sideSectionBytes)
 	if line := o.OldestLine(); line != "" {
 		section += "\n" + markdownText(line) + "\n"
 	}

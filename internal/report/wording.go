@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/policy"
@@ -13,6 +14,10 @@ func wayOutOf(r *outcome.Report, f outcome.Finding) string {
 	return cmp.Or(f.WayOut, r.Source(f.Cluster).Rule(f.RuleKey()).WayOut)
 }
 
+func whereIs(f outcome.Finding) string {
+	return outcome.JoinPresent(" in ", f.Object(), f.Cluster, labelled("root", f.Root))
+}
+
 func gapSubject(g outcome.Gap) string {
 	return cmp.Or(g.Rule, "input")
 }
@@ -21,13 +26,13 @@ func gapText(g outcome.Gap) string {
 	return fmt.Sprintf("%s (needs %s)", g.Check, g.Needs)
 }
 
-func exemptionText(e policy.Exemption) string {
-	state := cmp.Or(labelled("active until", e.Expires), "active")
-	if e.Expired {
-		state = "expired " + e.Expires
+// enforcementText is empty unless an audit found that its cluster does not enforce all of the default rules, or could not tell.
+func enforcementText(source outcome.Source) string {
+	e := source.Enforcement
+	if e == nil || e.Level == policy.Whole {
+		return ""
 	}
-	selectors := outcome.JoinPresent(", ", labelled("pool", e.Pool), labelled("node", e.Node), labelled("user", e.User), labelled("group", e.Group))
-	return fmt.Sprintf("%s: %s (%s)", selectors, e.Reason, state)
+	return fmt.Sprintf("enforcement is %s (%s)", e.Level, strings.Join(e.Reasons, "; "))
 }
 
 func uncheckedText(rule outcome.Rule) string {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -102,9 +103,14 @@ func (b *tab) back() {
 	evaluate[bool](b, `new Promise((done) => { addEventListener("popstate", () => setTimeout(done, 0, true), {once: true}); history.back(); })`)
 }
 
-func (b *tab) press(key string) {
-	code := map[string]int{"Tab": 9, "Enter": 13, "ArrowRight": 39, "ArrowDown": 40}[key]
+// press takes a key's name, which may follow "Shift+".
+func (b *tab) press(keys string) {
+	key, withShift := strings.CutPrefix(keys, "Shift+")
+	code := map[string]int{"Backspace": 8, "Tab": 9, "Enter": 13, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}[key]
 	down := params{"type": "keyDown", "key": key, "windowsVirtualKeyCode": code}
+	if withShift {
+		down["modifiers"] = 8
+	}
 	if key == "Enter" {
 		down["text"] = "\r"
 	}

@@ -108,7 +108,7 @@ func TestSeveralClustersOfWhichOneIsUnread(t *testing.T) {
 	b.search("calm")
 	assert.Contains(t, b.text("output"), "The pool calm was read, and nothing was found in it. Nothing is known about west.")
 	b.search("clam")
-	assert.Contains(t, b.text("output"), "No pool named clam was read.")
+	assert.Equal(t, "0 of 6 match (search: clam). Nothing that is listed fits this search. Nothing is known about west.", b.text("output"))
 	b.click("button[type=reset]")
 	b.choose("cluster", "west")
 	assert.Equal(t, "0 of 6 match (cluster: west). Nothing is known about west.", b.text("output"))

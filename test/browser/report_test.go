@@ -85,7 +85,7 @@ func TestFiveThousandFindings(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	b := open(t, reporttest.Render(t, reporttest.WithHostileText(reporttest.Fleet(0)), "html"))
 	b.click("#heat td button")
-	require.Len(t, b.visibleFindings(), 1)
+	require.Len(t, b.visibleFindings(), 2, "the open finding and the exempted one")
 	assert.Equal(t, report.Printable(reporttest.Hostile), b.text(".group li p"))
 	assert.Equal(t, 1, evaluate[int](b, `document.querySelectorAll("img, script").length`))
 	b.assertQuiet()

@@ -15,6 +15,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/cli"
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/policy"
 )
 
 // inCompactForm is true while the tests of the rules run again on a compact install.
@@ -72,6 +73,7 @@ func TestTheCompactForm(t *testing.T) {
 	require.Equal(t, "yurtgate-deny yurtgate-dryrun yurtgate-warn", constraints())
 	require.NoError(t, relabel(exempt))
 	awaitHealthy(t)
+	assert.Equal(t, policy.Whole, recordedEnforcement(t).Level)
 
 	t.Run("a wrong key is refused", func(t *testing.T) {
 		for rules, want := range map[string]string{
@@ -125,6 +127,7 @@ func runTheRulesTestsAgain(t *testing.T) {
 		"restarting kubelets": TestARestartingKubeletIsToldThatItsNodeExists,
 		"check":               TestCheckAgreesWithTheCluster,
 		"status":              TestStatusTellsWhoWasRefusedWhat,
+		"doctor's probes":     TestStatusShowsATeamsRulesButNotDoctorsProbes,
 	} {
 		t.Run(name, test)
 	}

@@ -86,6 +86,7 @@ func TestTheCronJobKeepsTheReportsCurrent(t *testing.T) {
 	results := publishedResults(t)
 	assert.Regexp(t, `yurtgate-cluster-1 fail node-pool-exists .*published-1`, results)
 	assert.NotContains(t, results, "not evaluated", "the account may read all that the rules need")
+	assert.NotContains(t, results, "enforcement is", "and the webhooks")
 	assert.Equal(t, 1, strings.Count(results, "earlier"))
 	assert.Contains(t, results, "yurtgate-other-1 pass earlier")
 

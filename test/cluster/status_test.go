@@ -3,6 +3,7 @@ package cluster_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -85,4 +86,39 @@ func TestStatusTellsWhoWasRefusedWhat(t *testing.T) {
 		require.NoError(c, admin.DeleteAllOf(background, &corev1.Event{}, client.InNamespace(install.DefaultGatekeeperNamespace)))
 		assert.Contains(c, yurtgate(background, "status").stdout, "--emit-admission-events=true")
 	})
+}
+
+func TestStatusShowsATeamsRulesButNotDoctorsProbes(t *testing.T) {
+	folder := t.TempDir()
+	for _, args := range [][]string{{"rule", "new", "pool-owner", "--dir", folder, "--enforcement", "deny"}, {"rule", "build", "--dir", folder}} {
+		ended := runOffline(args...)
+		require.Zero(t, ended.code, ended.stderr)
+	}
+	// Kubernetes holds back further events about an object that has had many, so each run needs its own.
+	name := fmt.Sprintf("a-probed-%t", inCompactForm)
+	node := occupiedPool(t, name)
+	applyUntilTheEnd(t, folder+"/templates")
+	applyUntilTheEnd(t, folder+"/constraints")
+	awaitHealthy(t)
+	checks, _ := diagnose(t)
+	require.Contains(t, resultOf(checks, "relabel-status").Detail, name)
+
+	refusedBy(t, patch(admin, node, setLabel(names.PoolLabel, "other"), client.DryRunAll), "node-pool-fixed", name)
+	eventually(t, func(c *assert.CollectT) {
+		refusedBy(c, admin.Create(background, poolOf(name+"-unowned", ""), client.DryRunAll), "pool-owner", "names no owner")
+	})
+	eventually(t, func(c *assert.CollectT) {
+		var fleet outcome.Fleet
+		require.NoError(c, json.Unmarshal([]byte(yurtgate(background, "status", "-o", "json").stdout), &fleet))
+		isOwnRule := func(e outcome.AdmissionEvent) bool { return e.Rule == "pool-owner" && e.Name == name+"-unowned" }
+		assert.True(c, slices.ContainsFunc(fleet.Admission.Events, isOwnRule))
+		var refusals []string
+		for _, e := range fleet.Admission.Events {
+			if e.Name == name && e.Action == "deny" {
+				refusals = append(refusals, fmt.Sprintf("%s %s %d", e.Rule, e.User, e.Count))
+			}
+		}
+		assert.Equal(c, []string{"node-pool-fixed tester 2"}, refusals)
+	})
+	assert.Contains(t, kubectl(t, "", "get", "events", "-A", "-o", "jsonpath={.items[*].message}"), "Doctor's probe: ", "they were there")
 }

@@ -10,8 +10,16 @@ import (
 type Evidence struct {
 	// Sightings has an entry for every object that the run knew of.
 	Sightings map[Subject][]Sighting
-	// Exempted holds the findings that only an exemption prevented.
-	Exempted []Finding
+}
+
+// HasUnjudged reports whether some object of a kind was known, but no rule looked at it.
+func (e Evidence) HasUnjudged(kind string) bool {
+	for subject, sightings := range e.Sightings {
+		if subject.Kind == kind && !slices.ContainsFunc(sightings, func(s Sighting) bool { return len(s.Rules) > 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 // Subject is an object, whatever its API version.
@@ -29,7 +37,6 @@ type Sighting struct {
 const (
 	Repaired = "the rule no longer objects"
 	Gone     = "the object is gone"
-	Exempted = "an exemption covers it"
 )
 
 // Subject returns the finding's object.
@@ -56,7 +63,17 @@ func newLedger(findings []Finding) ledger {
 	return l
 }
 
-// Compare marks each finding new or known, and lists the baseline's others as fixed or unchecked. It sorts the report.
+// take removes the first finding that fits, among those with the identity of one.
+func (l ledger) take(like Finding, fits func(Finding) bool) bool {
+	id := like.identity()
+	at := slices.IndexFunc(l[id], fits)
+	if at >= 0 {
+		l[id] = slices.Delete(l[id], at, at+1)
+	}
+	return at >= 0
+}
+
+// Compare marks each finding new or known, and counts the baseline's others as exempted, fixed or unchecked. It sorts the report.
 func (r *Report) Compare(baseline *Report) {
 	r.Sort()
 	earlier := slices.Clone(baseline.Findings)
@@ -65,38 +82,32 @@ func (r *Report) Compare(baseline *Report) {
 	}
 	unmatched := newLedger(earlier)
 	var counts Comparison
-	for i := range r.Findings {
-		finding, id := &r.Findings[i], r.Findings[i].identity()
-		if at := slices.IndexFunc(unmatched[id], finding.Is); at >= 0 {
-			finding.Status, unmatched[id] = Known, slices.Delete(unmatched[id], at, at+1)
+	for i, finding := range r.Findings {
+		if unmatched.take(finding, finding.Is) {
+			r.Findings[i].Status = Known
 			counts.Known++
 		} else {
-			finding.Status = New
+			r.Findings[i].Status = New
 			counts.New++
 		}
 	}
-
-	var exempted []Finding
-	for _, source := range r.Summary.Sources {
-		for _, f := range source.Evidence.Exempted {
-			f.Cluster = source.Cluster
-			exempted = append(exempted, f)
+	for _, finding := range r.Exempted {
+		if unmatched.take(finding, finding.Is) {
+			counts.Exempted++
 		}
 	}
-	covered := newLedger(exempted)
+
 	r.Fixed, r.Unchecked = nil, nil
-	for id, gone := range unmatched {
+	for _, gone := range unmatched {
 		for _, old := range gone {
 			// What was right to run then may do harm now.
 			old.Command = ""
-			if old.Status, old.Reason = r.fateOf(old, baseline); old.Status == Unchecked {
+			old.Status, old.Reason = r.fateOf(old, baseline)
+			if old.Status == Unchecked {
 				r.Unchecked = append(r.Unchecked, old)
-				continue
+			} else {
+				r.Fixed = append(r.Fixed, old)
 			}
-			if slices.ContainsFunc(covered[id], func(f Finding) bool { return f.Is(old) }) {
-				old.Reason = Exempted
-			}
-			r.Fixed = append(r.Fixed, old)
 		}
 	}
 	slices.SortFunc(r.Fixed, compareFindings)
@@ -128,7 +139,7 @@ func (r *Report) fateOf(old Finding, baseline *Report) (Status, string) {
 	switch {
 	case r.Summary.Command != baseline.Summary.Command:
 		return Unchecked, "the baseline is from " + baseline.Summary.Command
-	case now.Unread != "" || now.Objects == nil:
+	case !now.WasRead():
 		return Unchecked, cmp.Or(old.Cluster, "its input") + " was not read"
 	case old.Root != "" && !slices.Contains(now.Roots, old.Root):
 		return Unchecked, "its root was not built"
@@ -160,15 +171,22 @@ func (r *Report) fateOf(old Finding, baseline *Report) (Status, string) {
 
 // whyNotSeen says why a rule could not have found in an object what it found before, or "".
 func (s Source) whyNotSeen(key RuleKey, sightings []Sighting, before Source) string {
+	reason := s.whyNotRun(key, before)
+	if reason == "" && !slices.ContainsFunc(sightings, func(s Sighting) bool { return slices.ContainsFunc(s.Rules, key.fits) }) {
+		return "its rule did not look at this object"
+	}
+	return reason
+}
+
+// whyNotRun says why a rule could not have found in any object what it found before, or "".
+func (s Source) whyNotRun(key RuleKey, before Source) string {
 	// A check that the baseline skipped too cannot be the one that made its finding.
 	isNewGap := func(gap Gap) bool { return gap.Rule == key.Name && !slices.Contains(before.NotEvaluated, gap) }
 	switch rule, gap := s.Rule(key), slices.IndexFunc(s.NotEvaluated, isNewGap); {
 	case rule.Name == "":
 		return "its rule is not loaded"
-	case rule.Status != Checked && rule.Status != NothingMatched:
+	case rule.Status != "" && rule.Status != Checked && rule.Status != NothingMatched:
 		return "its rule is " + string(rule.Status)
-	case !slices.ContainsFunc(sightings, func(s Sighting) bool { return slices.ContainsFunc(s.Rules, key.fits) }):
-		return "its rule did not look at this object"
 	case gap >= 0:
 		return "its rule needs " + s.NotEvaluated[gap].Needs
 	}

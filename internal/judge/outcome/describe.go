@@ -62,7 +62,21 @@ func (r *Report) Source(cluster string) Source {
 
 // FindingsOf gives the findings of one source.
 func (r *Report) FindingsOf(source Source) []Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Cluster != source.Cluster })
+	return inCluster(r.Findings, source.Cluster)
+}
+
+// ExemptedOf gives the exempted findings of one source.
+func (r *Report) ExemptedOf(source Source) []Finding {
+	return inCluster(r.Exempted, source.Cluster)
+}
+
+func inCluster(findings []Finding, cluster string) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Cluster != cluster })
+}
+
+// WasRead reports whether anything is known of the source.
+func (s Source) WasRead() bool {
+	return s.Unread == "" && s.Objects != nil
 }
 
 // JoinPresent joins the parts that are not empty.

@@ -14,6 +14,7 @@ type Fleet struct {
 	// Pools ends with one without a name if some nodes are in no pool.
 	Pools     []Pool    `json:"pools"`
 	Findings  []Finding `json:"findings"`
+	Exempted  []Finding `json:"exempted"`
 	Admission Admission `json:"admission"`
 }
 

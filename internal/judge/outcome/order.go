@@ -28,6 +28,8 @@ func rank[T comparable](scale []T, value T) int {
 func (r *Report) Sort() {
 	r.Findings = orEmpty(r.Findings)
 	slices.SortStableFunc(r.Findings, compareFindings)
+	r.Exempted = orEmpty(r.Exempted)
+	slices.SortStableFunc(r.Exempted, compareFindings)
 	slices.SortStableFunc(r.Fixed, compareFindings)
 	slices.SortStableFunc(r.Effects, func(a, b Effect) int {
 		return cmp.Or(cmp.Compare(a.Root, b.Root), cmp.Compare(a.Pool, b.Pool), cmp.Compare(a.Kind, b.Kind),

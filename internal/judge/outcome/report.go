@@ -15,6 +15,8 @@ const Format = 1
 type Report struct {
 	Summary  Summary   `json:"summary"`
 	Findings []Finding `json:"findings"`
+	// Exempted holds what only an exemption keeps from being a finding. It is nil in a report of 0.1.0 or 0.2.0.
+	Exempted []Finding `json:"exempted"`
 	// Fixed holds the baseline's findings that this run looked for and did not find.
 	Fixed []Finding `json:"fixed,omitempty"`
 	// Unchecked holds those that it could not look for.
@@ -34,6 +36,8 @@ type Summary struct {
 	Baseline *Comparison `json:"baseline,omitempty"`
 	// Trend is set by Trace.
 	Trend *Trend `json:"trend,omitempty"`
+	// Period is set by Review.
+	Period *Period `json:"period,omitempty"`
 }
 
 // Comparison counts the findings by how they stand against a baseline.
@@ -41,6 +45,8 @@ type Comparison struct {
 	New   int `json:"new"`
 	Known int `json:"known"`
 	Fixed int `json:"fixed"`
+	// Exempted counts the baseline's findings that an exemption hides now.
+	Exempted int `json:"exempted"`
 	// Unchecked counts the baseline's findings that this run could not look for.
 	Unchecked int `json:"unchecked"`
 }
@@ -48,12 +54,13 @@ type Comparison struct {
 // Status is how a finding stands against a baseline.
 type Status string
 
-// The statuses. Without a baseline a finding has none.
+// The statuses. Without a baseline an open finding has none.
 const (
 	New       Status = "new"
 	Known     Status = "known"
 	Fixed     Status = "fixed"
 	Unchecked Status = "unchecked"
+	Exempted  Status = "exempted"
 )
 
 // Source is one cluster, or one set of input files.
@@ -71,6 +78,10 @@ type Source struct {
 	// Policy says where the rules came from: embedded or installed, then the paths of --policy.
 	Policy []string `json:"policy,omitempty"`
 	Rules  []Rule   `json:"rules"`
+	// Enforcement is set by an audit of a cluster.
+	Enforcement *policy.Enforcement `json:"enforcement,omitempty"`
+	// PassedByExemption counts the requests that would be refused but for an exemption.
+	PassedByExemption int `json:"passedByExemption,omitempty"`
 	// NotEvaluated names the checks that the input held no data for.
 	NotEvaluated []Gap `json:"notEvaluated,omitempty"`
 	// Roots names the folders that were built.
@@ -128,8 +139,10 @@ type Finding struct {
 	// Because says why a deployer would delete the object, where that is not plain from the change.
 	Because string `json:"because,omitempty"`
 	Status  Status `json:"status,omitempty"`
-	// Reason says why a finding of the baseline is fixed or unchecked.
+	// Reason says why a finding of the baseline is fixed or unchecked, or that a request needs its exemption.
 	Reason string `json:"reason,omitempty"`
+	// Exemptions are the entries that hide an exempted finding. Each would do so alone.
+	Exemptions []policy.Exemption `json:"exemptions,omitempty"`
 }
 
 // Effect is something that an admitted change would do to one stored object. It is no verdict.

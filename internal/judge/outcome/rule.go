@@ -16,8 +16,8 @@ type Rule struct {
 	Severity string        `json:"severity"`
 	Title    string        `json:"title,omitempty"`
 	// WayOut is what holds for all of the rule's findings. Each has its own too.
-	WayOut     string             `json:"wayOut,omitempty"`
-	Exemptions []policy.Exemption `json:"exemptions,omitempty"`
+	WayOut     string      `json:"wayOut,omitempty"`
+	Exemptions []Exemption `json:"exemptions,omitempty"`
 	// Matched counts the objects or requests that it looked at.
 	Matched int `json:"matched"`
 	// Match is the constraint's spec.match, where that asks for more than kinds.
@@ -82,12 +82,12 @@ func (s Source) UncheckedRules() []Rule {
 	return slices.DeleteFunc(slices.Clone(s.Rules), func(rule Rule) bool { return rule.Status == Checked })
 }
 
-// PassedRules gives the rules of a source that were checked in full and found nothing.
+// PassedRules gives the rules of a source that were checked in full and found nothing, not even under an exemption.
 func (r *Report) PassedRules(source Source) []Rule {
 	if source.Unread != "" {
 		return nil
 	}
-	findings := r.FindingsOf(source)
+	findings := slices.Concat(r.FindingsOf(source), r.ExemptedOf(source))
 	return slices.DeleteFunc(slices.Clone(source.Rules), func(rule Rule) bool {
 		return rule.Status != Checked ||
 			slices.ContainsFunc(findings, func(f Finding) bool { return f.RuleKey().fits(rule.Key()) }) ||

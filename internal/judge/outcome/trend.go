@@ -23,11 +23,13 @@ type Trend struct {
 type Point struct {
 	Time time.Time             `json:"time"`
 	Open map[policy.Action]int `json:"open"`
+	// Exempted counts what exemptions hid, so that a new one does not pass for progress. It is nil where that was not recorded.
+	Exempted *int `json:"exempted,omitempty"`
 	// Partial says why the figures may be too low to compare.
 	Partial string `json:"partial,omitempty"`
 }
 
-// Age is since when a finding has been open without a break.
+// Age is since when a finding has been there without a break, though an exemption may have hidden it for a while.
 type Age struct {
 	Rule   string    `json:"rule"`
 	Object string    `json:"object"`
@@ -104,13 +106,13 @@ func (r *Report) Trace(history History) {
 		ages[i] = Age{Rule: r.RuleID(f.RuleKey()), Object: f.Object(), Since: r.Time(), AtLeast: true}
 	}
 	for _, earlier := range history {
-		then := newLedger(earlier.Findings)
+		then := newLedger(slices.Concat(earlier.Findings, earlier.Exempted))
 		for i, f := range r.Findings {
 			switch source := earlier.Source(f.Cluster); {
 			case !ages[i].AtLeast:
 			case slices.ContainsFunc(then[f.identity()], f.Is):
 				ages[i].Since = earlier.Time()
-			case source.Objects[f.Kind] > 0 && source.Rule(f.RuleKey()).sawEverything():
+			case source.Objects[f.Kind] > 0 && source.Rule(f.RuleKey()).sawEverything() && !earlier.mayHide(f):
 				ages[i].AtLeast = false
 			}
 		}
@@ -126,13 +128,22 @@ func (r Rule) sawEverything() bool {
 	return r.Name != "" && r.Match == nil && slices.Contains([]RuleStatus{"", Checked}, r.Status)
 }
 
+// mayHide is true of an audit of 0.1.0 or 0.2.0 in which a finding's rule had an exemption. They did not store what it hid.
+func (r *Report) mayHide(f Finding) bool {
+	couldApply := func(e Exemption) bool { return !e.Expired && !e.NeedsARequest() }
+	return r.Exempted == nil && slices.ContainsFunc(r.Source(f.Cluster).Rule(f.RuleKey()).Exemptions, couldApply)
+}
+
 // pointOf counts an audit's findings in this report's clusters. finders has one finding of each rule that ever found something.
 func (r *Report) pointOf(audit *Report, finders []Finding) Point {
 	point := Point{Time: audit.Time(), Open: map[policy.Action]int{}}
+	if audit.Exempted != nil {
+		point.Exempted = new(0)
+	}
 	var reasons []string
 	for _, source := range r.Summary.Sources {
 		then := audit.Source(source.Cluster)
-		if then.Objects == nil || then.Unread != "" {
+		if !then.WasRead() {
 			reasons = append(reasons, source.Name()+" was not read")
 			continue
 		}
@@ -148,6 +159,9 @@ func (r *Report) pointOf(audit *Report, finders []Finding) Point {
 		}
 		for _, f := range audit.FindingsOf(source) {
 			point.Open[f.Action]++
+		}
+		if point.Exempted != nil {
+			*point.Exempted += len(audit.ExemptedOf(source))
 		}
 	}
 	point.Partial = strings.Join(slices.Compact(slices.Sorted(slices.Values(reasons))), ", ")

@@ -27,9 +27,6 @@ var exemptionLibrary = sync.OnceValues(func() (*ast.Compiler, error) {
 
 // Unmatched returns the values of an exemption's pool or node that fit none of some names.
 func Unmatched(ctx context.Context, patterns, names []string) ([]string, error) {
-	if len(patterns) == 0 {
-		return nil, nil
-	}
 	const query = `names := {name | some name in input.names}
 		some found in input.patterns
 		not data.lib.exemption._fits_any(found, names)`

@@ -57,9 +57,9 @@ func Fleet(findings int) *outcome.Report {
 func WithCaveats(r *outcome.Report) *outcome.Report {
 	east := &r.Summary.Sources[0]
 	east.NotEvaluated = []outcome.Gap{{Rule: "node-yurthub", Check: "working mode", Needs: "yurthub pods"}}
-	east.Rules[0].Exemptions = []policy.Exemption{
-		{Node: "node-7", Reason: "site merger", Expires: "2027-01-01T00:00:00Z"},
-		{Pool: "site-001", User: "ops", Reason: "trial", Expires: "2025-01-01T00:00:00Z", Expired: true},
+	east.Rules[0].Exemptions = []outcome.Exemption{
+		{Exemption: policy.Exemption{Node: "node-7", Reason: "site merger", Expires: "2027-01-01T00:00:00Z"}},
+		{Exemption: policy.Exemption{Pool: "site-001", User: "ops", Reason: "trial", Expires: "2025-01-01T00:00:00Z", Expired: true}},
 	}
 	r.Summary.Sources = append(r.Summary.Sources, outcome.Source{Cluster: "west", Time: east.Time, Unread: "connection refused"})
 	r.Sort()
@@ -69,7 +69,9 @@ func WithCaveats(r *outcome.Report) *outcome.Report {
 // WithHostileText adds two sources and a finding with Hostile wherever a user's text can be.
 func WithHostileText(r *outcome.Report) *outcome.Report {
 	const text = Hostile
-	rule := outcome.Rule{Name: text, Status: outcome.Checked, Action: policy.Deny, Title: text, WayOut: text, Exemptions: []policy.Exemption{{Node: text, Reason: text}}}
+	entry := policy.Exemption{Node: text, Reason: text, Ticket: text, Approver: text}
+	rule := outcome.Rule{Name: text, Status: outcome.Checked, Action: policy.Deny, Title: text, WayOut: text}
+	rule.Exemptions = []outcome.Exemption{{Exemption: entry, Hides: 1}}
 	r.Summary.Sources = append(r.Summary.Sources,
 		outcome.Source{Inputs: []string{text}, Unread: text},
 		outcome.Source{Cluster: text, Objects: map[string]int{text: 1}, Rules: []outcome.Rule{rule}, NotEvaluated: []outcome.Gap{{Rule: text, Check: text, Needs: text}}},
@@ -79,6 +81,9 @@ func WithHostileText(r *outcome.Report) *outcome.Report {
 		Namespace: text, Name: text, Pool: text, Message: text, Details: []byte("null"), File: text, Line: 1,
 		Root: text, WayOut: text,
 	})
+	hidden := r.Findings[len(r.Findings)-1]
+	hidden.Status, hidden.Exemptions = outcome.Exempted, []policy.Exemption{entry}
+	r.Exempted = append(r.Exempted, hidden)
 	r.Effects = append(r.Effects, outcome.Effect{Kind: text, Name: text, Pool: text, Root: text, Message: text, Summary: text})
 	r.Sort()
 	return r
