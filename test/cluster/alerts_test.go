@@ -21,8 +21,8 @@ import (
 
 var (
 	grouping = regexp.MustCompile(`\bby \(([^)]*)\)`)
-	// Functions, ranges, numbers and "or" are consumed, so that every other word is a series.
-	selector  = regexp.MustCompile(`\w+ *\(|\[\w+\]|\bor\b|\b[\d.]+|(\w+)(?:\{([^}]*)\})?`)
+	// Functions, ranges, numbers and operators are consumed, so that every other word is a series.
+	selector  = regexp.MustCompile(`\w+ *\(|\[\w+\]|\bor\b|\bunless\b|\b[\d.]+|(\w+)(?:\{([^}]*)\})?`)
 	matcher   = regexp.MustCompile(`(\w+)([=!~]+)("[^"]*")`)
 	textLabel = regexp.MustCompile(`\{\{ ?(?:\$labels\.)?(\w+)`)
 )
@@ -54,6 +54,7 @@ func provokeEverySeries(t *testing.T) {
 	t.Helper()
 	pool := create(t, poolOf("alerting", claimAll))
 	create(t, ownersNode("alerting", "alerting-waits"))
+	create(t, nodeIn("alerting-gone", "alerting-orphan"))
 	damaged := create(t, nodeIn("alerting", "alerting-damaged"))
 	require.NoError(t, patch(asController, damaged, setAnnotation(names.OwnAttributes, "[")))
 
@@ -111,4 +112,19 @@ func assertAnswerable(t require.TestingT, query monitoring.Query, exported []mod
 		}
 		assert.NotEmpty(t, selected, "%s: nothing exports %s with the labels %v", query.Name, found[1], patterns)
 	}
+}
+
+func TestOrphanedNodesAreCounted(t *testing.T) {
+	awaitOrphans := func(want float64) {
+		eventually(t, func(c *assert.CollectT) {
+			assert.InDelta(c, want, controllerMetrics(c).sum("yurtgate_pool_orphaned_nodes", "late"), 0)
+		})
+	}
+	first := create(t, nodeIn("late", "late-1"))
+	create(t, nodeIn("late", "late-2"))
+	awaitOrphans(2)
+	purge(t, first)
+	awaitOrphans(1)
+	create(t, poolOf("late", ""))
+	awaitOrphans(0)
 }

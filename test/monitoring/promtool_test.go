@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,4 +52,28 @@ func TestEveryQueryIsPromQL(t *testing.T) {
 		rules = fmt.Appendf(rules, "  - {record: query%d, expr: %q}\n", i, query.Expr)
 	}
 	promtool(t, map[string][]byte{"rules.yaml": rules}, "check", "rules", "rules.yaml")
+}
+
+func TestTheDashboardCountsOrphanedNodesUnderDeny(t *testing.T) {
+	queries, err := monitoring.Queries()
+	require.NoError(t, err)
+	queries = slices.DeleteFunc(queries, func(query monitoring.Query) bool { return !strings.HasPrefix(query.Text, "deny") })
+	require.Len(t, queries, 2)
+	// After a minute the orphans are gone, and after another so is the controller.
+	const cases = `
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'gatekeeper_violations{enforcement_action="deny"}', values: 1x2}
+      - {series: 'gatekeeper_violations{enforcement_action="scoped"}', values: 9x2}
+      - {series: 'yurtgate_pool_orphaned_nodes{pool="quay"}', values: 2 stale}
+      - {series: 'leader_election_master_status{name="yurtgate-sync"}', values: 1 1 stale}
+    promql_expr_test:
+      - {expr: %[1]q, eval_time: 0m, exp_samples: [{value: 3}]}
+      - {expr: %[1]q, eval_time: 1m, exp_samples: [{value: 1}]}
+      - {expr: %[2]q, eval_time: 1m, exp_samples: []}
+      - {expr: %[1]q, eval_time: 2m, exp_samples: []}
+      - {expr: %[2]q, eval_time: 2m, exp_samples: [{value: 1}]}
+`
+	promtool(t, map[string][]byte{"cases.yaml": fmt.Appendf(nil, cases, queries[0].Expr, queries[1].Expr)}, "test", "rules", "cases.yaml")
 }

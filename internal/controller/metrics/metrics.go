@@ -22,6 +22,7 @@ var (
 	PoolMovedNodes  = gauge("yurtgate_pool_moved_nodes", "Members whose Node object has been in another pool.", "pool")
 	PoolTerminating = gauge("yurtgate_pool_terminating", "1 while the pool is being deleted.", "pool")
 	PoolCountOnly   = gauge("yurtgate_pool_count_only", "1 if the pool is too large for its record to list.", "pool")
+	PoolOrphans     = gauge("yurtgate_pool_orphaned_nodes", "Nodes that name a pool which does not exist.", "pool")
 
 	NodeWaiting    = gauge("yurtgate_node_attributes_waiting", "1 while OpenYurt has yet to take or drop a recorded key.", "node")
 	NodeUnreadable = gauge("yurtgate_node_attributes_unreadable", "1 while a bookkeeping annotation cannot be read.", "node")

@@ -103,7 +103,11 @@ func (r *reconciler) compute(ctx context.Context, pool *unstructured.Unstructure
 // retire deletes the record of a pool that is gone, or keeps just its history.
 func (r *reconciler) retire(ctx context.Context, pool string, stored *v1alpha1.NodePoolMembership) (reconcile.Result, error) {
 	r.unchanged.Of(pool).Reset()
-	unexport(pool)
+	orphans, err := r.fleet.Members(ctx, pool)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	exportMissing(pool, len(orphans))
 	if stored.UID == "" {
 		return reconcile.Result{}, nil
 	}
@@ -135,11 +139,17 @@ func export(record *v1alpha1.NodePoolMembership) {
 	metrics.PoolMovedNodes.WithLabelValues(record.Name).Set(float64(moved))
 	metrics.Flag(metrics.PoolTerminating, record.Name, record.Spec.Pool.Terminating)
 	metrics.Flag(metrics.PoolCountOnly, record.Name, record.Spec.CountOnly)
+	metrics.PoolOrphans.DeleteLabelValues(record.Name)
 }
 
-func unexport(pool string) {
+func exportMissing(pool string, orphans int) {
 	metrics.PoolNodes.DeleteLabelValues(pool)
 	metrics.PoolMovedNodes.DeleteLabelValues(pool)
 	metrics.PoolTerminating.DeleteLabelValues(pool)
 	metrics.PoolCountOnly.DeleteLabelValues(pool)
+	if orphans > 0 {
+		metrics.PoolOrphans.WithLabelValues(pool).Set(float64(orphans))
+	} else {
+		metrics.PoolOrphans.DeleteLabelValues(pool)
+	}
 }
