@@ -40,6 +40,10 @@ func (p *gatekeeperPod) create(ctx context.Context, g *Gatekeeper, name string) 
 	if err := errors.Join(g.cluster.Client.Create(ctx, pod), os.Mkdir(scratch, 0o700), freeAddresses(&p.address, &p.health)); err != nil {
 		return err
 	}
+	pod.Status.Phase = corev1.PodRunning
+	if err := g.cluster.Client.Status().Update(ctx, pod); err != nil {
+		return err
+	}
 	host, port, err := net.SplitHostPort(p.address)
 	p.name, p.collector = name, startCollector()
 	p.env = []string{"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + kubeconfig, "POD_NAME=" + pod.Name, "POD_NAMESPACE=" + pod.Namespace}

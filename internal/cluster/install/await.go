@@ -16,10 +16,14 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
-// trialPatience bounds a trial's wait for a silent Gatekeeper: going back to a trial must work while it is down.
-const trialPatience = time.Minute
+const (
+	// trialPatience bounds a trial's wait for a silent Gatekeeper: going back to a trial must work while it is down.
+	trialPatience = time.Minute
+	// A wait that lasts longer than quietWait says what it is for.
+	quietWait = 10 * time.Second
+)
 
-// awaitGatekeeper waits until every pod that reports has loaded these templates or constraints.
+// awaitGatekeeper waits until every pod that serves admission, and any other that reports, has loaded these templates or constraints.
 func (c *cluster) awaitGatekeeper(ctx context.Context, objects []object) error {
 	start := time.Now()
 	return poll.Until(ctx, func() (string, error) {
@@ -38,6 +42,9 @@ func (c *cluster) awaitGatekeeper(ctx context.Context, objects []object) error {
 			c.giveUpOnGatekeeper(faults[0].Text)
 			return "", nil
 		}
+		if time.Since(start) >= quietWait {
+			c.announce("Waiting, as " + faults[0].Text)
+		}
 		return fmt.Sprintf("Gatekeeper: %s; check that Gatekeeper runs", faults[0].Text), nil
 	})
 }
@@ -52,12 +59,16 @@ func (c *cluster) podFaults(ctx context.Context, objects []object) (faults []pod
 	if err != nil {
 		return nil, err
 	}
+	servers, err := reports.Servers(ctx, c.client, c.gatekeeper)
+	if err != nil {
+		return nil, err
+	}
 	for _, wanted := range objects {
 		live := wanted.DeepCopy()
 		if err := c.client.Get(ctx, client.ObjectKeyFromObject(wanted), live); err != nil {
 			return nil, err
 		}
-		faults = append(faults, reports.Faults(live)...)
+		faults = slices.Concat(faults, reports.Faults(live), reports.Unheard(live, servers))
 	}
 	return faults, nil
 }

@@ -30,6 +30,8 @@ var (
 type cluster struct {
 	client   client.Client
 	progress io.Writer
+	// gatekeeper is the Service in front of the pods that serve admission.
+	gatekeeper client.ObjectKey
 	// isTrial lets an install finish without Gatekeeper, which gaveUp says that it does.
 	isTrial, gaveUp bool
 	patience        time.Duration
@@ -51,6 +53,12 @@ func connect(config *rest.Config, progress io.Writer) (*cluster, error) {
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 	api, err := client.New(config, client.Options{FieldOwner: fieldManager})
 	return &cluster{client: api, progress: progress, patience: trialPatience}, err
+}
+
+// aimAt sets whom the waits are for, and how long.
+func (c *cluster) aimAt(options Options) {
+	c.gatekeeper = options.withDefaults().gatekeeperService()
+	c.isTrial = options.Enforcement != Deny
 }
 
 func (c *cluster) perform(ctx context.Context, steps []step) error {

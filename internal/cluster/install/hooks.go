@@ -23,7 +23,7 @@ func ApplyTemplates(ctx context.Context, config *rest.Config, options Options, p
 	if err != nil {
 		return err
 	}
-	c.isTrial = options.Enforcement != Deny
+	c.aimAt(options)
 	if err := c.checkGatekeeperIsThere(stages); err != nil {
 		return err
 	}

@@ -33,7 +33,8 @@ func Install(ctx context.Context, config *rest.Config, options Options, progress
 	if err != nil {
 		return err
 	}
-	if options.Enforcement == Deny {
+	c.aimAt(options)
+	if !c.isTrial {
 		return c.perform(ctx, c.enforcingSteps(stages, options))
 	}
 	options.Compact = !options.Compact
@@ -41,7 +42,6 @@ func Install(ctx context.Context, config *rest.Config, options Options, progress
 	if err != nil {
 		return err
 	}
-	c.isTrial = true
 	return c.perform(ctx, c.trialSteps(stages, otherForm))
 }
 
@@ -156,9 +156,8 @@ func (c *cluster) checkWebhookTarget(ctx context.Context, options Options) error
 	if _, err := c.gatekeeperCA(ctx, options.GatekeeperWebhooks); err != nil || options.GatekeeperURL != "" {
 		return err
 	}
-	service := client.ObjectKey{Namespace: options.GatekeeperNamespace, Name: options.GatekeeperService}
-	if err := c.client.Get(ctx, service, &corev1.Service{}); err != nil {
-		return fmt.Errorf("find Gatekeeper's service %s (--gatekeeper-namespace, --gatekeeper-service): %w", service, err)
+	if err := c.client.Get(ctx, c.gatekeeper, &corev1.Service{}); err != nil {
+		return fmt.Errorf("find Gatekeeper's service %s (--gatekeeper-namespace, --gatekeeper-service): %w", c.gatekeeper, err)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
@@ -60,6 +61,10 @@ func (o Options) withDefaults() Options {
 	o.GatekeeperService = cmp.Or(o.GatekeeperService, DefaultGatekeeperService)
 	o.GatekeeperWebhooks = cmp.Or(o.GatekeeperWebhooks, names.GatekeeperWebhooks)
 	return o
+}
+
+func (o Options) gatekeeperService() types.NamespacedName {
+	return types.NamespacedName{Namespace: o.GatekeeperNamespace, Name: o.GatekeeperService}
 }
 
 func (o Options) overlay() string {

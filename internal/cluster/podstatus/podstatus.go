@@ -22,6 +22,7 @@ type report struct {
 	ID                         string
 	TemplateUID, ConstraintUID types.UID
 	ObservedGeneration         int64
+	Operations                 []string
 	Errors                     []struct{ Message string }
 }
 
@@ -60,15 +61,23 @@ type Fault struct {
 	Rejected bool
 }
 
-// Faults is empty if every pod that reports has loaded the object as it is stored.
-func (r Reports) Faults(object *unstructured.Unstructured) (faults []Fault) {
+func (r Reports) on(object *unstructured.Unstructured) ([]report, error) {
+	if r != nil {
+		return r[object.GetUID()], nil
+	}
 	var copied struct{ Status struct{ ByPod []report } }
-	reports := r[object.GetUID()]
-	if r == nil {
-		if err := decode(object, &copied); err != nil {
-			return []Fault{{Text: fmt.Sprintf("the status of %s: %v", object.GetName(), err)}}
-		}
-		reports = copied.Status.ByPod
+	if err := decode(object, &copied); err != nil {
+		return nil, fmt.Errorf("the status of %s: %w", object.GetName(), err)
+	}
+	return copied.Status.ByPod, nil
+}
+
+// Faults is empty if every pod that reports has loaded the object as it is stored.
+// A pod that has yet to see the object does not report: [Reports.Unheard] finds those.
+func (r Reports) Faults(object *unstructured.Unstructured) (faults []Fault) {
+	reports, err := r.on(object)
+	if err != nil {
+		return []Fault{{Text: err.Error()}}
 	}
 	if len(reports) == 0 {
 		return []Fault{{Text: "no Gatekeeper pod has loaded " + object.GetName()}}
