@@ -91,14 +91,16 @@ spec:
 
           applies if applies_in(_own_pool)
 
-          applies_in(pool) if {
+          applies_in(pool) if applies_to(_own_node, pool)
+
+          applies_to(node_name, pool) if {
           	some entry in input.parameters.exemptions
           	trim_space(entry.reason) != ""
           	selectors := object.filter(entry, {"pool", "node", "user", "group"})
           	count(selectors) > 0
           	every selector, value in selectors {
           		value != ""
-          		_selects(selector, value, pool)
+          		_selects(selector, value, {"node": node_name, "pool": pool})
           	}
           	_in_force(entry)
           }
@@ -113,12 +115,11 @@ spec:
           	node.release_mark(request.old) != ""
           } else := node.pool
 
-          _selects("pool", value, pool) if _fits_any(value, {pool})
+          default _own_node := ""
 
-          _selects("node", value, _) if {
-          	input.review.kind.kind == "Node"
-          	_fits_any(value, {request.name})
-          }
+          _own_node := request.name if input.review.kind.kind == "Node"
+
+          _selects(selector, value, names) if _fits_any(value, {names[selector]})
 
           _selects("user", value, _) if value == input.review.userInfo.username
 
@@ -321,16 +322,28 @@ spec:
           import data.lib.request
 
           is_repeated if {
-          	request.is_create
+          	_may_be_repeated
           	record.lists(node.pool, request.name)
           }
 
           # A node that was labelled into its pool registers without the label.
           is_repeated if {
-          	request.is_create
+          	_may_be_repeated
           	node.pool == ""
           	record.any_lists(request.name)
           }
+
+          default ahead := 0
+
+          ahead := to_number(_trial_mark)
+
+          _may_be_repeated if {
+          	request.is_create
+          	not _trial_mark
+          }
+
+          # A dry run stores nothing, so a mark that someone forges gains nothing.
+          _trial_mark := request.new.metadata.annotations["yurtgate.io/trial-join"] if input.review.dryRun
         - |
           package lib.request
 

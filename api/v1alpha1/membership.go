@@ -80,6 +80,8 @@ type PoolFacts struct {
 	// Type is spec.type, or Edge where that is absent.
 	Type        string `json:"type"`
 	Terminating bool   `json:"terminating,omitempty"`
+	// Labels are the pool's own, from its metadata. A controller before 0.3.0 leaves them out.
+	Labels map[string]string `json:"labels,omitempty"`
 	// Claims are the keys that the pool sets on its nodes, sorted: "label tier", "taint gpu:NoSchedule".
 	Claims []string `json:"claims,omitempty"`
 	// ClaimBytes is how much of a node's annotations the pool takes: its own, and OpenYurt's list of all that it sets.

@@ -10,6 +10,9 @@ compact: true
 #     exemptions: [{pool: lab, reason: The lab is rebuilt every week}]
 #   node-pool-required:
 #     action: warn
+# The optional rules node-identity, pool-in-use and pool-standards are on once you name them, unless you set enabled to false.
+#   pool-in-use:
+#     enabled: true
 rules: {}
 
 # Change these only if OpenYurt was built with other keys.

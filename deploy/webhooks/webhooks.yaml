@@ -20,7 +20,7 @@ webhooks:
       - name: pool-keys
         expression: |-
           ['apps.openyurt.io/nodepool'].exists(pool,
-            ['nodepool.openyurt.io/previous-attributes', 'yurtgate.io/own-attributes', 'yurtgate.io/released-from'].exists(key,
+            ['nodepool.openyurt.io/previous-attributes', 'yurtgate.io/own-attributes', 'yurtgate.io/released-from', 'yurtgate.io/trial-join'].exists(key,
               oldObject == null
                 ? key != 'yurtgate.io/released-from' && object.metadata.?annotations[?key].hasValue()
                 : object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])

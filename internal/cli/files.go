@@ -122,7 +122,15 @@ func (r *fileReader) manifests(p *pack.Pack) judge.Manifests {
 
 // deployReader follows the deployers. cluster may be nil.
 func (r *fileReader) deployReader(kinds input.Kinds, cluster knownCluster) deploy.Reader {
-	reader := deploy.Reader{Builder: r.builder, Kinds: kinds, Scopes: r.scopes, Exclude: r.exclude, Release: r.release, Destination: r.destinations}
+	reader := deploy.Reader{
+		Builder:     r.builder,
+		Kinds:       kinds,
+		Watched:     judge.WorkloadKinds,
+		Scopes:      r.scopes,
+		Exclude:     r.exclude,
+		Release:     r.release,
+		Destination: r.destinations,
+	}
 	reader.Capabilities = build.Capabilities{
 		KubeVersion: r.kubeVersion,
 		APIVersions: slices.Concat(poolversion.APIVersions(), []string{"templates.gatekeeper.sh/v1", "constraints.gatekeeper.sh/v1beta1"}, r.apiVersions),

@@ -46,12 +46,13 @@ func newNodeMoveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "move (NODE... | --selector SELECTOR) --to POOL",
 		Short: "Drain and delete nodes, and print how their hosts join another pool",
-		Long: `Move checks the target, drains each node, deletes the Node and prints the commands that reset
-its host and join it to the target. It refuses a control-plane node, and a name that has no Node
-unless you pass --deleted.`,
+		Long: `Move tries each node's join in a dry run, and leaves a node alone if a rule refuses that. It then
+drains the node, deletes the Node and prints the commands that reset its host and join it to the
+target. It refuses a control-plane node, and a name that has no Node unless you pass --deleted.`,
 		Example: "  yurtgate node move store-17 --to berlin --wait",
 	}
 	cmd.Flags().StringVar(&options.To, "to", "", "The pool to move to (required)")
+	cmd.Flags().StringVar(&options.NewName, "new-name", "", "The name under which the one node joins, where names belong to pools")
 	cmd.Flags().BoolVar(&options.Wait, "wait", false, "Wait for each node to register in that pool")
 	cmd.Flags().BoolVar(&options.Deleted, "deleted", false, "Also print the commands for a name whose Node an earlier run deleted")
 	cmd.Flags().StringVar(&options.JoinAddress, "join-address", "", "HOST:PORT of the API server in the join command (default: what the cluster publishes)")

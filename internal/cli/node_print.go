@@ -41,6 +41,9 @@ func (p *nodePrinter) plan(plan nodeops.Plan) {
 		for _, step := range task.Steps {
 			p.line("  - %s", step.Text)
 		}
+		if task.TokenCommand != "" {
+			p.line("  - you run on a control plane node: %s", task.TokenCommand)
+		}
 		for _, command := range task.Commands {
 			p.line("  - you run on its host: %s", command)
 		}
@@ -54,11 +57,16 @@ func (p *nodePrinter) plan(plan nodeops.Plan) {
 }
 
 func (p *nodePrinter) commands(plan nodeops.Plan) {
+	printedToken := ""
 	for _, task := range plan {
 		if task.Err != nil || len(task.Commands) == 0 {
 			continue
 		}
-		p.line("\n# As root on %s, with TOKEN from `kubeadm token create --ttl 1h` on a control plane node:", task.Node)
+		if task.TokenCommand != printedToken {
+			p.line("\n# On a control plane node, to make a token of the pool:\n%s", task.TokenCommand)
+			printedToken = task.TokenCommand
+		}
+		p.line("\n# As root on %s, with that token in TOKEN:", task.Node)
 		for _, command := range task.Commands {
 			p.line("%s", command)
 		}

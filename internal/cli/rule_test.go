@@ -61,6 +61,7 @@ func TestANewRuleWorksAsOursDo(t *testing.T) {
 
 func TestBuildNamesTheLineOfAFault(t *testing.T) {
 	const lastImport = "import data.lib.request\n"
+	const withRecord = lastImport + "import data.lib.record\n\n"
 	for _, c := range []struct{ name, file, old, updated, want string }{
 		{"syntax", ownRule, "not _is_no_worse", "not not", "rule.rego:25: "},
 		{"a misspelt function", ownRule, "finding.new", "finding.make", "rule.rego:19: undefined function data.lib.finding.make"},
@@ -70,6 +71,12 @@ func TestBuildNamesTheLineOfAFault(t *testing.T) {
 		{"an import that Gatekeeper refuses", ownRule, lastImport, lastImport + "import rego.v1\n", "rule.rego:18: Gatekeeper lets a rule import only"},
 		{"a library's full path", ownRule, "request.is_delete", "data.lib.record.exists(`a`)", "rule.rego:32: import the library"},
 		{"data that nothing syncs", ownRule, "request.is_delete", "data.inventory.cluster.v1.Node.a", "rule.rego:32: name the kinds"},
+		{"a request that is not there", ownRule, "request.is_delete", "input.request.dryRun", "rule.rego:32: Gatekeeper gives a rule no input.request,"},
+		{"the same with a default", ownRule, "request.is_delete", `object.get(input, ["request", "a"], 0) == 1`, "no input.request,"},
+		{"a field that no review has", ownRule, "request.is_delete", "input.review.user.name", "no input.review.user,"},
+		{"a parameter that nothing declares", ownRule, "request.is_delete", "input.parameters.lable", "no input.parameters.lable,"},
+		{"a fact that no record has", ownRule, lastImport, withRecord + `_x if record.fact("a", "region") == 1`, "rule.rego:20: record.fact knows no \"region\""},
+		{"a field that no record has", ownRule, lastImport, withRecord + `_x := [n | n := record.field("a", "labels").a]`, "record.field knows no \"labels\""},
 		{"the network", ownRule, "request.is_delete", "http.send({})", "rule.rego:32: undefined function http.send"},
 		{"no violation", ownRule, "violation contains", "deny contains", "rule.rego:13: the package must define `violation"},
 		{"another package", ownRule, "rules.owned", "owned", "rule.rego:13: the package must be named rules.owned"},
@@ -137,6 +144,22 @@ func TestOwnLibrariesAreBuiltInAndTested(t *testing.T) {
 
 	folder{"policy/rego/lib/node.rego": "package lib.node\n"}.write(t)
 	assert.Contains(t, execute(t, "rule build --dir policy").stderr, "yurtgate has a library named node")
+}
+
+func TestWhatARuleLooksUpGetsASyncSet(t *testing.T) {
+	scaffold(t)
+	const syncs = "#   syncs: [{group: example.com, version: v1, kind: Site}, {group: example.com, version: v2, kind: Site}]\n"
+	edit(t, ownRule, "#   severity", syncs+"#   severity")
+	require.Equal(t, cli.ExitOK, execute(t, "rule build --dir policy").exit)
+	for file, want := range map[string]string{
+		"owned.syncset.yaml": `- {group: "example.com", version: "v2", kind: "Site"}`,
+		"owned.yaml":         `[[{"groups":["example.com"],"versions":["v1","v2"],"kinds":["Site"]}]]`,
+		"Kustomization":      "owned.syncset.yaml",
+	} {
+		text, err := os.ReadFile("policy/templates/" + file)
+		require.NoError(t, err)
+		assert.Contains(t, string(text), want)
+	}
 }
 
 func TestBuildTouchesOnlyWhatItWrote(t *testing.T) {

@@ -25,11 +25,14 @@ type webhook struct {
 	guessed bool
 	// deleted holds what the requests so far have taken out of it.
 	deleted map[input.ID]bool
+	// unseenReferrers are the gaps in the verdict on any pool's deletion.
+	unseenReferrers []outcome.Gap
+	relabellings    []relabelling
 }
 
 // openWebhook takes the objects of guess for the state, if there is none.
 func openWebhook(ctx context.Context, p *pack.Pack, state *State, guess []input.Object, judged input.Kinds) (w *webhook, err error) {
-	w = &webhook{guessed: state == nil, deleted: map[input.ID]bool{}}
+	w = &webhook{guessed: state == nil, deleted: map[input.ID]bool{}, unseenReferrers: state.unseenReferrers(p)}
 	var inventory []input.Object
 	var lacks []shortfall
 	if w.guessed {
@@ -48,6 +51,9 @@ func openWebhook(ctx context.Context, p *pack.Pack, state *State, guess []input.
 	}
 	// A rule misses nothing where it is asked nothing.
 	lacks = slices.DeleteFunc(lacks, func(s shortfall) bool { return !slices.ContainsFunc(p.WithGenerated(judged), s.rule.Covers) })
+	if !w.guessed && state.lacksPoolAPI {
+		lacks = shortOfPoolAPI(p)
+	}
 	w.reviewer, err = open(ctx, p, admissionPoint, w.state, inventory, append(lacks, state.shortOfLookups(p, judged, w.state)...))
 	if err == nil && w.guessed {
 		// What the manifests lack may well be in the cluster.
@@ -64,6 +70,9 @@ func (w *webhook) admit(ctx context.Context, request *admissionv1.AdmissionReque
 	a, err := w.review(ctx, request, subject)
 	if err != nil {
 		return err
+	}
+	if request.Operation == admissionv1.Delete && subject.ID().GroupKind == names.PoolGroupKind {
+		a.gaps = append(a.gaps, w.unseenReferrers...)
 	}
 	if request.Operation == admissionv1.Update && request.OldObject.Raw == nil {
 		for _, c := range w.pack.Constraints {

@@ -16,21 +16,35 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
-// AuditCluster judges the nodes and pools of a cluster. judged is called once for each, concurrently.
+// AuditCluster judges the nodes and pools of a cluster, and the other kinds of kindsAudited. judged is called once for each, concurrently.
 func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judged func(total int)) (Result, error) {
-	whole := p
-	p, unchecked := forPoolsAndNodes(p)
-	state, err := readState(ctx, cluster, p, snapshot.Scope{Pods: true, OmitNodeImages: p.AllShipped()}, nil, fleetKinds)
+	state, err := readState(ctx, cluster, p, snapshot.Scope{Pods: true, OmitNodeImages: p.AllShipped()}, nil)
 	if err != nil {
+		return Result{}, err
+	}
+	audited := state.kindsAudited(p)
+	if err := state.list(ctx, cluster, audited); err != nil {
+		return Result{}, err
+	}
+	whole, unchecked := p, state.shortOfKinds(p, audited)
+	p = p.Without(func(c *pack.Constraint) bool {
+		return slices.ContainsFunc(unchecked, func(s shortfall) bool { return s.stops && s.rule == c })
+	})
+	subjects := covered(p, audited.Only(state.Objects))
+	if len(subjects) == 0 {
+		return Result{}, errNothingToJudge
+	}
+	if state.lacksPoolAPI && p.Reads().Has(input.NamespaceKind) {
+		if err := state.list(ctx, cluster, input.Kinds{input.NamespaceKind}); err != nil {
+			return Result{}, err
+		}
+	}
+	if err := state.readLookups(ctx, cluster, p, audited); err != nil {
 		return Result{}, err
 	}
 	known, err := state.snapshot(p)
 	if err != nil {
 		return Result{}, err
-	}
-	subjects := covered(p, fleetKinds.Only(state.Objects))
-	if len(subjects) == 0 {
-		return Result{}, errNothingToJudge
 	}
 	result, err := audit(ctx, p, subjects, known, state, func() { judged(len(subjects)) })
 	if err != nil {
@@ -50,7 +64,11 @@ func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *sn
 	if err := requirePools(known); err != nil {
 		return Result{}, err
 	}
-	r, err := open(ctx, p, auditPoint, known, state.inventory, slices.Concat(auditShortfalls(p, known), state.shortOfLookups(p, kindsOf(subjects), known)))
+	lacks := auditShortfalls(p, known)
+	if state.lacksPoolAPI {
+		lacks = shortOfPoolAPI(p)
+	}
+	r, err := open(ctx, p, auditPoint, known, state.inventory, slices.Concat(lacks, state.shortOfLookups(p, kindsOf(subjects), known)))
 	if err != nil {
 		return Result{}, err
 	}

@@ -96,7 +96,21 @@ func (c *Change) ReadState(ctx context.Context, cluster *live.Cluster) (*State, 
 		editsPolicy = editsPolicy || len(r.policyEdits) > 0
 	}
 	scope := snapshot.Scope{Pods: editsPolicy, OmitNodeImages: c.pack.AllShipped() && !editsPolicy}
-	return readState(ctx, cluster, c.pack, scope, manifests, kindsOf(manifests))
+	state, err := readState(ctx, cluster, c.pack, scope, manifests)
+	if err != nil {
+		return nil, err
+	}
+	var referring input.Kinds
+	if slices.ContainsFunc(c.rollouts, rollout.deletesPools) {
+		referring = c.pack.PoolReferrers()
+	}
+	if slices.ContainsFunc(c.rollouts, rollout.writesPools) {
+		referring = append(referring, WorkloadKinds...)
+	}
+	if err := state.list(ctx, cluster, referring); err != nil {
+		return nil, err
+	}
+	return state, state.readLookups(ctx, cluster, c.pack, kindsOf(manifests))
 }
 
 // Judge deploys each unit on its own, over the same state, which may be nil.
@@ -134,6 +148,11 @@ func (c *Change) judge(ctx context.Context, r rollout, state *State, deployer au
 			}
 		}
 	}
+	if r.deletesPools() {
+		if err := w.seeReferrers(ctx, c, state); err != nil {
+			return Result{}, err
+		}
+	}
 	blamers := map[bool]func() *deploy.Blamer{
 		true: sync.OnceValue(func() *deploy.Blamer { return r.Blamer(true) }), false: sync.OnceValue(func() *deploy.Blamer { return r.Blamer(false) }),
 	}
@@ -150,6 +169,7 @@ func (c *Change) judge(ctx context.Context, r rollout, state *State, deployer au
 		blame(w.Findings[firstOpen:], request.Cause, blamers[request.Before == nil])
 		blame(w.Exempted[firstExempted:], request.Cause, blamers[request.Before == nil])
 	}
+	w.forecastWorkloads(c, state)
 	if len(r.policyEdits) > 0 {
 		w.foreseePolicy(ctx, c, r, state)
 	}

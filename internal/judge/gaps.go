@@ -8,6 +8,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 // shortfall is data that a rule is short of.
@@ -43,6 +44,12 @@ func auditShortfalls(p *pack.Pack, state *snapshot.Snapshot) (found []shortfall)
 	if !state.Has(names.RecordGroupKind) {
 		found = append(found, shortOf(p, "NodePoolMembership records", func(n policy.Needs) string { return n.Records })...)
 	}
+	if !state.Has(names.PoolGroupKind) && !state.Has(names.RecordGroupKind) {
+		for _, s := range shortOf(p, "NodePools", func(n policy.Needs) string { return n.Pools }) {
+			s.stops = true
+			found = append(found, s)
+		}
+	}
 	if !state.KnowsYurthub() {
 		found = append(found, shortOf(p, "yurthub's pods", func(n policy.Needs) string { return n.Pods })...)
 	}
@@ -66,14 +73,41 @@ func shortOfState(p *pack.Pack) (found []shortfall) {
 	return found
 }
 
-// forPoolsAndNodes drops the constraints that match neither, and names what goes
-// unchecked by an audit that reads no other kinds.
-func forPoolsAndNodes(p *pack.Pack) (_ *pack.Pack, found []shortfall) {
-	isIdle := func(c *pack.Constraint) bool { return !slices.ContainsFunc(fleetKinds, c.Covers) }
+// shortOfPoolAPI stops the pool rules, in a cluster without OpenYurt.
+func shortOfPoolAPI(p *pack.Pack) (found []shortfall) {
 	for _, c := range p.Constraints {
-		if !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) {
-			found = append(found, shortfall{rule: c, check: "objects other than Nodes and NodePools", needs: "an export of them, with -f", stops: isIdle(c)})
+		if isPoolRule(c) {
+			found = append(found, shortfall{rule: c, needs: "the NodePool API, which the cluster lacks", stops: true})
 		}
 	}
-	return p.Without(isIdle), found
+	return found
+}
+
+// shortOfKinds names what goes unchecked by a live audit of some kinds, and stops the constraints that match none of them.
+func (s *State) shortOfKinds(p *pack.Pack, audited input.Kinds) (found []shortfall) {
+	var kindNames []string
+	for _, kind := range audited {
+		kindNames = append(kindNames, kind.Kind)
+	}
+	for _, c := range p.Constraints {
+		if s.lacksPoolAPI && isPoolRule(c) {
+			continue
+		}
+		isIdle := true
+		for _, kind := range audited {
+			switch needs := s.toKnowAll(kind); {
+			case !c.Covers(kind):
+			case needs != "":
+				found = append(found, shortfall{rule: c, check: "objects of the kind " + kind.Kind, needs: needs})
+			default:
+				isIdle = false
+			}
+		}
+		if !c.CoversOnly(kindNames...) {
+			found = append(found, shortfall{c, "objects other than Nodes and NodePools", "an export of them, with -f", isIdle})
+		} else if isIdle {
+			found = append(found, shortfall{rule: c, needs: "the right to list its kinds", stops: true})
+		}
+	}
+	return found
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/snapshot"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -47,7 +48,17 @@ func (r Requests) ReadState(ctx context.Context, cluster *live.Cluster, p *pack.
 			namespaces = append(namespaces, input.Object{APIVersion: "v1", Kind: input.NamespaceKind.Kind, Name: subject.Namespace})
 		}
 	}
-	return readState(ctx, cluster, p, snapshot.Scope{OmitNodeImages: p.AllShipped()}, namespaces, kindsOf(r.subjects))
+	state, err := readState(ctx, cluster, p, snapshot.Scope{OmitNodeImages: p.AllShipped()}, namespaces)
+	if err != nil {
+		return nil, err
+	}
+	judged := kindsOf(r.subjects)
+	if judged.Has(names.PoolGroupKind) {
+		if err := state.list(ctx, cluster, p.PoolReferrers()); err != nil {
+			return nil, err
+		}
+	}
+	return state, state.readLookups(ctx, cluster, p, judged)
 }
 
 // Judge answers as the webhook does, each request against the same state, which may be nil.

@@ -136,6 +136,9 @@ func (s sending) write(ctx context.Context, old *input.Object) error {
 	}
 	if manifest.ID().GroupKind == names.PoolGroupKind {
 		s.forecast(old, updated)
+		if err := s.noteRelabelling(old, updated); err != nil {
+			return err
+		}
 	}
 	if err := s.state.Put(updated); err != nil {
 		return err
@@ -194,8 +197,11 @@ func (s sending) reviewDeletion(ctx context.Context, old, manifest input.Object)
 	}
 	isOwn := func(c *pack.Constraint) bool { return !c.Template.Shipped && c.Covers(kind) }
 	if kind == names.PoolGroupKind {
-		return s.review(ctx, request, manifest)
-	} else if !slices.ContainsFunc(s.pack.Constraints, isOwn) {
+		a, err := s.review(ctx, request, manifest)
+		a.gaps = append(a.gaps, s.unseenReferrers...)
+		return a, err
+	}
+	if !slices.ContainsFunc(s.pack.Constraints, isOwn) {
 		return answer{}, nil
 	}
 	a, err := s.review(ctx, request, manifest)

@@ -1,8 +1,6 @@
 package judge
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +13,6 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
-	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
 var (
@@ -29,7 +26,9 @@ type State struct {
 	input.Contents
 
 	isLive bool
-	// exported holds the kinds that the files have a list of, however empty.
+	// lacksPoolAPI is true for a cluster without OpenYurt.
+	lacksPoolAPI bool
+	// exported holds the kinds that were listed in full, or that the files have a list of, however empty.
 	exported []schema.GroupKind
 	// inventory holds what only users' templates look up, in the API versions that they ask for.
 	inventory []input.Object
@@ -44,37 +43,26 @@ func StateOf(exports input.Contents) *State {
 	return s
 }
 
-// readState reads a cluster's fleet, the stored objects behind some manifests, and what the templates that judge some kinds look up.
-func readState(ctx context.Context, cluster *live.Cluster, p *pack.Pack, scope snapshot.Scope, manifests []input.Object, judged input.Kinds) (*State, error) {
-	fleet, err := snapshot.Read(ctx, cluster, scope)
-	if err != nil {
-		return nil, err
+// toKnowAll says what it would take to know every stored object of a kind, or "" if they are known. The state may be nil.
+func (s *State) toKnowAll(kind schema.GroupKind) string {
+	switch {
+	case s == nil:
+		return "--state or --live"
+	case slices.Contains(s.exported, kind):
+		return ""
+	case s.isLive:
+		return "the right to list them"
+	case kindsOf(s.Objects).Has(kind):
+		return ""
 	}
-	if err := cluster.AddStored(ctx, &fleet, manifests); err != nil {
-		return nil, err
-	}
-	s := &State{Contents: input.Contents{Objects: fleet.Objects, Listed: fleet.Listed}, isLive: true, synced: map[schema.GroupVersionKind]error{}}
-	for _, c := range lookingUp(p, judged) {
-		requirements, _ := c.Template.Requires()
-		for _, kind := range slices.Concat(requirements...) {
-			if _, done := s.synced[kind]; done || kind.GroupKind() == names.RecordGroupKind {
-				continue
-			}
-			objects, err := cluster.ListKind(ctx, kind)
-			if err != nil && !apierrors.IsForbidden(err) && !errors.Is(err, live.ErrNotServed) {
-				return nil, err
-			}
-			s.inventory, s.synced[kind] = append(s.inventory, objects...), err
-		}
-	}
-	return s, nil
+	return "an export of them in --state, unless there are none"
 }
 
 // lookingUp returns the constraints on some kinds whose templates may read other objects.
 func lookingUp(p *pack.Pack, judged input.Kinds) []*pack.Constraint {
 	judged = p.WithGenerated(judged)
 	return p.Without(func(c *pack.Constraint) bool {
-		return !c.Template.ReadsOtherObjects() || !slices.ContainsFunc(judged, c.Covers)
+		return !c.Template.ReadsOtherObjects() || c.Template.Needs.SyncsGuardPools || !slices.ContainsFunc(judged, c.Covers)
 	}).Constraints
 }
 

@@ -111,6 +111,9 @@ func (c conversion) planInstall(ctx context.Context, pods int) error {
 	if c.installer != byOurJob {
 		return nil
 	}
+	if err := c.tryCertificate(ctx, c.task, arrival{name: c.node.Name, pool: c.target}); err != nil {
+		return err
+	}
 	manifest, err := c.servant.Manifest(ctx, c.OpenYurt.Namespace, c.target.name, c.target.mode)
 	notePodsKeepTheirAddress(c.task, pods, "pods that started before the convert bypass yurthub")
 	c.task.note("%s", servant.UpgradeWarning(manifest))
@@ -119,7 +122,7 @@ func (c conversion) planInstall(ctx context.Context, pods int) error {
 		if err := c.update(ctx, c.node, setCordon(true)); err != nil {
 			return err
 		}
-		return c.servant.Install(ctx, c.node, manifest, c.target.mode)
+		return c.servant.Install(ctx, c.node, c.target.name, manifest, c.target.mode)
 	})
 	return err
 }

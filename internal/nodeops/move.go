@@ -3,9 +3,11 @@ package nodeops
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
@@ -20,6 +22,8 @@ import (
 // MoveOptions say where nodes go.
 type MoveOptions struct {
 	To string
+	// NewName is the name under which the one selected node joins, if not its own.
+	NewName string
 	// JoinAddress replaces the API server's host and port in the join command.
 	JoinAddress string
 	// Wait watches for each node to register in the pool.
@@ -30,6 +34,9 @@ type MoveOptions struct {
 
 // Move plans to drain and delete nodes, so that their hosts can join another pool.
 func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOptions) (Plan, error) {
+	if err := options.validate(selection); err != nil {
+		return nil, err
+	}
 	pool, err := c.readTarget(ctx, options.To)
 	if err != nil {
 		return nil, err
@@ -51,31 +58,93 @@ func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOpt
 		return nil, fmt.Errorf("%w: check the name, or pass --deleted if an earlier run deleted it", err)
 	}
 
-	return c.planEach(ctx, nodes, func(task *Task, node *corev1.Node) error {
-		task.Outcome = "registered in pool " + pool.name
-		if c.poolOf(node) == pool.name && !cameFromElsewhere(node, pool.name, &record) {
-			if misplaced, err := c.isOnOtherSide(ctx, node, pool.mode); err != nil || !misplaced {
-				return err
-			}
+	m := move{Cluster: c, options: options, pool: pool, target: target, record: &record}
+	return c.planEach(ctx, nodes, func(task *Task, node *corev1.Node) error { return m.plan(ctx, task, node) })
+}
+
+func (o MoveOptions) validate(selection Selection) error {
+	switch {
+	case o.NewName == "":
+		return nil
+	case len(selection.Names) != 1:
+		return errors.New("--new-name is for one node: give that node's name")
+	case len(validation.IsDNS1123Subdomain(o.NewName)) > 0:
+		return fmt.Errorf("--new-name %q is not a valid node name", o.NewName)
+	}
+	return nil
+}
+
+// move plans the nodes of one run, one after another.
+type move struct {
+	*Cluster
+	options MoveOptions
+	pool    pool
+	target  rejoin.Target
+	record  *v1alpha1.NodePoolMembership
+	// newcomers counts the nodes so far that will add to the pool's number.
+	newcomers int
+}
+
+func (m *move) plan(ctx context.Context, task *Task, node *corev1.Node) error {
+	host := arrival{name: cmp.Or(m.options.NewName, node.Name), pool: m.pool, ahead: m.newcomers}
+	isMember := m.poolOf(node) == m.pool.name
+	if isMember {
+		// Its own Node makes room for it.
+		host.ahead--
+	}
+	task.Outcome = "registered in pool " + m.pool.name
+	if host.name != node.Name {
+		task.Outcome += " as " + host.name
+	}
+	if isDone, err := m.isDone(ctx, node, host.name); isDone || err != nil {
+		return err
+	}
+	if isControlPlane(node) {
+		return errControlPlaneMove
+	}
+	if err := m.tryJoin(ctx, task, host, node); err != nil {
+		return err
+	}
+
+	task.Commands = m.target.Commands(node, host.name)
+	task.TokenCommand = m.target.TokenCommand()
+	if rejoin.SocketOf(node) == "" {
+		task.note("the cluster does not show its container runtime's socket: set CRI_SOCKET on the host, such as to %s", rejoin.ContainerdSocket)
+	}
+	if m.options.Wait {
+		await := func(ctx context.Context) error { return m.awaitRegistration(ctx, host, node) }
+		task.Wait = &Step{"wait for it to register in pool " + m.pool.name, await}
+	} else {
+		task.Outcome = "has no Node; its host is yet to join pool " + m.pool.name
+	}
+	if node.UID == "" {
+		task.note("there is no Node named %s, so nothing about its host was checked", node.Name)
+	} else if err := m.planDeletion(ctx, task, host, node); err != nil {
+		return err
+	}
+	if !isMember {
+		m.newcomers++
+	}
+	return nil
+}
+
+// isDone is true for a host that has registered in the pool under its name already.
+func (m *move) isDone(ctx context.Context, node *corev1.Node, name string) (bool, error) {
+	if name != node.Name {
+		var namesake corev1.Node
+		if err := m.client.Get(ctx, client.ObjectKey{Name: name}, &namesake); err != nil {
+			return false, client.IgnoreNotFound(err)
 		}
-		if isControlPlane(node) {
-			return errControlPlaneMove
+		if node.UID != "" || m.poolOf(&namesake) != m.pool.name {
+			return false, fmt.Errorf("there is a node %s already: choose another --new-name", name)
 		}
-		task.Commands = target.Commands(node)
-		if rejoin.SocketOf(node) == "" {
-			task.note("the cluster does not show its container runtime's socket: set CRI_SOCKET on the host, such as to %s", rejoin.ContainerdSocket)
-		}
-		if options.Wait {
-			task.Wait = &Step{"wait for it to register in pool " + pool.name, func(ctx context.Context) error { return c.awaitRegistration(ctx, node, pool.name) }}
-		} else {
-			task.Outcome = "has no Node; its host is yet to join pool " + pool.name
-		}
-		if node.UID == "" {
-			task.note("there is no Node named %s, so nothing about its host was checked", node.Name)
-			return nil
-		}
-		return c.planDeletion(ctx, task, node)
-	})
+		return true, nil
+	}
+	if m.poolOf(node) != m.pool.name || cameFromElsewhere(node, m.pool.name, m.record) {
+		return false, nil
+	}
+	misplaced, err := m.isOnOtherSide(ctx, node, m.pool.mode)
+	return !misplaced, err
 }
 
 // cameFromElsewhere is true for a member that was relabelled into the pool, and so has yet to register in it.
@@ -90,7 +159,7 @@ func (c *Cluster) isOnOtherSide(ctx context.Context, node *corev1.Node, mode ope
 	return cmp.Or(running, mode) != mode || (mode == openyurt.Cloud && c.isEdgeWorker(node)), err
 }
 
-func (c *Cluster) planDeletion(ctx context.Context, task *Task, node *corev1.Node) error {
+func (c *Cluster) planDeletion(ctx context.Context, task *Task, host arrival, node *corev1.Node) error {
 	uid := node.UID
 	remove := func(ctx context.Context, options ...client.DeleteOption) error {
 		return client.IgnoreNotFound(c.client.Delete(ctx, node, append(options, client.Preconditions{UID: &uid})...))
@@ -100,14 +169,21 @@ func (c *Cluster) planDeletion(ctx context.Context, task *Task, node *corev1.Nod
 		return err
 	}
 	err := c.planDrain(ctx, task, node, rehearse)
-	task.add("delete the Node", func(ctx context.Context) error { return remove(ctx) })
+	task.add("delete the Node", func(ctx context.Context) error {
+		// A drain takes long enough for the pool to fill, or the rules to change. The plan has the notes already.
+		if err := c.tryJoin(ctx, &Task{}, host, node); err != nil {
+			return err
+		}
+		return remove(ctx)
+	})
 	return err
 }
 
-func (c *Cluster) awaitRegistration(ctx context.Context, old *corev1.Node, pool string) error {
+func (c *Cluster) awaitRegistration(ctx context.Context, host arrival, old *corev1.Node) error {
+	pool := host.pool.name
 	return poll.Until(ctx, func() (string, error) {
 		var node corev1.Node
-		if err := c.client.Get(ctx, client.ObjectKeyFromObject(old), &node); err != nil || node.UID == old.UID {
+		if err := c.client.Get(ctx, client.ObjectKey{Name: host.name}, &node); err != nil || node.UID == old.UID {
 			return "its host to join", client.IgnoreNotFound(err)
 		}
 		if joined := c.poolOf(&node); joined != pool {

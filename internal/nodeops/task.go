@@ -26,6 +26,8 @@ type Task struct {
 	Steps []Step
 	// Commands are for the user to run on the host once the steps are done.
 	Commands []string
+	// TokenCommand, for a control plane node, makes the token that they need.
+	TokenCommand string
 	// Wait, if set, follows the commands.
 	Wait *Step
 	// Outcome is the node's state once all is done.

@@ -14,6 +14,9 @@ func KindOf(prefix, id string) string {
 	return prefix
 }
 
+// OptionalRules is the folder of the pack's rules that are off by default. Each has a component there, with its constraint.
+const OptionalRules = "deploy/components/rules"
+
 // LiftedName is what break-glass has a constraint match, so that it matches nothing.
 const LiftedName = "break-glass"
 
@@ -48,8 +51,13 @@ type Needs struct {
 	Pods    string `json:"pods,omitempty"`
 	Members string `json:"members,omitempty"`
 	State   string `json:"state,omitempty"`
+	// Pools names the check of an audit that would take unknown pools for missing ones.
+	Pools string `json:"pools,omitempty"`
 	// OnlyWithState is true if the rule would take an unknown state for an empty one.
 	OnlyWithState bool `json:"onlyWithState,omitempty"`
+	// SyncsGuardPools is true if the rule looks other objects up only to refuse a pool's deletion.
+	// It then runs with whichever of them are known, and only a deletion misses the rest.
+	SyncsGuardPools bool `json:"syncsGuardPools,omitempty"`
 
 	// JobToDeny and JobToAudit are the controller's jobs that must run while the rule denies, or is audited.
 	JobToDeny  string `json:"jobToDeny,omitempty"`

@@ -48,5 +48,6 @@ func skippedText(source outcome.Source) string {
 	if len(source.Skipped) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s skipped, such as %s (%s)", counted(len(source.Skipped), "other item"), source.Skipped[0].File, source.Skipped[0].Reason)
+	first := source.Skipped[0]
+	return fmt.Sprintf("%s skipped, such as %s (%s)", counted(len(source.Skipped), "other item"), cmp.Or(first.File, first.Kind), first.Reason)
 }

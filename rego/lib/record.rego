@@ -19,7 +19,7 @@ field(pool, name) := value if {
 }
 
 # METADATA
-# description: A field of its `spec.pool`, such as `type`.
+# description: A field of its `spec.pool`, such as `type`, or `labels` for the pool's own.
 fact(pool, name) := value if {
 	exists(pool)
 	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.pool[name]

@@ -12,13 +12,30 @@ import data.lib.request
 # scope: document
 # description: True for a CREATE of a Node that the records know already. A rule on registrations should admit it.
 is_repeated if {
-	request.is_create
+	_may_be_repeated
 	record.lists(node.pool, request.name)
 }
 
 # A node that was labelled into its pool registers without the label.
 is_repeated if {
-	request.is_create
+	_may_be_repeated
 	node.pool == ""
 	record.any_lists(request.name)
 }
+
+# METADATA
+# scope: document
+# description: >-
+#   How many nodes the pool gains before this one joins. It is 0, except in the dry run by which `yurtgate node move` tries
+#   a join. There it counts the nodes ahead of this one, less its own old Node if that is in the pool.
+default ahead := 0
+
+ahead := to_number(_trial_mark)
+
+_may_be_repeated if {
+	request.is_create
+	not _trial_mark
+}
+
+# A dry run stores nothing, so a mark that someone forges gains nothing.
+_trial_mark := request.new.metadata.annotations["yurtgate.io/trial-join"] if input.review.dryRun

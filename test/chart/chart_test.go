@@ -73,7 +73,9 @@ func meaning(t *testing.T, all objects) map[string]string {
 	t.Helper()
 	meanings := map[string]string{}
 	for name, object := range all {
-		for _, key := range []string{"argocd.argoproj.io/sync-wave", "argocd.argoproj.io/sync-options", "yurtgate.io/installed-action"} {
+		for _, key := range []string{
+			"argocd.argoproj.io/sync-wave", "argocd.argoproj.io/sync-options", "yurtgate.io/installed-action", "yurtgate.io/level",
+		} {
 			unstructured.RemoveNestedField(object.Object, "metadata", "annotations", key)
 		}
 		if len(object.GetAnnotations()) == 0 {

@@ -132,6 +132,7 @@ func TestTheControllerWaitsForTheNodePoolAPIAndFollowsItsStoredVersion(t *testin
 	require.NoError(t, admin.Delete(background, crd))
 	awaitGone(t, crd)
 	awaitGauge(0) // a job that has stopped leaves no series behind
+	t.Run("own templates", checkOwnTemplatesRunAlone)
 
 	stopController(t)
 	require.NoError(t, cluster.Controller.Start(background))

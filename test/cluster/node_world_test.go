@@ -34,9 +34,19 @@ data:
           command: [yurthub, "--server-addr=https://127.0.0.1:6443", --nodepool-name=, --working-mode=%[2]s]
 `
 
+// kubeadmRights let bootstrap tokens ask for certificates.
+const kubeadmRights = `
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: "kubeadm:kubelet-bootstrap"}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:node-bootstrapper"}
+subjects: [{kind: Group, name: "system:bootstrappers:kubeadm:default-node-token"}]
+`
+
 // installOpenYurt applies what stays for the whole run. It returns the conversion controller's client.
 var installOpenYurt = sync.OnceValues(func() (client.Client, error) {
-	manifests := fmt.Sprintf(yurthubConfiguration, "yurt-hub", "edge") + fmt.Sprintf(yurthubConfiguration, "yurt-hub-cloud", "cloud")
+	manifests := kubeadmRights + fmt.Sprintf(yurthubConfiguration, "yurt-hub", "edge") + fmt.Sprintf(yurthubConfiguration, "yurt-hub-cloud", "cloud")
 	if _, err := cluster.Kubectl(background, manifests, "create", "-f", "-"); err != nil {
 		return nil, err
 	}

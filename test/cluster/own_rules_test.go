@@ -55,45 +55,35 @@ func TestFiveCommandsEnforceANewRule(t *testing.T) {
 	assert.NoError(t, admin.Create(background, owned, client.DryRunAll))
 }
 
-const (
-	appSetAPI = `
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: yurtappsets.apps.openyurt.io}
-spec:
-  group: apps.openyurt.io
-  names: {kind: YurtAppSet, plural: yurtappsets}
-  scope: Namespaced
-  versions:
-    - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
-`
-	appSet = `{apiVersion: apps.openyurt.io/v1beta1, kind: YurtAppSet, metadata: {name: checkout, namespace: default}, spec: {pools: [in-use]}}`
-)
-
 func TestTheExampleRulesAreEnforced(t *testing.T) {
-	kubectl(t, appSetAPI, "apply", "-f", "-")
-	t.Cleanup(func() { kubectl(t, appSetAPI, "delete", "-f", "-") })
 	applyUntilTheEnd(t, "../../examples/rules/templates")
 	applyUntilTheEnd(t, "../../examples/rules/constraints")
-	create(t, poolOf("store-berlin", ""))
-	inUse := create(t, poolOf("in-use", ""))
-	register := func(name string) error {
-		return kubeletOf(t, name).Create(background, nodeIn("store-berlin", name), client.DryRunAll)
+	berlin := poolOf("store-berlin", "")
+	berlin.SetLabels(map[string]string{"example.com/region": "north"})
+	create(t, berlin)
+	eventually(t, func(c *assert.CollectT) {
+		refusedBy(c, register(t, "store-berlin", "lyon-1"), "pool-registrants", "system:node:lyon-1 may not put nodes there")
+		assert.NoError(c, register(t, "store-berlin", "berlin-1"))
+	})
+
+	// A move is tried as the kubelet: an administrator is no registrant, and would be refused for both nodes.
+	create(t, poolOf("spares", ""))
+	for name, code := range map[string]int{"lyon-2": cli.ExitFindings, "berlin-2": cli.ExitOK} {
+		create(t, nodeIn("spares", name))
+		nodeCommand(t, code, "move "+name+" --to store-berlin --dry-run")
 	}
 
-	eventually(t, func(c *assert.CollectT) {
-		refusedBy(c, register("lyon-1"), "pool-registrants", "system:node:lyon-1 may not put nodes there")
-		assert.NoError(c, register("berlin-1"))
-	})
+	node := nodeIn("store-berlin", "berlin-1")
+	require.NoError(t, kubeletOf(t, node.Name).Create(background, node))
+	t.Cleanup(func() { purge(t, node) })
+	north, err := cluster.ClientFor("installer", "contractor-north", "system:masters")
+	require.NoError(t, err)
+	const cordon = "{spec: {unschedulable: true}}"
+	eventually(t, func(c *assert.CollectT) { assert.NoError(c, patch(north, node, cordon, client.DryRunAll)) })
 
-	require.NoError(t, kubeletOf(t, "berlin-1").Create(background, nodeIn("store-berlin", "berlin-1")))
-	t.Cleanup(func() { purge(t, nodeIn("", "berlin-1")) })
-	kubectl(t, "", "patch", "examplepoolsize", "pool-size", "--type=merge", "-p", `{"spec":{"parameters":{"maxNodes":1}}}`)
+	require.NoError(t, patch(admin, berlin, setLabel("example.com/region", "south")))
 	eventually(t, func(c *assert.CollectT) {
-		refusedBy(c, register("berlin-2"), "pool-size", "has reached its limit of 1")
+		refusedBy(c, patch(north, node, cordon, client.DryRunAll), "region-owner", "in no pool of your regions (north)")
+		refusedBy(c, patch(north, berlin, setLabel("example.com/region", "north"), client.DryRunAll), "region-owner", "outside your regions")
 	})
-
-	awaitDeletable(t, inUse)
-	kubectl(t, "---\n"+appSet, "apply", "-f", "-")
-	eventually(t, func(c *assert.CollectT) { refusedBy(c, tryDelete(inUse), "pool-in-use", "default/checkout names it") })
 }

@@ -49,7 +49,7 @@ func TestMessagesFitWithTheLongestNames(t *testing.T) {
 		for _, c := range slices.DeleteFunc(slices.Clone(rule.Cases), func(c fixture.Case) bool { return len(c.Violations) == 0 }) {
 			request := c.Review().DeepCopy()
 			request.Object.Raw, request.OldObject.Raw = lengthen(request.Object.Raw), lengthen(request.OldObject.Raw)
-			c.Records = slices.Clone(c.Records)
+			c.Records = slices.Concat(c.Records, c.Inventory)
 			for i := range c.Records {
 				c.Records[i] = lengthen(c.Records[i])
 			}

@@ -108,11 +108,12 @@ func TestEveryCaseGivesTheSameInTheCompactForm(t *testing.T) {
 	for _, rule := range slices.DeleteFunc(slices.Clone(p.Rules), func(r *project.Rule) bool { return r.Default == nil }) {
 		for _, c := range rule.Cases {
 			c.Name, c.Constraint = rule.ID+": "+c.Name, folded(t, rule.ID, c.Constraint)
-			found := framework.review(t, c.Constraint, c.Records, c.Review())
+			cached := slices.Concat(c.Records, c.Inventory)
+			found := framework.review(t, c.Constraint, cached, c.Review())
 			assertSameButForTheLabel(t, rule.ID, c, found)
 
 			var unfolded []fixture.Violation
-			for _, v := range review(t, engineFor(t, c.Constraint, c.Records...), c.Review()) {
+			for _, v := range review(t, engineFor(t, c.Constraint, cached...), c.Review()) {
 				assert.Equal(t, rule.ID, v.Constraint.GetName())
 				unfolded = append(unfolded, fixture.Violation{Message: v.Message, Details: v.Details})
 			}

@@ -37,7 +37,7 @@ func TestGatorVerifiesEverySuite(t *testing.T) {
 func TestGatorTakesTheExampleRules(t *testing.T) {
 	out, err := tool(t, "gator", "verify", "./examples/rules/...")
 	require.NoError(t, err, out)
-	assert.Equal(t, 3, strings.Count(out, "/suite.yaml"), out)
+	assert.Equal(t, 2, strings.Count(out, "/suite.yaml"), out)
 
 	out, err = tool(t, "gator", "sync", "test", "--force-omit-gvk-manifest", "--filename", "examples/rules/templates", "--filename", "deploy/base/syncset.yaml")
 	require.NoError(t, err, out)
@@ -50,7 +50,8 @@ func TestGatorVerifiesTheExampleSuite(t *testing.T) {
 }
 
 func TestSyncSetCoversWhatTheTemplatesRead(t *testing.T) {
-	args := []string{"gator", "sync", "test", "--force-omit-gvk-manifest", "--filename", "templates"}
+	args := []string{"gator", "sync", "test", "--force-omit-gvk-manifest", "--filename", "templates",
+		"--filename", "deploy/components/rules/pool-in-use/syncset.yaml"}
 	out, err := tool(t, append(args, "--filename", "deploy/base/syncset.yaml")...)
 	require.NoError(t, err, out)
 

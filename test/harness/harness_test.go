@@ -43,18 +43,22 @@ func object(t *testing.T, text []byte) input.Object {
 	return o
 }
 
-// engineFor loads one constraint, with the embedded template of its kind, and some records.
-func engineFor(t *testing.T, constraint []byte, records ...[]byte) *engine.Engine {
+// engineFor loads one constraint, with the embedded template of its kind, and some records or other cached objects.
+func engineFor(t *testing.T, constraint []byte, cached ...[]byte) *engine.Engine {
 	t.Helper()
 	p, err := pack.Load(pack.Options{NoDefaults: true, Policy: []input.Object{object(t, constraint)}})
 	require.NoError(t, err)
 	e, err := engine.New(t.Context(), p, engine.Gator)
 	require.NoError(t, err)
-	typed := make([]v1alpha1.NodePoolMembership, len(records))
-	for i, record := range records {
-		require.NoError(t, json.Unmarshal(record, &typed[i]))
+	for _, text := range cached {
+		if other := object(t, text); other.Kind != v1alpha1.Kind {
+			require.NoError(t, e.Put(t.Context(), other))
+			continue
+		}
+		var record v1alpha1.NodePoolMembership
+		require.NoError(t, json.Unmarshal(text, &record))
+		require.NoError(t, e.PutRecords(t.Context(), []v1alpha1.NodePoolMembership{record}))
 	}
-	require.NoError(t, e.PutRecords(t.Context(), typed))
 	return e
 }
 

@@ -16,6 +16,18 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: yurtgatenodeidentity.constraints.gatekeeper.sh
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
+spec:
+  group: constraints.gatekeeper.sh
+  scope: Cluster
+  names: {kind: YurtgateNodeIdentity, plural: yurtgatenodeidentity}
+  versions:
+    - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: yurtgatenodeownattributes.constraints.gatekeeper.sh
   labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
@@ -124,6 +136,18 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: yurtgatepoolinuse.constraints.gatekeeper.sh
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
+spec:
+  group: constraints.gatekeeper.sh
+  scope: Cluster
+  names: {kind: YurtgatePoolInUse, plural: yurtgatepoolinuse}
+  versions:
+    - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: yurtgatepooloccupied.constraints.gatekeeper.sh
   labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
 spec:
@@ -142,6 +166,18 @@ spec:
   group: constraints.gatekeeper.sh
   scope: Cluster
   names: {kind: YurtgatePoolSpec, plural: yurtgatepoolspec}
+  versions:
+    - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: yurtgatepoolstandards.constraints.gatekeeper.sh
+  labels: {app.kubernetes.io/part-of: yurtgate, yurtgate.io/stage: base, gatekeeper.sh/constraint: "yes"}
+spec:
+  group: constraints.gatekeeper.sh
+  scope: Cluster
+  names: {kind: YurtgatePoolStandards, plural: yurtgatepoolstandards}
   versions:
     - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
 ---

@@ -1,4 +1,34 @@
 # Generated from constraints/ by `make generate`. Do not edit.
+node-identity:
+  kind: YurtgateNodeIdentity
+  kinds:
+  - apiGroups:
+    - ""
+    kinds:
+    - Node
+  - apiGroups:
+    - certificates.k8s.io
+    kinds:
+    - CertificateSigningRequest
+  levels:
+    deny:
+      admission: deny
+      audit: deny
+    dryrun:
+      admission: dryrun
+      audit: dryrun
+    warn:
+      admission: warn
+      audit: warn
+  needs: {}
+  optional: true
+  otherKinds:
+  - apiGroups:
+    - certificates.k8s.io
+    kinds:
+    - CertificateSigningRequest
+  required:
+  - names
 node-own-attributes:
   kind: YurtgateNodeOwnAttributes
   kinds:
@@ -163,6 +193,47 @@ pool-fields-fixed:
       admission: warn
       audit: warn
   needs: {}
+pool-in-use:
+  kind: YurtgatePoolInUse
+  kinds:
+  - apiGroups:
+    - apps.openyurt.io
+    kinds:
+    - NodePool
+    - YurtAppSet
+  - apiGroups:
+    - iot.openyurt.io
+    kinds:
+    - PlatformAdmin
+  - apiGroups:
+    - raven.openyurt.io
+    kinds:
+    - Gateway
+  levels:
+    deny:
+      admission: deny
+      audit: deny
+    dryrun:
+      admission: dryrun
+      audit: dryrun
+    warn:
+      admission: warn
+      audit: warn
+  needs: {}
+  optional: true
+  otherKinds:
+  - apiGroups:
+    - apps.openyurt.io
+    kinds:
+    - YurtAppSet
+  - apiGroups:
+    - iot.openyurt.io
+    kinds:
+    - PlatformAdmin
+  - apiGroups:
+    - raven.openyurt.io
+    kinds:
+    - Gateway
 pool-occupied:
   kind: YurtgatePoolOccupied
   kinds:
@@ -200,6 +271,29 @@ pool-spec:
       admission: warn
       audit: warn
   needs: {}
+pool-standards:
+  kind: YurtgatePoolStandards
+  kinds:
+  - apiGroups:
+    - ""
+    kinds:
+    - Node
+  - apiGroups:
+    - apps.openyurt.io
+    kinds:
+    - NodePool
+  levels:
+    deny:
+      admission: deny
+      audit: deny
+    dryrun:
+      admission: dryrun
+      audit: dryrun
+    warn:
+      admission: warn
+      audit: warn
+  needs: {}
+  optional: true
 pool-type-label:
   kind: YurtgatePoolTypeLabel
   kinds:

@@ -8,9 +8,20 @@
 {{- $rules := .Files.Get "files/rules.yaml" | fromYaml }}
 {{- range $id, $rule := $rules }}
 {{- $given := get ($.Values.rules | default dict) $id | default dict }}
+{{- /* An optional rule is on once the values name it, so that no parameter is given in vain. */}}
+{{- if and $rule.optional (not (and (hasKey ($.Values.rules | default dict) $id) (dig "enabled" true $given))) }}
+{{- $_ := unset $rules $id }}
+{{- continue }}
+{{- end }}
+{{- range $rule.required }}
+{{- if not (hasKey $given .) }}{{ fail (printf "The rule %s needs rules.%[1]s.%s." $id .) }}{{ end }}
+{{- end }}
+{{- range include "yurtgate.read" (list $ (printf "rules/%s/syncset.yaml" $id)) | fromJsonArray | compact }}
+{{- include "yurtgate.write" (list (set . "metadata" (pick .metadata "name")) "base") }}
+{{- end }}
 {{- $_ := merge $rule (get $rule.levels $.Values.enforcement) }}
 {{- with $given.action }}{{ $_ := mergeOverwrite $rule (dict "admission" . "audit" .) }}{{ end }}
-{{- $_ := set $rule "parameters" (mergeOverwrite (dict "exemptions" list) (omit $given "action")) }}
+{{- $_ := set $rule "parameters" (mergeOverwrite (dict "exemptions" list) (omit $given "action" "enabled")) }}
 {{- $job := $rule.needs.jobToDeny }}
 {{- if and (eq $rule.admission "deny") $job (not (has $job $jobs)) }}
 {{- fail (printf "The rule %s can deny only while the controller's %s job runs. Set controller.jobs.%[2]s to true, or rules.%[1]s.action to warn or dryrun." $id $job) }}
@@ -25,14 +36,15 @@
 {{- range $action := list "deny" "warn" "dryrun" }}
 {{- $entries := dict }}
 {{- $admission := "" }}
+{{- $kinds := list (dict "apiGroups" (list "") "kinds" (list "Node")) (dict "apiGroups" (list "apps.openyurt.io") "kinds" (list "NodePool")) }}
 {{- range $id, $rule := $rules }}
 {{- if eq ($rule.admission | default $rule.audit) $action }}
 {{- if ne $rule.audit $action }}{{ $_ := set $rule.parameters "auditAction" $rule.audit }}{{ end }}
 {{- $_ := set $entries $id $rule.parameters }}
 {{- $admission = $admission | default $rule.admission }}
+{{- $kinds = concat $kinds ($rule.otherKinds | default list) }}
 {{- end }}
 {{- end }}
-{{- $kinds := list (dict "apiGroups" (list "") "kinds" (list "Node")) (dict "apiGroups" (list "apps.openyurt.io") "kinds" (list "NodePool")) }}
 {{- $constraints = append $constraints (dict "kind" "YurtgateRules" "name" (print "yurtgate-" $action) "kinds" $kinds
       "admission" (empty $entries | ternary $action $admission) "audit" $action "parameters" (dict "rules" $entries)) }}
 {{- end }}

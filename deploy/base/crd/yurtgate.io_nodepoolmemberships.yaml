@@ -147,6 +147,12 @@ spec:
                     type: boolean
                   interConnectivity:
                     type: boolean
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels are the pool's own, from its metadata. A controller
+                      before 0.3.0 leaves them out.
+                    type: object
                   leaderElectionStrategy:
                     type: string
                   leaderNodeLabelSelector:

@@ -6,6 +6,8 @@ metadata:
   name: yurtgate-deny
   labels:
     app.kubernetes.io/part-of: yurtgate
+  annotations:
+    yurtgate.io/level: deny
 spec:
   enforcementAction: deny
   match:

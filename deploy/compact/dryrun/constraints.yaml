@@ -42,6 +42,8 @@ metadata:
   name: yurtgate-dryrun
   labels:
     app.kubernetes.io/part-of: yurtgate
+  annotations:
+    yurtgate.io/level: dryrun
 spec:
   enforcementAction: dryrun
   match:

@@ -76,12 +76,70 @@ spec:
                       - reason
                       type: object
                     type: array
+                  hostNetworkPools:
+                    description: The names of the only pools that may have `hostNetwork`. An empty list allows none.
+                    items:
+                      type: string
+                    type: array
                   lifted:
                     description: Switches the rule off, for break-glass.
                     type: boolean
+                  maxNodes:
+                    description: The most nodes that a pool may have.
+                    minimum: 1
+                    type: integer
+                  namePattern:
+                    description: A regular expression of RE2 that must match a pool's whole name.
+                    maxLength: 256
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a regular expression of RE2
+                      rule: size(''.find(self) + ''.find('(?:' + self + ')')) == 0
+                  names:
+                    description: Which names belong to which pool, in at most 500 entries. The first that matches counts.
+                    items:
+                      properties:
+                        pattern:
+                          description: A regular expression of RE2, in at most 256 characters, that matches a node's whole name.
+                          maxLength: 256
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a regular expression of RE2
+                            rule: size(''.find(self) + ''.find('(?:' + self + ')')) == 0
+                        pool:
+                          description: The pool of those names. `$1` or `${1}` stands for the pattern's first group.
+                          minLength: 1
+                          type: string
+                      required:
+                      - pattern
+                      - pool
+                      type: object
+                    maxItems: 500
+                    minItems: 1
+                    type: array
                   requirePod:
                     description: Report every member without a yurthub pod. For OpenYurt up to 1.6.
                     type: boolean
+                  requiredLabels:
+                    description: The labels that a pool must have in its own `metadata`, at most 100.
+                    items:
+                      properties:
+                        key:
+                          description: The label's key.
+                          minLength: 1
+                          type: string
+                        pattern:
+                          description: A regular expression that must match its whole value. Without one, any value will do.
+                          maxLength: 256
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a regular expression of RE2
+                            rule: size(''.find(self) + ''.find('(?:' + self + ')')) == 0
+                      required:
+                      - key
+                      type: object
+                    maxItems: 100
+                    type: array
                   writers:
                     description: If set, only these users or groups, and the node itself, may change the label. On OpenYurt 1.7 list `system:serviceaccount:kube-system:yurt-manager-yurt-node-conversion-controller`.
                     items:
@@ -90,16 +148,28 @@ spec:
                     type: array
                 type: object
               description: The rules to run, by id, each with its own parameters.
-              maxProperties: 24
+              maxProperties: 18
               nullable: true
               type: object
               x-kubernetes-validations:
-              - message: 'each key must be a rule''s id: node-own-attributes, node-pool-exists, node-pool-fixed, node-pool-required, node-pool-terminating, node-role, node-yurthub, pool-api-version, pool-fields-fixed, pool-occupied, pool-spec, pool-type-label'
-                rule: self.all(id, id in ['node-own-attributes', 'node-pool-exists', 'node-pool-fixed', 'node-pool-required', 'node-pool-terminating', 'node-role', 'node-yurthub', 'pool-api-version', 'pool-fields-fixed', 'pool-occupied', 'pool-spec', 'pool-type-label'])
+              - message: 'each key must be a rule''s id: node-identity, node-own-attributes, node-pool-exists, node-pool-fixed, node-pool-required, node-pool-terminating, node-role, node-yurthub, pool-api-version, pool-fields-fixed, pool-in-use, pool-occupied, pool-spec, pool-standards, pool-type-label'
+                rule: self.all(id, id in ['node-identity', 'node-own-attributes', 'node-pool-exists', 'node-pool-fixed', 'node-pool-required', 'node-pool-terminating', 'node-role', 'node-yurthub', 'pool-api-version', 'pool-fields-fixed', 'pool-in-use', 'pool-occupied', 'pool-spec', 'pool-standards', 'pool-type-label'])
+              - message: hostNetworkPools is a parameter of pool-standards only
+                rule: self.all(id, id in ['pool-standards'] || !has(self[id].hostNetworkPools))
+              - message: maxNodes is a parameter of pool-standards only
+                rule: self.all(id, id in ['pool-standards'] || !has(self[id].maxNodes))
+              - message: namePattern is a parameter of pool-standards only
+                rule: self.all(id, id in ['pool-standards'] || !has(self[id].namePattern))
+              - message: names is a parameter of node-identity only
+                rule: self.all(id, id in ['node-identity'] || !has(self[id].names))
               - message: requirePod is a parameter of node-yurthub only
                 rule: self.all(id, id in ['node-yurthub'] || !has(self[id].requirePod))
+              - message: requiredLabels is a parameter of pool-standards only
+                rule: self.all(id, id in ['pool-standards'] || !has(self[id].requiredLabels))
               - message: writers is a parameter of node-role only
                 rule: self.all(id, id in ['node-role'] || !has(self[id].writers))
+              - message: node-identity needs the parameter names
+                rule: '!(''node-identity'' in self) || has(self[''node-identity''].names)'
           type: object
   targets:
   - code:
@@ -268,14 +338,16 @@ spec:
 
           applies if applies_in(_own_pool)
 
-          applies_in(pool) if {
+          applies_in(pool) if applies_to(_own_node, pool)
+
+          applies_to(node_name, pool) if {
           	some entry in input.parameters.exemptions
           	trim_space(entry.reason) != ""
           	selectors := object.filter(entry, {"pool", "node", "user", "group"})
           	count(selectors) > 0
           	every selector, value in selectors {
           		value != ""
-          		_selects(selector, value, pool)
+          		_selects(selector, value, {"node": node_name, "pool": pool})
           	}
           	_in_force(entry)
           }
@@ -290,12 +362,11 @@ spec:
           	node.release_mark(request.old) != ""
           } else := node.pool
 
-          _selects("pool", value, pool) if _fits_any(value, {pool})
+          default _own_node := ""
 
-          _selects("node", value, _) if {
-          	input.review.kind.kind == "Node"
-          	_fits_any(value, {request.name})
-          }
+          _own_node := request.name if input.review.kind.kind == "Node"
+
+          _selects(selector, value, names) if _fits_any(value, {names[selector]})
 
           _selects("user", value, _) if value == input.review.userInfo.username
 
@@ -449,6 +520,22 @@ spec:
 
           reset_advice(usual) := usual if not is_control_plane
         - |
+          package lib.pattern
+
+          fits(pattern, text) if regex.match(_anchored(pattern), text)
+
+          expand(pattern, text, template) := regex.replace(text, _anchored(pattern), template)
+
+          is_valid(pattern) if {
+          	_compiles(pattern)
+          	_compiles(_anchored(pattern))
+          }
+
+          # regex.is_valid would compile the pattern again for each request. regex.match keeps it, and is undefined for a bad one.
+          _compiles(pattern) if regex.match(pattern, "") in {true, false}
+
+          _anchored(pattern) := concat("", ["^(?:", pattern, ")$"])
+        - |
           package lib.pool
 
           import data.lib.keys
@@ -600,16 +687,28 @@ spec:
           import data.lib.request
 
           is_repeated if {
-          	request.is_create
+          	_may_be_repeated
           	record.lists(node.pool, request.name)
           }
 
           # A node that was labelled into its pool registers without the label.
           is_repeated if {
-          	request.is_create
+          	_may_be_repeated
           	node.pool == ""
           	record.any_lists(request.name)
           }
+
+          default ahead := 0
+
+          ahead := to_number(_trial_mark)
+
+          _may_be_repeated if {
+          	request.is_create
+          	not _trial_mark
+          }
+
+          # A dry run stores nothing, so a mark that someone forges gains nothing.
+          _trial_mark := request.new.metadata.annotations["yurtgate.io/trial-join"] if input.review.dryRun
         - |
           package lib.request
 
@@ -644,6 +743,169 @@ spec:
           by_kubelet if "system:nodes" in input.review.userInfo.groups
 
           by_controller if input.review.userInfo.username == "system:serviceaccount:yurtgate-system:yurtgate-sync"
+        - |
+          package lib.rule_node_identity
+
+          import data.lib.exemption
+          import data.lib.finding
+          import data.lib.node
+          import data.lib.pattern
+          import data.lib.registration
+          import data.lib.request
+
+          violation contains _misplacement if {
+          	input.review.kind.kind == "Node"
+          	node.pool != node.old_pool
+          	not request.is_delete
+          	not node.pool in {"", _pool_of(request.name)}
+          	not registration.is_repeated
+          	not exemption.applies_in(node.pool)
+          }
+
+          # A request's spec cannot change, so only its creation can make anything worse.
+          violation contains _misuse if {
+          	input.review.kind.kind == "CertificateSigningRequest"
+          	not request.is_update
+          	not request.is_delete
+          }
+
+          _misplacement := _bad_names if {
+          	not _names_are_valid
+          } else := finding.new(
+          	"Node %s is in pool %s, but its name belongs to no pool. If it is meant to be there, add its name to the constraint.",
+          	[request.name, node.pool],
+          	{"cause": "without-a-pools-name"},
+          ) if {
+          	request.is_audit
+          	_pool_of(request.name) == ""
+          } else := finding.new(
+          	"Node %s is in pool %s, but its name belongs to pool %s. Find out whose host it is, then move or exempt it.",
+          	[request.name, node.pool, _pool_of(request.name)],
+          	{"cause": "in-wrong-pool"},
+          ) if {
+          	request.is_audit
+          } else := finding.new(
+          	"Node %s cannot join pool %s, since its name belongs to no pool. Give the host a name of that pool.",
+          	[request.name, node.pool],
+          	{"cause": "joins-without-a-pools-name"},
+          ) if {
+          	_pool_of(request.name) == ""
+          } else := finding.new(
+          	"Node %s cannot join pool %s, since its name belongs to pool %s. Join that pool, or give the host another name.",
+          	[request.name, node.pool, _pool_of(request.name)],
+          	{"cause": "joins-wrong-pool"},
+          )
+
+          _misuse := finding.new(
+          	"CertificateSigningRequest %s of %s cannot be read, so it may be for any node. Send a plain PKCS#10 request in PEM.",
+          	[request.name, _requester.username],
+          	{"cause": "unreadable-request"},
+          ) if {
+          	true in {_by_node, _by_token}
+          	not _common_name
+          	not exemption.applies_to("", "")
+          }
+
+          _misuse := finding.new(
+          	"%s may not ask for a certificate of node %s. A node asks only for its own; join another host with a bootstrap token.",
+          	[_requester.username, _asked_name],
+          	{"cause": "asks-for-another-node"},
+          ) if {
+          	_by_node
+          	_common_name != _requester.username
+          	not exemption.applies_to("", "")
+          }
+
+          _misuse := _token_misuse if {
+          	_by_token
+          	not _by_node
+          	not _token_is_exempt
+          }
+
+          _token_misuse := _bad_names if {
+          	_asked_name
+          	not _names_are_valid
+          } else := finding.new(
+          	"%s may not ask for a certificate of node %s, whose name belongs to pool %s. Use a token in the group %s.",
+          	[_requester.username, _asked_name, _asked_pool, concat("", [_group_prefix, replace(_asked_pool, ".", ":")])],
+          	{"cause": "token-of-another-pool"},
+          ) if {
+          	_asked_pool != ""
+          	not _asked_pool in _token_pools
+          } else := finding.new(
+          	"%s is a token of pool %s, and may not ask for a certificate of node %s, whose name belongs to no pool. Give the host a name of that pool.",
+          	[_requester.username, min(_token_pools), _asked_name],
+          	{"cause": "token-for-no-pools-name"},
+          ) if {
+          	_asked_pool == ""
+          	count(_token_pools) > 0
+          }
+
+          _token_is_exempt if exemption.applies_to(_asked_name, _asked_pool)
+
+          # An exempt pool's token must not get the names of other pools.
+          _token_is_exempt if {
+          	_asked_pool == ""
+          	some pool in _token_pools
+          	exemption.applies_to(_asked_name, pool)
+          }
+
+          # The API server refuses such a constraint. gator does not, and must not take it for one that admits.
+          _bad_names := finding.new(
+          	"The constraint's names are missing or hold a bad pattern, so %s cannot be judged. Correct spec.parameters.names.",
+          	[request.name],
+          	{"cause": "bad-names"},
+          )
+
+          _names_are_valid if {
+          	count(input.parameters.names) > 0
+          	every entry in input.parameters.names {
+          		pattern.is_valid(entry.pattern)
+          		is_string(entry.pool)
+          	}
+          }
+
+          default _pool_of(_) := ""
+
+          _pool_of(name) := pools[0] if {
+          	_names_are_valid
+          	pools := [pattern.expand(entry.pattern, name, entry.pool) |
+          		some entry in input.parameters.names
+          		pattern.fits(entry.pattern, name)
+          	]
+          }
+
+          _common_name := crypto.x509.parse_certificate_request(request.new.spec.request).Subject.CommonName
+
+          _asked_name := trim_prefix(_common_name, _node_prefix) if startswith(_common_name, _node_prefix)
+
+          _asked_pool := _pool_of(_asked_name)
+
+          # The API server notes the requester in the spec, which is all that an audit has.
+          _requester := object.union({"username": "", "groups": []}, request.new.spec) if {
+          	request.is_audit
+          } else := object.union({"username": "", "groups": []}, input.review.userInfo)
+
+          default _by_node := false
+
+          _by_node if startswith(_requester.username, _node_prefix)
+
+          _by_node if "system:nodes" in _requester.groups
+
+          default _by_token := false
+
+          _by_token if startswith(_requester.username, "system:bootstrap:")
+
+          _by_token if strings.any_prefix_match(_requester.groups, "system:bootstrappers")
+
+          _token_pools contains replace(trim_prefix(group, _group_prefix), ":", ".") if {
+          	some group in _requester.groups
+          	startswith(group, _group_prefix)
+          }
+
+          _node_prefix := "system:node:"
+
+          _group_prefix := "system:bootstrappers:pool:"
         - |
           package lib.rule_node_own_attributes
 
@@ -1464,6 +1726,102 @@ spec:
           	pool.host_network_field(request.old) != pool.host_network_field(request.new)
           } else := pool.host_network(subject)
         - |
+          package lib.rule_pool_in_use
+
+          import data.lib.exemption
+          import data.lib.finding
+          import data.lib.keys
+          import data.lib.record
+          import data.lib.request
+
+          violation contains finding.new(
+          	"NodePool %s cannot be deleted, since the %s names it. Take the name out of that first.",
+          	[request.name, user],
+          	{"cause": "named", "key": user},
+          ) if {
+          	request.is_delete
+          	input.review.kind.kind == "NodePool"
+          	not request.new.metadata.deletionTimestamp
+          	some subject in _cached
+          	request.name in _pools_of(subject)
+          	not exemption.applies
+          	user := _describe(subject)
+          }
+
+          violation contains finding.new(
+          	"%s names pool %s, which is missing or has no membership record. Correct the name or take it out, or create the pool.",
+          	[_describe(request.new), pool],
+          	{"cause": "names-no-pool", "key": pool},
+          ) if {
+          	request.is_audit
+          	request.new.apiVersion in _versions[request.new.kind]
+          	some pool in _pools_of(request.new)
+          	not record.exists(pool)
+          	not exemption.applies_in(pool)
+          }
+
+          # Kubernetes' Gateway API has a Gateway too, so a kind alone says too little.
+          _versions := {
+          	"YurtAppSet": ["apps.openyurt.io/v1alpha1", "apps.openyurt.io/v1beta1"],
+          	"PlatformAdmin": ["iot.openyurt.io/v1alpha1", "iot.openyurt.io/v1alpha2", "iot.openyurt.io/v1beta1"],
+          	"Gateway": ["raven.openyurt.io/v1alpha1", "raven.openyurt.io/v1beta1"],
+          }
+
+          # A manifest may lack its namespace or have a needless one, so every kind is looked for in both places.
+          _cached contains subject if {
+          	some kind, versions in _versions
+          	some version in versions
+          	some subject in data.inventory.cluster[version][kind]
+          }
+
+          _cached contains subject if {
+          	some kind, versions in _versions
+          	some version in versions
+          	subject := data.inventory.namespace[_][version][kind][_]
+          }
+
+          _describe(subject) := sprintf("%s %s/%s", [subject.kind, subject.metadata.namespace, subject.metadata.name]) if {
+          	subject.metadata.namespace != ""
+          } else := sprintf("%s %s", [subject.kind, subject.metadata.name])
+
+          _pools_of(subject) := {name |
+          	object.get(subject.metadata, "deletionTimestamp", null) == null
+          	some name in _names(subject.kind, subject.spec)
+          	is_string(name)
+          	name != ""
+          }
+
+          _names("YurtAppSet", spec) := union({
+          	{name | some name in spec.pools},
+          	{name | some tweak in spec.workload.workloadTweaks; some name in tweak.pools},
+          	{name | some entry in spec.topology.pools; some name in _topology_pools(entry)},
+          })
+
+          _names("PlatformAdmin", spec) := {name | some name in spec.nodepools} | {object.get(spec, "poolName", "")}
+
+          _names("Gateway", spec) := _selected_pools(spec.nodeSelector)
+
+          # The selector places the pods. The name need not be a pool's, so it counts only alone.
+          _topology_pools(entry) := _selected_pools(entry.nodeSelectorTerm) if {
+          	count(entry.nodeSelectorTerm.matchExpressions) > 0
+          } else := {entry.name}
+
+          _selected_pools(selector) := _pools_by_label(selector) | _pools_by_expression(selector)
+
+          _pools_by_label(selector) := {name |
+          	some key, name in selector.matchLabels
+          	key in _pool_keys
+          }
+
+          _pools_by_expression(selector) := {name |
+          	some expression in selector.matchExpressions
+          	expression.key in _pool_keys
+          	expression.operator == "In"
+          	some name in expression.values
+          }
+
+          _pool_keys := {keys.pool, keys.desired_pool}
+        - |
           package lib.rule_pool_occupied
 
           import data.lib.exemption
@@ -1740,6 +2098,96 @@ spec:
           	keys.previous_attributes, "kubernetes.io/hostname",
           }
         - |
+          package lib.rule_pool_standards
+
+          import data.lib.exemption
+          import data.lib.finding
+          import data.lib.node
+          import data.lib.pattern
+          import data.lib.pool
+          import data.lib.record
+          import data.lib.registration
+          import data.lib.request
+
+          violation contains found if {
+          	input.review.kind.kind == "NodePool"
+          	not request.is_delete
+          	some found in (_breaches(request.new) - _breaches(request.old))
+          	not exemption.applies
+          }
+
+          violation contains finding.new(
+          	"NodePool %s has %s nodes, and the limit is %s. Raise maxNodes or exempt the pool, or move some nodes to another.",
+          	[request.name, members, input.parameters.maxNodes],
+          	{"cause": "too-many-nodes"},
+          ) if {
+          	input.review.kind.kind == "NodePool"
+          	request.is_audit
+          	members := record.field(request.name, "count")
+          	members > input.parameters.maxNodes
+          	not exemption.applies
+          }
+
+          violation contains finding.new(
+          	"Node %s cannot join pool %s, which has reached its limit of %s nodes. Join another pool, or raise maxNodes.",
+          	[request.name, node.pool, input.parameters.maxNodes],
+          	{"cause": "pool-full"},
+          ) if {
+          	input.review.kind.kind == "Node"
+          	node.pool != node.old_pool
+          	request.is_write
+          	record.field(node.pool, "count") + registration.ahead >= input.parameters.maxNodes
+          	not registration.is_repeated
+          	not exemption.applies_in(node.pool)
+          }
+
+          # A pattern that does not compile fits nothing, so it lets no breach pass.
+          _breaches(subject) := union({_name_breaches(subject), _missing_labels(subject), _bad_labels(subject), _network_breaches(subject)})
+
+          _name_breaches(subject) := {finding.new(
+          	"NodePool %s has a name that does not fit %s. Choose one that does, or exempt the pool.",
+          	[subject.metadata.name, wanted],
+          	{"cause": "bad-name"},
+          ) |
+          	wanted := input.parameters.namePattern
+          	not _fits(wanted, subject.metadata.name)
+          }
+
+          _missing_labels(subject) := {finding.new(
+          	"NodePool %s lacks the label %s. Set it in metadata.labels.",
+          	[subject.metadata.name, label.key],
+          	{"cause": "missing-label", "key": label.key},
+          ) |
+          	some label in input.parameters.requiredLabels
+          	not subject.metadata.labels[label.key]
+          }
+
+          _bad_labels(subject) := {finding.new(
+          	`NodePool %s has the label %s="%s", which does not fit %s. Set a value that does.`,
+          	[subject.metadata.name, label.key, value, wanted],
+          	{"cause": "bad-label", "key": label.key},
+          ) |
+          	some label in input.parameters.requiredLabels
+          	wanted := label.pattern
+          	value := subject.metadata.labels[label.key]
+          	not _fits(wanted, value)
+          }
+
+          _network_breaches(subject) := {finding.new(
+          	"NodePool %s has hostNetwork, and is not among the constraint's hostNetworkPools. Add it there, or create the pool without.",
+          	[subject.metadata.name],
+          	{"cause": "host-network"},
+          ) |
+          	allowed := input.parameters.hostNetworkPools
+          	pool.host_network(subject)
+          	not subject.metadata.name in allowed
+          }
+
+          _fits(wanted, text) if {
+          	pattern.is_valid(wanted)
+          	pattern.fits(wanted, text)
+          }
+        - |
           package lib.rule_pool_type_label
 
           import data.lib.exemption
@@ -1798,6 +2246,7 @@ spec:
         rego: |
           package compact
 
+          import data.lib.rule_node_identity
           import data.lib.rule_node_own_attributes
           import data.lib.rule_node_pool_exists
           import data.lib.rule_node_pool_fixed
@@ -1807,9 +2256,17 @@ spec:
           import data.lib.rule_node_yurthub
           import data.lib.rule_pool_api_version
           import data.lib.rule_pool_fields_fixed
+          import data.lib.rule_pool_in_use
           import data.lib.rule_pool_occupied
           import data.lib.rule_pool_spec
+          import data.lib.rule_pool_standards
           import data.lib.rule_pool_type_label
+
+          violation contains _named(found, "node-identity") if {
+          	[input.review.kind.group, input.review.kind.kind] in {["", "Node"], ["certificates.k8s.io", "CertificateSigningRequest"]}
+          	request := _input_of("node-identity")
+          	some found in rule_node_identity.violation with input as request
+          }
 
           violation contains _named(found, "node-own-attributes") if {
           	[input.review.kind.group, input.review.kind.kind] in {["", "Node"]}
@@ -1865,6 +2322,12 @@ spec:
           	some found in rule_pool_fields_fixed.violation with input as request
           }
 
+          violation contains _named(found, "pool-in-use") if {
+          	[input.review.kind.group, input.review.kind.kind] in {["apps.openyurt.io", "NodePool"], ["apps.openyurt.io", "YurtAppSet"], ["iot.openyurt.io", "PlatformAdmin"], ["raven.openyurt.io", "Gateway"]}
+          	request := _input_of("pool-in-use")
+          	some found in rule_pool_in_use.violation with input as request
+          }
+
           violation contains _named(found, "pool-occupied") if {
           	[input.review.kind.group, input.review.kind.kind] in {["apps.openyurt.io", "NodePool"]}
           	request := _input_of("pool-occupied")
@@ -1877,6 +2340,12 @@ spec:
           	some found in rule_pool_spec.violation with input as request
           }
 
+          violation contains _named(found, "pool-standards") if {
+          	[input.review.kind.group, input.review.kind.kind] in {["", "Node"], ["apps.openyurt.io", "NodePool"]}
+          	request := _input_of("pool-standards")
+          	some found in rule_pool_standards.violation with input as request
+          }
+
           violation contains _named(found, "pool-type-label") if {
           	[input.review.kind.group, input.review.kind.kind] in {["apps.openyurt.io", "NodePool"]}
           	request := _input_of("pool-type-label")
@@ -1887,7 +2356,7 @@ spec:
           violation contains {"msg": sprintf("There is no rule %s. Correct that key of spec.parameters.rules.", [id])} if {
           	object.get(input.review, "operation", "") == ""
           	some id in object.keys(input.parameters.rules)
-          	not id in {"node-own-attributes", "node-pool-exists", "node-pool-fixed", "node-pool-required", "node-pool-terminating", "node-role", "node-yurthub", "pool-api-version", "pool-fields-fixed", "pool-occupied", "pool-spec", "pool-type-label"}
+          	not id in {"node-identity", "node-own-attributes", "node-pool-exists", "node-pool-fixed", "node-pool-required", "node-pool-terminating", "node-role", "node-yurthub", "pool-api-version", "pool-fields-fixed", "pool-in-use", "pool-occupied", "pool-spec", "pool-standards", "pool-type-label"}
           }
 
           _input_of(id) := {"rule": id, "review": input.review, "parameters": object.union(_shared, entry)} if {

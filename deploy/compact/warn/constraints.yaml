@@ -24,6 +24,8 @@ metadata:
   name: yurtgate-warn
   labels:
     app.kubernetes.io/part-of: yurtgate
+  annotations:
+    yurtgate.io/level: warn
 spec:
   enforcementAction: warn
   match:

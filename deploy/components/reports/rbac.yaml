@@ -17,6 +17,13 @@ rules:
   - apiGroups: [apps.openyurt.io]
     resources: [nodepools]
     verbs: [list]
+  # The optional rules node-identity and pool-in-use judge these.
+  - apiGroups: [certificates.k8s.io]
+    resources: [certificatesigningrequests]
+    verbs: [list]
+  - apiGroups: [apps.openyurt.io, iot.openyurt.io, raven.openyurt.io]
+    resources: [yurtappsets, platformadmins, gateways]
+    verbs: [list]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: [nodepools.apps.openyurt.io]

@@ -3,8 +3,11 @@ package doctor
 import (
 	"context"
 	"slices"
+	"strings"
 
 	syncsetv1alpha1 "github.com/open-policy-agent/gatekeeper/v3/apis/syncset/v1alpha1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
@@ -60,17 +63,35 @@ func checkConstraints(_ context.Context, in *installation) Result {
 }
 
 func checkSyncSet(_ context.Context, in *installation) Result {
-	if name := in.replicator(); name != "" {
-		return passed("the SyncSet %s replicates the records", name)
+	name := in.replicator()
+	if name == "" {
+		return failed("no SyncSet replicates NodePoolMembership, so Gatekeeper sees no pool", fixInstall)
 	}
-	return failed("no SyncSet replicates NodePoolMembership, so Gatekeeper sees no pool", fixInstall)
+	var unseen []string
+	for _, kind := range in.pack.PoolReferrers() {
+		served, err := in.dryRun.RESTMapper().RESTMappings(kind)
+		if err != nil && !meta.IsNoMatchError(err) {
+			return failed(err.Error(), "Run doctor again.")
+		}
+		isSynced := func(m *meta.RESTMapping) bool { return in.syncSetOf(m.GroupVersionKind) != "" }
+		if len(served) > 0 && !slices.ContainsFunc(served, isSynced) {
+			unseen = append(unseen, kind.Kind)
+		}
+	}
+	if len(unseen) > 0 {
+		return failed("no SyncSet replicates "+strings.Join(unseen, " or ")+", so a pool that one names can be deleted", fixInstall)
+	}
+	return passed("the SyncSet %s replicates the records", name)
 }
 
 // replicator names the SyncSet that puts the records in Gatekeeper's cache, if there is one.
 func (in *installation) replicator() string {
-	records := syncsetv1alpha1.GVKEntry{Group: v1alpha1.GroupVersion.Group, Version: v1alpha1.GroupVersion.Version, Kind: v1alpha1.Kind}
+	return in.syncSetOf(v1alpha1.GroupVersion.WithKind(v1alpha1.Kind))
+}
+
+func (in *installation) syncSetOf(kind schema.GroupVersionKind) string {
 	for _, set := range in.syncSets.Items {
-		if slices.Contains(set.Spec.GVKs, records) {
+		if slices.Contains(set.Spec.GVKs, syncsetv1alpha1.GVKEntry(kind)) {
 			return set.Name
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
 	"reflect"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/yurtgate/yurtgate"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/compact"
@@ -29,6 +31,17 @@ func (c *cluster) ourConstraints(ctx context.Context) (all []object, err error) 
 		all = append(all, found...)
 	}
 	return all, err
+}
+
+// withRulesThatAreOn adds the optional rules that the cluster runs in either form, so that no install turns one off.
+func (c *cluster) withRulesThatAreOn(ctx context.Context, ids []string) ([]string, error) {
+	live, err := c.ourConstraints(ctx)
+	for id := range settingsOf(live) {
+		if _, err := fs.Stat(yurtgate.Files, policy.OptionalRules+"/"+id); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(ids))), err
 }
 
 func counterpart(wanted object, live []object) object {

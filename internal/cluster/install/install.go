@@ -11,6 +11,7 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -27,6 +28,9 @@ func Install(ctx context.Context, config *rest.Config, options Options, progress
 		options.MutatingPolicyVersion, err = c.mutatingPolicyVersion(options.MutatingPolicyVersion)
 	}
 	if err != nil {
+		return err
+	}
+	if options.Rules, err = c.withRulesThatAreOn(ctx, options.Rules); err != nil {
 		return err
 	}
 	stages, err := Render(options)
@@ -108,6 +112,7 @@ func (c *cluster) pruneStep(stages Stages) step {
 			c.pruneConstraints(ctx, stages.Constraints),
 			c.pruneTemplates(ctx, stages.Base),
 			c.prune(ctx, stageBase, rbacKinds, stages.Base),
+			c.prune(ctx, stageBase, []schema.GroupVersionKind{syncSetKind}, stages.Base),
 		)
 	}}
 }

@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
+	"github.com/yurtgate/yurtgate/internal/policy"
+	"github.com/yurtgate/yurtgate/internal/policy/compact"
 )
 
 // The enforcement levels. Each is an overlay in deploy/overlays.
@@ -38,7 +40,9 @@ const (
 type Options struct {
 	Enforcement string
 	// Compact chooses one constraint for each action over one for each rule.
-	Compact        bool
+	Compact bool
+	// Rules are the optional rules to turn on. Install adds those that are on already.
+	Rules          []string
 	Image          string
 	PoolLabel      string
 	EdgeLabel      string
@@ -72,6 +76,14 @@ func (o Options) overlay() string {
 		return "compact-" + o.Enforcement
 	}
 	return o.Enforcement
+}
+
+// optionalRules is the folder of the components for this form.
+func (o Options) optionalRules() string {
+	if o.Compact {
+		return compact.OptionalRules
+	}
+	return policy.OptionalRules
 }
 
 func (o Options) validate() error {

@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -73,15 +74,15 @@ func Render(options Options) (Stages, error) {
 // workspace is the embedded pack beside the kustomization that a user would write for these options.
 func workspace(options Options) (filesys.FileSystem, error) {
 	files := filesys.MakeFsInMemory()
-	err := fs.WalkDir(yurtgate.Files, ".", func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(yurtgate.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		data, err := yurtgate.Files.ReadFile(path)
+		data, err := yurtgate.Files.ReadFile(name)
 		if err != nil {
 			return err
 		}
-		return files.WriteFile("/"+path, data)
+		return files.WriteFile("/"+name, data)
 	})
 	if err != nil {
 		return nil, err
@@ -104,10 +105,11 @@ data: {poolLabel: %q, edgeLabel: %q}
 `
 
 func kustomization(options Options) types.Kustomization {
-	k := types.Kustomization{
-		Resources:  []string{"../deploy/overlays/" + options.overlay(), "settings.yaml"},
-		Components: []string{"../deploy/components/pool-label"},
+	k := types.Kustomization{Resources: []string{"../deploy/overlays/" + options.overlay(), "settings.yaml"}}
+	for _, id := range options.Rules {
+		k.Components = append(k.Components, path.Join("..", options.optionalRules(), id))
 	}
+	k.Components = append(k.Components, "../deploy/components/pool-label")
 	// An earlier release's CRDs lack the parameter, and only a running Gatekeeper upgrades them.
 	if options.EdgeLabel != names.EdgeWorkerLabel {
 		k.Components = append(k.Components, "../deploy/components/edge-label")
@@ -117,12 +119,12 @@ func kustomization(options Options) types.Kustomization {
 	} else if options.MutatingPolicy {
 		k.Components = append(k.Components, "../deploy/components/mutating-policy")
 	}
-	patchContainer := func(path, value string) {
+	patchContainer := func(field, value string) {
 		target := &types.Selector{}
 		target.Kind = deploymentKind.Kind
 		k.Patches = append(k.Patches, types.Patch{
 			Target: target,
-			Patch:  fmt.Sprintf("- {op: add, path: /spec/template/spec/containers/0/%s, value: %q}", path, value),
+			Patch:  fmt.Sprintf("- {op: add, path: /spec/template/spec/containers/0/%s, value: %q}", field, value),
 		})
 	}
 	if options.Image != "" {

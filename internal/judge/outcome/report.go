@@ -162,7 +162,8 @@ type Effect struct {
 
 // EffectDetails is an effect for machines.
 type EffectDetails struct {
-	// Change is gain, lose, change, take-over or return for an attribute, violate or harsher for a rule, and keep.
+	// Change is gain, lose, change, take-over or return for an attribute, violate or harsher for a rule,
+	// select, deselect or reselect for a YurtAppSet, and keep.
 	Change string `json:"change"`
 	// Attribute is label, annotation or taint. A taint's Key ends in its effect, as in "gpu:NoSchedule".
 	Attribute string `json:"attribute,omitempty"`

@@ -89,11 +89,22 @@ type Target struct {
 	OpenYurtNamespace string
 }
 
-// Commands returns lines for a shell on the node's host. They take the token from $TOKEN,
+// TokenGroups are those of a bootstrap token for a pool's hosts. kubeadm lets the first ask for a node's certificate,
+// and the rule node-identity holds the second to that pool's names. A token's group cannot have a dot.
+func TokenGroups(pool string) []string {
+	return []string{"system:bootstrappers:kubeadm:default-node-token", "system:bootstrappers:pool:" + strings.ReplaceAll(pool, ".", ":")}
+}
+
+// TokenCommand is the line for a shell on a control plane node that makes the token for Commands.
+func (t Target) TokenCommand() string {
+	return shellescape.QuoteCommand([]string{"kubeadm", "token", "create", "--ttl", "1h", "--groups", strings.Join(TokenGroups(t.Pool), ",")})
+}
+
+// Commands returns lines for a shell on the node's host, which join it under a name. They take the token from $TOKEN,
 // and a socket that SocketOf does not know from $CRI_SOCKET.
-func (t Target) Commands(node *corev1.Node) []string {
+func (t Target) Commands(node *corev1.Node, name string) []string {
 	reset := []string{"yurtadm", "reset", "--force"}
-	join := []string{"yurtadm", "join", t.Address, "--node-name=" + node.Name, "--node-type=" + string(t.Mode), "--nodepool-name=" + t.Pool}
+	join := []string{"yurtadm", "join", t.Address, "--node-name=" + name, "--node-type=" + string(t.Mode), "--nodepool-name=" + t.Pool}
 	if t.OpenYurtNamespace != metav1.NamespaceSystem {
 		join = append(join, "--namespace="+t.OpenYurtNamespace)
 	}

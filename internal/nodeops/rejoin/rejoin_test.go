@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	bootstraputil "k8s.io/cluster-bootstrap/token/util"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
 )
@@ -19,14 +20,22 @@ func TestAShellReadsTheCommandsAsMeant(t *testing.T) {
 	target := Target{Endpoint{"[::1]:6443", []string{"sha256:aa", "sha256:bb"}}, "hub", openyurt.Cloud, "openyurt"}
 
 	script := `TOKEN='t u'; yurtadm() { printf '<%s>' "$@"; echo; }`
-	for _, command := range target.Commands(node) {
+	for _, command := range target.Commands(node, "n2") {
 		script += "\n" + command
 	}
 	words, err := exec.CommandContext(t.Context(), "sh", "-c", script).Output()
 	require.NoError(t, err)
 	assert.Equal(t, "<reset><--force><--cri-socket="+socket+">\n"+
-		"<join><[::1]:6443><--node-name=n1><--node-type=cloud><--nodepool-name=hub><--namespace=openyurt>"+
+		"<join><[::1]:6443><--node-name=n2><--node-type=cloud><--nodepool-name=hub><--namespace=openyurt>"+
 		"<--discovery-token-ca-cert-hash=sha256:aa><--discovery-token-ca-cert-hash=sha256:bb><--cri-socket="+socket+"><--token=t u>\n", string(words))
+}
+
+func TestATokensGroupsAreOnesThatKubernetesTakes(t *testing.T) {
+	for _, group := range TokenGroups("dc.north-1") {
+		require.NoError(t, bootstraputil.ValidateBootstrapGroupName(group))
+	}
+	const want = "kubeadm token create --ttl 1h --groups system:bootstrappers:kubeadm:default-node-token,system:bootstrappers:pool:dc:north-1"
+	assert.Equal(t, want, Target{Pool: "dc.north-1"}.TokenCommand())
 }
 
 func TestNoJoinCommandWithoutAnAuthority(t *testing.T) {
@@ -50,7 +59,7 @@ func TestTheSocketFollowsTheRuntime(t *testing.T) {
 }
 
 func TestNoHostIsResetWithoutItsSocket(t *testing.T) {
-	reset := `yurtadm() { echo "$@"; }; ` + Target{}.Commands(&corev1.Node{})[0]
+	reset := `yurtadm() { echo "$@"; }; ` + Target{}.Commands(&corev1.Node{}, "n1")[0]
 	words, err := exec.CommandContext(t.Context(), "sh", "-c", "unset CRI_SOCKET; "+reset).Output()
 	require.Error(t, err)
 	assert.Empty(t, words)

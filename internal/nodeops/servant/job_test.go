@@ -35,14 +35,15 @@ func TestJobNamesAreValidAndDistinct(t *testing.T) {
 
 func TestTheTokenReachesTheJobByReferenceOnly(t *testing.T) {
 	node := nodeNamed("n1")
-	token, err := newToken(node, time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC))
+	token, err := newToken(node, "store.1", time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC))
 	require.NoError(t, err)
 	id, secret := token.StringData["token-id"], token.StringData["token-secret"]
 	assert.True(t, bootstraputil.IsValidBootstrapToken(id+"."+secret))
+	assert.Contains(t, token.StringData["auth-extra-groups"], ",system:bootstrappers:pool:store:1")
 	assert.Equal(t, "bootstrap-token-"+id, token.Name)
 	assert.Equal(t, "2030-01-01T12:05:00Z", token.StringData["expiration"])
 
-	next, err := newToken(node, time.Now())
+	next, err := newToken(node, "store.1", time.Now())
 	require.NoError(t, err)
 	assert.NotEqual(t, secret, next.StringData["token-secret"])
 

@@ -23,14 +23,14 @@ type Runner struct {
 }
 
 // Install brings yurthub up as a static pod. However it ends, it deletes the token.
-func (r Runner) Install(ctx context.Context, node *corev1.Node, manifest string, mode openyurt.Mode) (err error) {
+func (r Runner) Install(ctx context.Context, node *corev1.Node, pool, manifest string, mode openyurt.Mode) (err error) {
 	defer func() {
 		err = errors.Join(err, poll.Regardless(ctx, func(ctx context.Context) error { return r.deleteToken(ctx, node) }))
 	}()
 	job := convertJob(node, r.Image.Name, manifest, r.Limit)
 	resumable, err := r.canResumeInstall(ctx, node, mode)
 	if err == nil && !resumable {
-		err = r.startInstall(ctx, node, job)
+		err = r.startInstall(ctx, node, pool, job)
 	}
 	if err != nil {
 		return err
@@ -52,11 +52,11 @@ func (r Runner) canResumeInstall(ctx context.Context, node *corev1.Node, mode op
 	return token != nil, err
 }
 
-func (r Runner) startInstall(ctx context.Context, node *corev1.Node, job *batchv1.Job) error {
+func (r Runner) startInstall(ctx context.Context, node *corev1.Node, pool string, job *batchv1.Job) error {
 	if err := r.makeWay(ctx, node); err != nil {
 		return err
 	}
-	token, err := newToken(node, time.Now().Add(r.Limit))
+	token, err := newToken(node, pool, time.Now().Add(r.Limit))
 	if err != nil {
 		return err
 	}

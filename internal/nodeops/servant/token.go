@@ -3,6 +3,7 @@ package servant
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,13 +11,11 @@ import (
 	bootstrapapi "k8s.io/cluster-bootstrap/token/api"
 	bootstraputil "k8s.io/cluster-bootstrap/token/util"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
 )
 
-const (
-	// nodeTokenGroup is the group that kubeadm lets ask for a node's certificate.
-	nodeTokenGroup = "system:bootstrappers:kubeadm:default-node-token"
-	clockSkew      = 5 * time.Minute
-)
+const clockSkew = 5 * time.Minute
 
 // tokenID is the token's public half. Deriving it lets a later run find the token without listing Secrets.
 func tokenID(node *corev1.Node) string { return fingerprint(node)[:bootstrapapi.BootstrapTokenIDBytes] }
@@ -26,7 +25,7 @@ func tokenName(node *corev1.Node) string {
 }
 
 // newToken returns a bootstrap token that expires by itself, should the process be killed.
-func newToken(node *corev1.Node, neededUntil time.Time) (*corev1.Secret, error) {
+func newToken(node *corev1.Node, pool string, neededUntil time.Time) (*corev1.Secret, error) {
 	random, err := bootstraputil.GenerateBootstrapToken()
 	if err != nil {
 		return nil, err
@@ -39,7 +38,7 @@ func newToken(node *corev1.Node, neededUntil time.Time) (*corev1.Secret, error) 
 			bootstrapapi.BootstrapTokenSecretKey:           random[len(random)-bootstrapapi.BootstrapTokenSecretBytes:],
 			bootstrapapi.BootstrapTokenExpirationKey:       neededUntil.Add(clockSkew).UTC().Format(time.RFC3339),
 			bootstrapapi.BootstrapTokenUsageAuthentication: "true",
-			bootstrapapi.BootstrapTokenExtraGroupsKey:      nodeTokenGroup,
+			bootstrapapi.BootstrapTokenExtraGroupsKey:      strings.Join(rejoin.TokenGroups(pool), ","),
 			bootstrapapi.BootstrapTokenDescriptionKey:      "yurtgate node convert " + node.Name,
 		},
 	}, nil

@@ -23,6 +23,7 @@ func FactsOf(pool *unstructured.Unstructured) (v1alpha1.PoolFacts, error) {
 		UID:           string(pool.GetUID()),
 		StoredVersion: pool.GroupVersionKind().Version,
 		Terminating:   pool.GetDeletionTimestamp() != nil,
+		Labels:        pool.GetLabels(),
 	}
 	spec, isObject := pool.Object["spec"].(map[string]any)
 	if !isObject && pool.Object["spec"] != nil {

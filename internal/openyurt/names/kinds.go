@@ -7,5 +7,6 @@ var (
 	NodeGroupKind   = schema.GroupKind{Kind: "Node"}
 	PodGroupKind    = schema.GroupKind{Kind: "Pod"}
 	PoolGroupKind   = schema.GroupKind{Group: PoolGroup, Kind: PoolKind}
+	AppSetGroupKind = schema.GroupKind{Group: PoolGroup, Kind: "YurtAppSet"}
 	RecordGroupKind = schema.GroupKind{Group: "yurtgate.io", Kind: "NodePoolMembership"}
 )

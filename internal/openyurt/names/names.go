@@ -20,6 +20,8 @@ const (
 	Finalizer     = "yurtgate.io/occupied"
 	NudgedAt      = "yurtgate.io/nudged-at"
 	StageLabel    = "yurtgate.io/stage"
+	// TrialJoin marks the dry run of a join. Its value is the number of nodes that are to join first.
+	TrialJoin = "yurtgate.io/trial-join"
 )
 
 // The NodePool API.

@@ -17,7 +17,7 @@ import (
 // shared are the words that Rego or CEL must spell as Go does.
 var shared = []string{
 	names.PoolLabel, names.DesiredPoolLabel, names.EdgeWorkerLabel, names.HostNetworkKey, names.PoolTypeLabel, names.PreviousAttributes,
-	names.ReleasedFrom, names.OwnAttributes, names.Finalizer, names.ControllerUser,
+	names.ReleasedFrom, names.OwnAttributes, names.Finalizer, names.ControllerUser, names.TrialJoin,
 }
 
 // quotedKey finds a whole string that is a key of OpenYurt's or ours, or an account. It may be an API version too.

@@ -22,6 +22,9 @@ type Scope struct {
 	OmitNodeImages bool
 }
 
+// ErrNoPoolAPI comes with a state that holds only the nodes.
+var ErrNoPoolAPI = errors.New("the cluster has no NodePool API: is OpenYurt installed?")
+
 // Read lists nodes, pools, records and, if asked, yurthub's pods.
 // A pool is read after its nodes, so that one created meanwhile makes no orphan.
 func Read(ctx context.Context, cluster *live.Cluster, scope Scope) (state live.State, err error) {
@@ -33,9 +36,6 @@ func Read(ctx context.Context, cluster *live.Cluster, scope Scope) (state live.S
 	if err != nil {
 		return state, err
 	}
-	if version == "" {
-		return state, errors.New("the cluster has no NodePool API: is OpenYurt installed?")
-	}
 	pools := schema.GroupVersionResource{Group: names.PoolGroup, Version: version, Resource: names.PoolResource}
 	add := func(kind schema.GroupKind, l live.Listing) error {
 		objects, err := cluster.List(ctx, l)
@@ -46,6 +46,9 @@ func Read(ctx context.Context, cluster *live.Cluster, scope Scope) (state live.S
 	}
 	if err := add(names.NodeGroupKind, nodes); err != nil {
 		return state, err
+	}
+	if version == "" {
+		return state, ErrNoPoolAPI
 	}
 	if err := add(names.PoolGroupKind, live.Listing{Resource: pools}); err != nil {
 		return state, err

@@ -17,6 +17,8 @@ const (
 	Kind = policy.KindPrefix + "Rules"
 	// TemplateFile is where the pack keeps the template.
 	TemplateFile = "deploy/compact/template/template.yaml"
+	// OptionalRules is the folder of the components that turn an optional rule on in this form.
+	OptionalRules = "deploy/components/compact-rules"
 
 	// Lifted is the key of a rule's entry that switches the rule off.
 	Lifted = "lifted"

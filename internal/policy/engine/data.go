@@ -22,11 +22,17 @@ type data struct {
 	namespaces map[string]*corev1.Namespace
 	// cachesAll is true where a user's template may look up any object.
 	cachesAll bool
+	referrers input.Kinds
+	// cached holds each object in every API version that it was put in.
+	cached map[input.ID][]schema.GroupVersionKind
 }
 
 func newData(p *pack.Pack) data {
 	readsOthers := func(c *pack.Constraint) bool { return c.Template.ReadsOtherObjects() }
-	return data{namespaces: map[string]*corev1.Namespace{}, cachesAll: slices.ContainsFunc(p.Constraints, readsOthers)}
+	return data{
+		namespaces: map[string]*corev1.Namespace{}, cached: map[input.ID][]schema.GroupVersionKind{},
+		cachesAll: slices.ContainsFunc(p.Constraints, readsOthers), referrers: p.PoolReferrers(),
+	}
 }
 
 // namespace returns a Namespace, or what its name tells of it. It is nil for no name.
@@ -59,7 +65,7 @@ func (e *Engine) PutRecords(ctx context.Context, records []v1alpha1.NodePoolMemb
 	return nil
 }
 
-// Put makes an object known to namespace selectors and to users' templates. Records come by PutRecords alone.
+// Put makes an object known to namespace selectors and to the templates that look it up. Records come by PutRecords alone.
 func (e *Engine) Put(ctx context.Context, object input.Object) error {
 	kind := object.ID().GroupKind
 	if kind == input.NamespaceKind {
@@ -69,23 +75,31 @@ func (e *Engine) Put(ctx context.Context, object input.Object) error {
 		}
 		e.namespaces[object.Name] = namespace
 	}
-	if !e.cachesAll || kind == v1alpha1.GroupVersion.WithKind(v1alpha1.Kind).GroupKind() || e.excludes(process.Sync, object.GVK(), object.Namespace, object.Name) {
+	isLookedUp := e.cachesAll || e.referrers.Has(kind)
+	if !isLookedUp || kind == v1alpha1.GroupVersion.WithKind(v1alpha1.Kind).GroupKind() || e.excludes(process.Sync, object.GVK(), object.Namespace, object.Name) {
 		return nil
 	}
 	u, err := object.Unstructured()
 	if err != nil {
 		return err
 	}
+	e.cached[object.ID()] = append(e.cached[object.ID()], object.GVK())
 	_, err = e.client.AddData(ctx, u)
 	return err
 }
 
-// Remove takes a deleted object out of the inventory.
+// Remove takes an object out of the inventory, in all its API versions.
 func (e *Engine) Remove(ctx context.Context, object input.Object) error {
-	u, err := object.Unstructured()
-	if err != nil || !e.cachesAll {
-		return err
+	id := object.ID()
+	for _, kind := range e.cached[id] {
+		var u unstructured.Unstructured
+		u.SetGroupVersionKind(kind)
+		u.SetNamespace(id.Namespace)
+		u.SetName(id.Name)
+		if _, err := e.client.RemoveData(ctx, &u); err != nil {
+			return err
+		}
 	}
-	_, err = e.client.RemoveData(ctx, u)
-	return err
+	delete(e.cached, id)
+	return nil
 }

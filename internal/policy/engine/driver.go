@@ -16,8 +16,11 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
+	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 // preparedDriver runs the shipped templates from prepared queries, on one conversion of the review.
@@ -26,6 +29,7 @@ import (
 type preparedDriver struct {
 	*regodriver.Driver
 	pack       *pack.Pack
+	referrers  input.Kinds
 	store      storage.Store
 	queries    map[string]*query
 	parameters map[drivers.ConstraintKey]parameters
@@ -43,6 +47,7 @@ func newPreparedDriver(p *pack.Pack) (*preparedDriver, error) {
 	return &preparedDriver{
 		Driver:     stock,
 		pack:       p,
+		referrers:  p.PoolReferrers(),
 		store:      inmem.NewWithOpts(inmem.OptRoundTripOnWrite(false), inmem.OptReturnASTValuesOnRead(true)),
 		queries:    map[string]*query{},
 		parameters: map[drivers.ConstraintKey]parameters{},
@@ -77,7 +82,7 @@ func (d *preparedDriver) AddData(ctx context.Context, target string, path storag
 			return err
 		}
 	}
-	if !isRecord(path) {
+	if !d.isReadByShipped(path) {
 		return nil
 	}
 	path = append(storage.Path{"inventory"}, path...)
@@ -89,8 +94,21 @@ func (d *preparedDriver) AddData(ctx context.Context, target string, path storag
 	})
 }
 
-func isRecord(path storage.Path) bool {
-	return path.HasPrefix(storage.Path{"cluster", "yurtgate.io/v1alpha1", "NodePoolMembership"})
+func (d *preparedDriver) RemoveData(ctx context.Context, target string, path storage.Path) error {
+	if err := d.Driver.RemoveData(ctx, target, path); err != nil {
+		return err
+	}
+	err := storage.WriteOne(ctx, d.store, storage.RemoveOp, append(storage.Path{"inventory"}, path...), nil)
+	if storage.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+// isReadByShipped looks at the kind in an object's path, which ends in its API version, kind and name.
+func (d *preparedDriver) isReadByShipped(path storage.Path) bool {
+	kind := schema.FromAPIVersionAndKind(path[len(path)-3], path[len(path)-2])
+	return kind == v1alpha1.GroupVersion.WithKind(v1alpha1.Kind) || d.referrers.Has(kind.GroupKind())
 }
 
 func (d *preparedDriver) Query(

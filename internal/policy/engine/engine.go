@@ -65,6 +65,9 @@ func New(ctx context.Context, p *pack.Pack, point string) (*Engine, error) {
 		if _, err := e.client.AddConstraint(ctx, constraint.DeepCopy()); err != nil {
 			return nil, constraint.Origin.Fault(err)
 		}
+		if err := validateParameters(ctx, constraint); err != nil {
+			return nil, constraint.Origin.Fault(err)
+		}
 	}
 	return e, nil
 }

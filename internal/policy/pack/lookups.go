@@ -9,7 +9,7 @@ import (
 
 var inventory = ast.MustParseRef("data.inventory")
 
-// ReadsOtherObjects reports whether the template may read more of data.inventory than the records.
+// ReadsOtherObjects reports whether the template may read any object of data.inventory. A shipped one reads only records and PoolReferrers.
 func (t *Template) ReadsOtherObjects() bool {
 	return len(t.lookups()) > 0
 }

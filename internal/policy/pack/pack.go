@@ -53,10 +53,18 @@ type Options struct {
 // Kinds are those of templates and constraints.
 var Kinds = input.Kinds{{Group: "templates.gatekeeper.sh", Kind: "ConstraintTemplate"}, {Group: apiconstraints.Group, Kind: input.Any}}
 
-var embeddedPolicy = sync.OnceValues(func() ([]input.Object, error) {
+var (
+	embeddedPolicy = sync.OnceValues(func() ([]input.Object, error) { return readEmbedded("templates/*.yaml", "constraints/*.yaml") })
+	// shippedConstraints tell the kinds that each rule judges, the optional ones too.
+	shippedConstraints = sync.OnceValues(func() ([]input.Object, error) {
+		return readEmbedded("constraints/*.yaml", policy.OptionalRules+"/*/constraint.yaml")
+	})
+)
+
+func readEmbedded(patterns ...string) ([]input.Object, error) {
 	var all input.Contents
-	for _, folder := range []string{"templates", "constraints"} {
-		files, _ := fs.Glob(yurtgate.Files, folder+"/*.yaml") // The pattern is valid.
+	for _, pattern := range patterns {
+		files, _ := fs.Glob(yurtgate.Files, pattern) // The pattern is valid.
 		for _, file := range files {
 			text, _ := yurtgate.Files.ReadFile(file) // It was just listed.
 			contents, err := input.Reader{}.Scan(file, bytes.NewReader(text))
@@ -68,7 +76,7 @@ var embeddedPolicy = sync.OnceValues(func() ([]input.Object, error) {
 	}
 	objects, _, err := all.Select(Kinds)
 	return objects, err
-})
+}
 
 func isConstraint(object input.Object) bool {
 	return object.GVK().Group == apiconstraints.Group

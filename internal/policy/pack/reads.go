@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -40,6 +41,18 @@ func kindsOf(m match.Match) (kinds input.Kinds) {
 	return kinds
 }
 
+// ShippedKinds returns the kinds that yurtgate's own constraint of this rule matches, and this one too. It is nil for any other rule.
+func (c *Constraint) ShippedKinds() input.Kinds {
+	objects, _ := shippedConstraints() // Load has read them.
+	for _, object := range objects {
+		var shipped struct{ Spec constraintSpec }
+		if object.Kind == c.GetKind() && json.Unmarshal(object.JSON, &shipped) == nil {
+			return slices.DeleteFunc(kindsOf(shipped.Spec.Match), func(kind schema.GroupKind) bool { return !c.Covers(kind) })
+		}
+	}
+	return nil
+}
+
 // Requirement is some kinds, any one of which a template needs in data.inventory.
 type Requirement []schema.GroupVersionKind
 
@@ -54,6 +67,28 @@ func (t *Template) Requires() (requirements []Requirement, undeclared bool) {
 		}))
 	}
 	return requirements, len(requirements) == 0 && t.ReadsOtherObjects()
+}
+
+// PoolReferrers returns the kinds that a rule looks up to learn whether they name a pool.
+func (c *Constraint) PoolReferrers() (kinds input.Kinds) {
+	if !c.Template.Needs.SyncsGuardPools {
+		return nil
+	}
+	requirements, _ := c.Template.Requires()
+	for _, kind := range slices.Concat(requirements...) {
+		if kind.Group != v1alpha1.GroupVersion.Group {
+			kinds = append(kinds, kind.GroupKind())
+		}
+	}
+	return sortedSet(kinds)
+}
+
+// PoolReferrers returns those of all the constraints.
+func (p *Pack) PoolReferrers() (kinds input.Kinds) {
+	for _, c := range p.Constraints {
+		kinds = append(kinds, c.PoolReferrers()...)
+	}
+	return sortedSet(kinds)
 }
 
 // ReadsOldObject reports whether the template may look at the object that a request replaces.

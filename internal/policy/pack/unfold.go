@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -17,7 +16,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/yurtgate/yurtgate"
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/compact"
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -28,8 +26,7 @@ func isCompact(object input.Object) bool {
 }
 
 var embeddedCompact = sync.OnceValues(func() (*Template, error) {
-	text, _ := yurtgate.Files.ReadFile(compact.TemplateFile) // Parse reports an empty file.
-	objects, err := input.Reader{}.Parse(compact.TemplateFile, bytes.NewReader(text))
+	objects, err := readEmbedded(compact.TemplateFile)
 	if err != nil {
 		return nil, err
 	}
@@ -50,11 +47,9 @@ type unfolder struct {
 
 func (p *Pack) newUnfolder(objects []input.Object) (*unfolder, error) {
 	u := &unfolder{pack: p, template: p.Templates[compact.Kind], defaults: map[string]input.Object{}, perRule: map[string]bool{}}
-	embedded, err := embeddedPolicy()
-	for _, object := range embedded {
-		if isConstraint(object) {
-			u.defaults[object.Name] = object
-		}
+	constraints, err := shippedConstraints()
+	for _, object := range constraints {
+		u.defaults[object.Name] = object
 	}
 	for _, object := range objects {
 		u.perRule[object.Kind] = true
@@ -168,7 +163,7 @@ func (u *unfolder) templateOf(id string) (*Template, error) {
 	if u.template == nil || u.perRule[kind] {
 		return u.pack.Templates[kind], nil
 	}
-	embedded, _ := embeddedPolicy() // newUnfolder has read it.
+	embedded, _ := embeddedPolicy() // Load has read it.
 	i := slices.IndexFunc(embedded, func(o input.Object) bool { return o.ID() == TemplateOf(u.defaults[id].ID()) })
 	loaded, err := loadTemplates(embedded[i:i+1], nil)
 	if err != nil {

@@ -64,6 +64,10 @@ type chartRule struct {
 	Kinds  []match.Kinds                 `json:"kinds"`
 	Levels map[policy.Action]enforcement `json:"levels"`
 	Needs  policy.Needs                  `json:"needs"`
+	// These are set for an optional rule.
+	Optional   bool          `json:"optional,omitempty"`
+	Required   []string      `json:"required,omitempty"`
+	OtherKinds []match.Kinds `json:"otherKinds,omitempty"`
 }
 
 // addChart adds all of the Helm chart but its values and its templates.
@@ -80,7 +84,11 @@ func addChart(out *rulegen.Output, p *project.Project, rules []*project.Rule) er
 	byID := map[string]chartRule{}
 	placeholders := fmt.Appendf([]byte(placeholderNote), placeholderFormat, strings.ToLower(compact.Kind), compact.Kind)
 	for _, r := range rules {
-		byID[r.ID] = chartRule{r.Kind, r.Default.Spec.Match.Kinds, map[policy.Action]enforcement{}, policy.Needs{JobToDeny: r.Custom.Needs.JobToDeny, UnguardedJob: r.Custom.Needs.UnguardedJob}}
+		byID[r.ID] = chartRule{
+			Kind: r.Kind, Kinds: r.Default.Spec.Match.Kinds, Levels: map[policy.Action]enforcement{},
+			Needs:    policy.Needs{JobToDeny: r.Custom.Needs.JobToDeny, UnguardedJob: r.Custom.Needs.UnguardedJob},
+			Optional: r.IsOptional, Required: r.Custom.Required, OtherKinds: otherKinds(r),
+		}
 		for _, level := range policy.Actions {
 			byID[r.ID].Levels[level] = enforcementAt(level, r)
 		}
@@ -105,6 +113,9 @@ func valuesSchema(rules []*project.Rule) ([]byte, error) {
 	byID := schemas{}
 	for _, r := range rules {
 		values := schemas{"action": defined("action")}
+		if r.IsOptional {
+			values["enabled"] = apiextensionsv1.JSONSchemaProps{Type: "boolean"}
+		}
 		for name, parameter := range r.Parameters() {
 			if slices.Contains(compact.SharedParameters, name) {
 				continue

@@ -25,7 +25,7 @@ kind: %s
 metadata:
   name: %s
   labels:
-    app.kubernetes.io/part-of: yurtgate
+    app.kubernetes.io/part-of: yurtgate%s
 spec:
   enforcementAction: %s
   match:
@@ -69,6 +69,7 @@ func addCompact(out *rulegen.Output, p *project.Project, rules []*project.Rule) 
 	}
 	kustomization(path.Dir(compact.TemplateFile), stagedFormat, path.Base(compact.TemplateFile), "base", 0)
 
+	rules = onByDefault(rules)
 	var ids, templates []string
 	for _, r := range rules {
 		ids, templates = append(ids, r.ID), append(templates, strings.ToLower(r.Kind))
@@ -112,7 +113,11 @@ func compactConstraints(rules []*project.Rule, level policy.Action) (text []byte
 		} else if !atAdmission {
 			enforced = fmt.Sprintf(offAdmissionFormat, action)
 		}
-		text = fmt.Appendf(text, constraintFormat, compact.Kind, compact.Name(action), enforced, entries)
+		mark := ""
+		if action == level {
+			mark = fmt.Sprintf("\n  annotations:\n    %s: %s", levelAnnotation, level)
+		}
+		text = fmt.Appendf(text, constraintFormat, compact.Kind, compact.Name(action), mark, enforced, entries)
 	}
 	return text
 }

@@ -51,19 +51,22 @@ func compactTemplate(p *project.Project, rules []*project.Rule) ([]byte, error) 
 		return nil, err
 	}
 	libraries := map[string]string{}
-	var syncs []metav1.GroupVersionKind
+	var syncs [][]metav1.GroupVersionKind
 	for _, r := range rules {
 		for name, library := range r.Imports {
 			libraries["lib."+name] = library.Source
 		}
 		libraries[libraryOf(r.ID)] = strings.Replace(r.Source, r.Syntax.Package.String(), "package "+libraryOf(r.ID), 1)
-		syncs = append(syncs, r.Syncs()...)
+	}
+	// The template must not demand the data of a rule that is off.
+	for _, r := range onByDefault(rules) {
+		syncs = append(syncs, r.SyncsByKind()...)
 	}
 	source := schema.Source{Rego: main.String()}
 	for _, name := range slices.Sorted(maps.Keys(libraries)) {
 		source.Libs = append(source.Libs, libraries[name])
 	}
-	t := rulegen.NewTemplate(p, compact.Kind, compactSchema(rules), source, slices.Compact(syncs))
+	t := rulegen.NewTemplate(p, compact.Kind, compactSchema(rules), source, slices.CompactFunc(syncs, slices.Equal))
 	t.Metadata.Annotations[policy.TitleAnnotation] = "All of yurtgate's rules"
 	t.Metadata.Annotations["description"] = "Runs the rules that a constraint lists by id, at less cost to each request than a constraint for each."
 	return t.YAML()
@@ -100,12 +103,20 @@ func compactSchema(rules []*project.Rule) *apiextensionsv1.JSONSchemaProps {
 			})
 		}
 	}
+	for _, r := range rules {
+		for _, name := range r.Custom.Required {
+			checks = append(checks, apiextensionsv1.ValidationRule{
+				Rule:    fmt.Sprintf("!('%s' in self) || has(self['%[1]s'].%s)", r.ID, name),
+				Message: fmt.Sprintf("%s needs the parameter %s", r.ID, name),
+			})
+		}
+	}
 	shared["rules"] = apiextensionsv1.JSONSchemaProps{
 		Type: "object", Description: "The rules to run, by id, each with its own parameters.",
 		// A server-side apply that empties a map makes it null.
 		Nullable: true,
 		// The bound is for CEL's estimate of its cost, and leaves room for the message about a wrong key.
-		MaxProperties: new(int64(2 * len(ids))), XValidations: checks,
+		MaxProperties: new(int64(len(ids) + 3)), XValidations: checks,
 		AdditionalProperties: &apiextensionsv1.JSONSchemaPropsOrBool{Allows: true, Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", Properties: entry}},
 	}
 	return &apiextensionsv1.JSONSchemaProps{Type: "object", Properties: shared}

@@ -10,13 +10,22 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
 )
 
-// Generate returns the trial overlays, the compact form, the Helm chart's data and the libraries' page.
+// Generate returns the trial overlays, the compact form, the optional rules' components, the Helm chart's data and the libraries' page.
 func Generate(p *project.Project) (*rulegen.Output, error) {
 	out := rulegen.NewOutput(p, chartFolder+"files")
-	enforced := slices.DeleteFunc(slices.Clone(p.Rules), func(r *project.Rule) bool { return r.Default == nil })
+	rules := slices.DeleteFunc(slices.Clone(p.Rules), func(r *project.Rule) bool { return r.Default == nil })
 	for _, level := range []policy.Action{policy.Dryrun, policy.Warn} {
-		out.Add("deploy/overlays/"+string(level)+"/kustomization.yaml", "constraints/", trialOverlay(enforced, level))
+		out.Add("deploy/overlays/"+string(level)+"/kustomization.yaml", "constraints/", trialOverlay(onByDefault(rules), level))
+	}
+	for _, r := range rules {
+		if r.IsOptional {
+			addComponents(out, r)
+		}
 	}
 	out.Add("docs/libraries.md", "rego/lib", librariesPage(p))
-	return out, errors.Join(addCompact(out, p, enforced), addChart(out, p, enforced))
+	return out, errors.Join(addCompact(out, p, rules), addChart(out, p, rules))
+}
+
+func onByDefault(rules []*project.Rule) []*project.Rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r *project.Rule) bool { return r.IsOptional })
 }

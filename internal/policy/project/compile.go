@@ -84,7 +84,7 @@ func (r *Rule) compile() error {
 		return faultf(r.File, r.Syntax.Package.Location.Row, "the package must define `violation contains ...`")
 	}
 	for _, module := range own {
-		faults = append(faults, r.checkLibraryUse(compiler, module))
+		faults = append(faults, r.checkLibraryUse(compiler, module), checkRecordFields(module.File, compiler.Modules[module.File]), r.checkInputFields(module))
 	}
 	return errors.Join(faults...)
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/apis/constraints"
@@ -27,8 +29,20 @@ type Constraint struct {
 	} `json:"spec"`
 }
 
-func (p *Project) readConstraint(r *Rule) (*Constraint, error) {
-	name := "constraints/" + r.ID + ".yaml"
+// readDefault looks for a rule's constraint. That of an optional rule lies in its component, where no overlay takes it unasked.
+func (p *Project) readDefault(r *Rule) (err error) {
+	r.Default, err = p.readConstraint(r, "constraints/"+r.ID+".yaml")
+	if errors.Is(err, fs.ErrNotExist) && p.IsPack() {
+		r.Default, err = p.readConstraint(r, path.Join(policy.OptionalRules, r.ID, "constraint.yaml"))
+		r.IsOptional = err == nil
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func (p *Project) readConstraint(r *Rule, name string) (*Constraint, error) {
 	text, err := p.Read(name)
 	if err != nil {
 		return nil, err
@@ -50,13 +64,18 @@ func (p *Project) readConstraint(r *Rule) (*Constraint, error) {
 	return c, nil
 }
 
-// Enforcement puts the actions into words.
-func (c *Constraint) Enforcement() string {
-	if c.Spec.Action != "scoped" {
-		return string(c.Spec.Action)
+// Enforcement puts a rule's default actions into words.
+func (r *Rule) Enforcement() string {
+	switch {
+	case r.Default == nil:
+		return "no default constraint"
+	case r.IsOptional:
+		return "off"
+	case r.Default.Spec.Action != "scoped":
+		return string(r.Default.Spec.Action)
 	}
 	var scopes []string
-	for _, scope := range c.Spec.Scoped {
+	for _, scope := range r.Default.Spec.Scoped {
 		var points []string
 		for _, point := range scope.EnforcementPoints {
 			points = append(points, strings.Replace(strings.TrimSuffix(point.Name, ".gatekeeper.sh"), "validation", "admission", 1))

@@ -1,9 +1,9 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
@@ -20,6 +20,9 @@ import (
 // maxKind is the most that the name of a CRD's list kind leaves.
 const maxKind = 63 - len("List")
 
+// maxPattern bounds a pattern's length, without which CEL's estimate of a check's cost has no bound.
+const maxPattern = 256
+
 var ruleID = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 
 // Rule is everything that is written by hand for one id.
@@ -29,9 +32,11 @@ type Rule struct {
 	// Imports are the libraries that its template needs, by name.
 	Imports map[string]*Module
 	// Default is its constraint, or nil if it has none.
-	Default   *Constraint
-	CasesFile string
-	Cases     []fixture.Case
+	Default *Constraint
+	// IsOptional is true for a rule of the pack that no install has until the user asks for it.
+	IsOptional bool
+	CasesFile  string
+	Cases      []fixture.Case
 }
 
 func (p *Project) checkID(id string) error {
@@ -66,7 +71,7 @@ func (p *Project) readRule(id string) (*Rule, error) {
 	if err := r.compile(); err != nil {
 		return nil, err
 	}
-	if r.Default, err = p.readConstraint(r); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := p.readDefault(r); err != nil {
 		return nil, err
 	}
 	return r, p.readCases(r)
@@ -101,9 +106,32 @@ func (r *Rule) Modules() (modules []*Module) {
 func (r *Rule) Parameters() map[string]apiextensionsv1.JSONSchemaProps {
 	all := map[string]apiextensionsv1.JSONSchemaProps{}
 	for _, module := range r.Modules() {
-		maps.Copy(all, module.Custom.Parameters)
+		for name, parameter := range module.Custom.Parameters {
+			all[name] = checkingPatterns(parameter)
+		}
 	}
 	return all
+}
+
+// checkingPatterns has the API server enforce `format: regex`, which it would ignore.
+func checkingPatterns(original apiextensionsv1.JSONSchemaProps) apiextensionsv1.JSONSchemaProps {
+	schema := *original.DeepCopy()
+	if schema.Format == "regex" {
+		schema.Format = ""
+		schema.MaxLength = cmp.Or(schema.MaxLength, new(int64(maxPattern)))
+		// CEL has no test for a pattern, but fails on one that does not compile.
+		schema.XValidations = append(schema.XValidations, apiextensionsv1.ValidationRule{
+			Rule:    "size(''.find(self) + ''.find('(?:' + self + ')')) == 0",
+			Message: "must be a regular expression of RE2",
+		})
+	}
+	for name, property := range schema.Properties {
+		schema.Properties[name] = checkingPatterns(property)
+	}
+	if schema.Items != nil && schema.Items.Schema != nil {
+		*schema.Items.Schema = checkingPatterns(*schema.Items.Schema)
+	}
+	return schema
 }
 
 // Syncs are the kinds that Gatekeeper must cache for the rule.
@@ -116,4 +144,19 @@ func (r *Rule) Syncs() (kinds []metav1.GroupVersionKind) {
 		}
 	}
 	return kinds
+}
+
+// SyncsByKind groups Syncs, so that each group holds the API versions of one kind. A cluster need serve only one of them.
+func (r *Rule) SyncsByKind() (groups [][]metav1.GroupVersionKind) {
+	for _, kind := range r.Syncs() {
+		i := slices.IndexFunc(groups, func(group []metav1.GroupVersionKind) bool {
+			return group[0].Group == kind.Group && group[0].Kind == kind.Kind
+		})
+		if i < 0 {
+			i = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], kind)
+	}
+	return groups
 }

@@ -3,6 +3,7 @@ package rulegen
 import (
 	"bytes"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -54,6 +55,19 @@ func (r page) Examples() []fixture.Case {
 		}
 	}
 	return examples
+}
+
+// ExampleParameters are those of the first case, less the ones that every rule takes. They are nil if none is left.
+func (r page) ExampleParameters() ([]byte, error) {
+	parameters, err := parametersOf(r.Cases[0].Constraint)
+	maps.DeleteFunc(parameters, func(name string, _ json.RawMessage) bool {
+		_, isOwn := r.Custom.Parameters[name]
+		return !isOwn
+	})
+	if len(parameters) == 0 {
+		return nil, err
+	}
+	return json.Marshal(parameters)
 }
 
 // ParameterRows are the table rows of every parameter that has a description, nested ones too.

@@ -23,27 +23,29 @@ func manifests(ctx context.Context, p *project.Project, r *project.Rule) (map[st
 	if err != nil {
 		return nil, err
 	}
-	if r.Default != nil {
+	// An optional rule's constraint may lack the parameters that only its user can give.
+	if r.Default != nil && !r.IsOptional {
 		constraint = r.Default.Object
 	}
 	if _, err := Load(ctx, p, r, constraint); err != nil {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	if set := syncSet(r); set != nil {
+	if set := SyncSet(r, ""); set != nil && !r.IsOptional {
 		files[r.ID+".syncset.yaml"] = set
 	}
 	files[r.ID+".yaml"], err = TemplateOf(p, r).YAML()
 	return files, err
 }
 
-// syncSet is nil for a rule that reads no more than the records, which yurtgate's own SyncSet replicates.
-func syncSet(r *project.Rule) []byte {
+// SyncSet is nil for a rule that reads no more than the records, which yurtgate's own SyncSet replicates. metadata holds lines to add there.
+func SyncSet(r *project.Rule, metadata string) []byte {
 	kinds := slices.DeleteFunc(r.Syncs(), func(kind metav1.GroupVersionKind) bool { return kind.Group == v1alpha1.GroupVersion.Group })
 	if len(kinds) == 0 {
 		return nil
 	}
-	text := fmt.Appendf(nil, "apiVersion: syncset.gatekeeper.sh/v1alpha1\nkind: SyncSet\nmetadata:\n  name: %s\nspec:\n  gvks:\n", strings.ToLower(r.Kind))
+	const head = "apiVersion: syncset.gatekeeper.sh/v1alpha1\nkind: SyncSet\nmetadata:\n  name: %s\n%sspec:\n  gvks:\n"
+	text := fmt.Appendf(nil, head, strings.ToLower(r.Kind), metadata)
 	for _, kind := range kinds {
 		text = fmt.Appendf(text, "    - {group: %q, version: %q, kind: %q}\n", kind.Group, kind.Version, kind.Kind)
 	}
@@ -73,18 +75,24 @@ func Load(ctx context.Context, p *project.Project, r *project.Rule, constraint i
 
 // checkParameters finds a parameter that the API server would drop or refuse, and the framework lets through.
 func checkParameters(t *Template, constraint input.Object) error {
-	var given struct {
-		Spec struct{ Parameters map[string]json.RawMessage }
-	}
-	if err := json.Unmarshal(constraint.JSON, &given); err != nil {
+	given, err := parametersOf(constraint.JSON)
+	if err != nil {
 		return err
 	}
-	for name := range given.Spec.Parameters {
+	for name := range given {
 		if _, declared := t.Spec.CRD.Spec.Validation.OpenAPIV3Schema.Properties[name]; !declared {
 			return fmt.Errorf("the rule has no parameter %s: declare it under custom.parameters in its METADATA", name)
 		}
 	}
 	return nil
+}
+
+func parametersOf(constraint []byte) (map[string]json.RawMessage, error) {
+	var given struct {
+		Spec struct{ Parameters map[string]json.RawMessage }
+	}
+	err := json.Unmarshal(constraint, &given)
+	return given.Spec.Parameters, err
 }
 
 // ObjectAt reads an object from JSON, and gives it the place that it was derived from.

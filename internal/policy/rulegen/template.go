@@ -44,8 +44,10 @@ type code struct {
 	Source schema.Source `json:"source"`
 }
 
-// NewTemplate puts a template together. syncs are the kinds that its Rego reads from Gatekeeper's cache.
-func NewTemplate(p *project.Project, kind string, parameters *apiextensionsv1.JSONSchemaProps, source schema.Source, syncs []metav1.GroupVersionKind) *Template {
+// NewTemplate puts a template together. syncs are the kinds that its Rego reads from Gatekeeper's cache, each in its versions.
+func NewTemplate(
+	p *project.Project, kind string, parameters *apiextensionsv1.JSONSchemaProps, source schema.Source, syncs [][]metav1.GroupVersionKind,
+) *Template {
 	t := &Template{
 		TypeMeta: metav1.TypeMeta{APIVersion: "templates.gatekeeper.sh/v1", Kind: "ConstraintTemplate"},
 		Metadata: metav1.ObjectMeta{Name: strings.ToLower(kind), Annotations: map[string]string{}},
@@ -58,8 +60,13 @@ func NewTemplate(p *project.Project, kind string, parameters *apiextensionsv1.JS
 		t.Metadata.Annotations["metadata.gatekeeper.sh/version"] = version.Pack
 	}
 	var required []string
-	for _, kind := range syncs {
-		required = append(required, fmt.Sprintf(`[{"groups":[%q],"versions":[%q],"kinds":[%q]}]`, kind.Group, kind.Version, kind.Kind))
+	for _, kinds := range syncs {
+		var versions []string
+		for _, kind := range kinds {
+			versions = append(versions, kind.Version)
+		}
+		const format = `[{"groups":[%q],"versions":%s,"kinds":[%q]}]`
+		required = append(required, fmt.Sprintf(format, kinds[0].Group, readableJSON(versions), kinds[0].Kind))
 	}
 	if len(required) > 0 {
 		t.Metadata.Annotations[policy.SyncDataAnnotation] = "[" + strings.Join(required, ",") + "]"
@@ -73,7 +80,8 @@ func TemplateOf(p *project.Project, r *project.Rule) *Template {
 	for _, library := range r.Modules()[:len(r.Imports)] {
 		source.Libs = append(source.Libs, library.Source)
 	}
-	t := NewTemplate(p, r.Kind, &apiextensionsv1.JSONSchemaProps{Type: "object", Required: r.Custom.Required, Properties: r.Parameters()}, source, r.Syncs())
+	parameters := &apiextensionsv1.JSONSchemaProps{Type: "object", Required: r.Custom.Required, Properties: r.Parameters()}
+	t := NewTemplate(p, r.Kind, parameters, source, r.SyncsByKind())
 
 	annotations := t.Metadata.Annotations
 	reason, _, _ := strings.Cut(r.Description, "\n\n")

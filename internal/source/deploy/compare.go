@@ -30,6 +30,8 @@ type Rollout struct {
 	// Err is why its later revision does not build.
 	Err      error
 	Requests []Request
+	// Watched has the requests of the Reader's watched kinds.
+	Watched []Request
 
 	before, after *Unit
 	ofEdits       *Blamer

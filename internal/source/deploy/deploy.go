@@ -16,8 +16,10 @@ import (
 type Reader struct {
 	Builder *build.Builder
 	// Kinds are those that matter to the caller. Only their objects become requests, or are missed as gaps.
-	Kinds  input.Kinds
-	Scopes input.Scopes
+	Kinds input.Kinds
+	// Watched are further kinds whose requests the caller wants to know of, and does not judge.
+	Watched input.Kinds
+	Scopes  input.Scopes
 	// Exclude holds patterns as in .gitignore.
 	Exclude []string
 	// Release is what a plain chart is rendered as, in the namespace of Scopes.

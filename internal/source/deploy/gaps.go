@@ -21,10 +21,19 @@ func (c *comparison) add(r *Rollout) {
 		c.Skipped = append(c.Skipped, input.Skip{Object: u.Declaration, Reason: "it goes to " + u.destination})
 		return
 	}
-	r.Requests = slices.DeleteFunc(r.Requests, func(request Request) bool {
-		kind := request.Manifest().ID().GroupKind
-		return request.Verb == Nothing || !c.Kinds.Has(kind) && (isDeployer(request.Manifest()) || !request.deletes())
-	})
+	all := r.Requests
+	r.Requests = nil
+	for _, request := range all {
+		manifest := request.Manifest()
+		kind := manifest.ID().GroupKind
+		switch {
+		case request.Verb == Nothing:
+		case c.Watched.Has(kind) && !c.Kinds.Has(kind):
+			r.Watched = append(r.Watched, request)
+		case c.Kinds.Has(kind), request.deletes() && !isDeployer(manifest):
+			r.Requests = append(r.Requests, request)
+		}
+	}
 	c.Rollouts = append(c.Rollouts, r)
 
 	var named []input.Gap

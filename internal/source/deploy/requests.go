@@ -24,7 +24,7 @@ func (r *Rollout) requestFor(id input.ID) (Request, bool) {
 // isFollowed is true of the caller's kinds, and of those that take others with them when they are deleted.
 func (c *comparison) isFollowed(object input.Object) bool {
 	kind := object.ID().GroupKind
-	return c.Kinds.Has(kind) || isDeployer(object) || kind == input.NamespaceKind || kind == input.DefinitionKind
+	return c.Kinds.Has(kind) || c.Watched.Has(kind) || isDeployer(object) || kind == input.NamespaceKind || kind == input.DefinitionKind
 }
 
 // manifests returns those of a unit's objects that can become requests, each once. The caller is told of a repeat by the contents.

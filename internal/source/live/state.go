@@ -108,7 +108,7 @@ func (c *Cluster) Version() (string, error) {
 	return info.GitVersion, nil
 }
 
-// ListKind lists a kind in one API version, in all namespaces.
+// ListKind lists a kind in all namespaces: in one API version, or without one in the preferred.
 func (c *Cluster) ListKind(ctx context.Context, kind schema.GroupVersionKind) ([]input.Object, error) {
 	mapping, err := c.mapper.RESTMapping(kind.GroupKind(), kind.Version)
 	if meta.IsNoMatchError(err) {

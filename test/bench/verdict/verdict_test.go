@@ -3,6 +3,8 @@ package verdict_test
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/apis"
@@ -18,14 +20,27 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
+	"github.com/yurtgate/yurtgate/internal/policy/compact"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/test/fleet"
 )
 
+// optionalRules have the parameters that let the benchmark's fleet pass. The last of three patterns names its nodes.
+var optionalRules = map[string]compact.Settings{
+	"node-identity": {"names": []any{
+		map[string]any{"pattern": "(store-[0-9]+)-till-[0-9]+", "pool": "$1"},
+		map[string]any{"pattern": "dc-[0-9]+", "pool": "datacentre"},
+		map[string]any{"pattern": "host-[0-9]+", "pool": "pool-0000"},
+	}},
+	"pool-in-use":    {},
+	"pool-standards": {"namePattern": "pool-[0-9]+", "maxNodes": int64(100)},
+}
+
 // frameworkWith is Gatekeeper's webhook after a deny install.
-func frameworkWith(b *testing.B, f fleet.Fleet, compact bool) *constraintclient.Client {
+func frameworkWith(b *testing.B, f fleet.Fleet, options install.Options) *constraintclient.Client {
 	b.Helper()
-	stages, err := install.Render(install.Options{Enforcement: install.Deny, Compact: compact})
+	options.Enforcement = install.Deny
+	stages, err := install.Render(options)
 	require.NoError(b, err)
 	driver, err := rego.New()
 	require.NoError(b, err)
@@ -44,6 +59,12 @@ func frameworkWith(b *testing.B, f fleet.Fleet, compact bool) *constraintclient.
 		}
 	}
 	for _, constraint := range stages.Constraints {
+		for id := range compact.Read(constraint) {
+			for name, value := range optionalRules[id] {
+				_, err := compact.Write(constraint, id, name, value)
+				require.NoError(b, err)
+			}
+		}
 		_, err = client.AddConstraint(b.Context(), constraint)
 		require.NoError(b, err)
 	}
@@ -61,6 +82,7 @@ func requestOf(b *testing.B, operation admissionv1.Operation, object runtime.Obj
 	text, err := json.Marshal(object)
 	require.NoError(b, err)
 	request := &admissionv1.AdmissionRequest{Operation: operation, Kind: metav1.GroupVersionKind(object.GetObjectKind().GroupVersionKind())}
+	request.Name = object.(metav1.Object).GetName()
 	if operation != admissionv1.Create {
 		request.OldObject.Raw = text
 	}
@@ -74,13 +96,16 @@ func requestOf(b *testing.B, operation admissionv1.Operation, object runtime.Obj
 func BenchmarkVerdict(b *testing.B) {
 	smallest := fleet.Fleet{Nodes: 500, Pools: 50}
 	for _, f := range []fleet.Fleet{smallest, {Nodes: 5000, Pools: 500}, {Nodes: 50000, Pools: 5000}, {Nodes: 5000, Pools: 1}} {
-		b.Run(f.String(), func(b *testing.B) { measure(b, f, false) })
+		b.Run(f.String(), func(b *testing.B) { measure(b, f, install.Options{}) })
 	}
-	b.Run("compact", func(b *testing.B) { measure(b, smallest, true) })
+	optional := slices.Sorted(maps.Keys(optionalRules))
+	b.Run("optional-rules", func(b *testing.B) { measure(b, smallest, install.Options{Rules: optional}) })
+	b.Run("compact", func(b *testing.B) { measure(b, smallest, install.Options{Compact: true}) })
+	b.Run("compact-optional-rules", func(b *testing.B) { measure(b, smallest, install.Options{Compact: true, Rules: optional}) })
 }
 
-func measure(b *testing.B, f fleet.Fleet, compact bool) {
-	client := frameworkWith(b, f, compact)
+func measure(b *testing.B, f fleet.Fleet, options install.Options) {
+	client := frameworkWith(b, f, options)
 	run := func(name string, request *admissionv1.AdmissionRequest, violations int) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -5,6 +5,7 @@
 #   secrets. This rule names who may put a node in a pool. Pools that it does not list are open to all.
 #
 #   A kubelet's user is `system:node:NAME`, so the rule is as strong as your control over which names get a certificate.
+#   yurtgate's rule node-identity gives you that control.
 # custom:
 #   severity: high
 #   admissionOnly: true

@@ -1,0 +1,18 @@
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: ExampleRegionOwner
+metadata:
+  name: region-owner
+spec:
+  enforcementAction: deny
+  match:
+    kinds:
+      - apiGroups: [""]
+        kinds: [Node]
+      - apiGroups: [apps.openyurt.io]
+        kinds: [NodePool]
+  parameters:
+    regionLabel: example.com/region
+    contractors:
+      - {group: contractor-north, region: north}
+      - {group: contractor-south, region: south}
+    exemptions: []

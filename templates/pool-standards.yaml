@@ -1,0 +1,549 @@
+# Generated from rego/pool-standards by `make generate`. Do not edit.
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata:
+  annotations:
+    description: 'A team''s conventions for its pools, as parameters: their names, their labels, which may use the host''s network, and how many nodes each may have. A standard whose parameter is left out is not checked.'
+    metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
+    metadata.gatekeeper.sh/title: A pool keeps the team's own standards
+    metadata.gatekeeper.sh/version: 0.2.0
+    yurtgate.io/causes: '[{"ids":["bad-name"],"wayOut":"Choose a name that fits. A pool cannot be renamed, so exempt one that has nodes."},{"ids":["missing-label","bad-label"],"wayOut":"Set the label in the pool''s `metadata.labels`. A YurtAppSet that selects pools by that label will follow it."},{"ids":["host-network"],"wayOut":"Add the pool to `hostNetworkPools`, or create it without `hostNetwork`, which cannot change later."},{"ids":["pool-full"],"wayOut":"Join another pool, or raise `maxNodes`."},{"ids":["too-many-nodes"],"wayOut":"Raise `maxNodes` or exempt the pool, or move some of its nodes to another."}]'
+    yurtgate.io/needs: '{"members":"the number of a pool''s nodes, if maxNodes is set","state":"joining a full pool, if maxNodes is set"}'
+    yurtgate.io/rule: pool-standards
+    yurtgate.io/severity: medium
+    yurtgate.io/way-out: Bring the pool in line with the constraint's parameters, or exempt it.
+  labels:
+    app.kubernetes.io/part-of: yurtgate
+  name: yurtgatepoolstandards
+spec:
+  crd:
+    spec:
+      names:
+        kind: YurtgatePoolStandards
+      validation:
+        openAPIV3Schema:
+          properties:
+            edgeLabel:
+              description: The label that marks an edge worker, if OpenYurt was built with another than `openyurt.io/is-edge-worker`.
+              minLength: 1
+              type: string
+            exemptions:
+              description: Exceptions to the rule. An entry applies when all its selectors match, until it expires. In `pool` and `node`, `*` stands for any text.
+              items:
+                anyOf:
+                - required:
+                  - pool
+                - required:
+                  - node
+                - required:
+                  - user
+                - required:
+                  - group
+                properties:
+                  approver:
+                    type: string
+                  expires:
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)$
+                    type: string
+                  group:
+                    minLength: 1
+                    type: string
+                  node:
+                    minLength: 1
+                    type: string
+                  pool:
+                    minLength: 1
+                    type: string
+                  reason:
+                    pattern: \S
+                    type: string
+                  ticket:
+                    type: string
+                  user:
+                    minLength: 1
+                    type: string
+                required:
+                - reason
+                type: object
+              type: array
+            hostNetworkPools:
+              description: The names of the only pools that may have `hostNetwork`. An empty list allows none.
+              items:
+                type: string
+              type: array
+            maxNodes:
+              description: The most nodes that a pool may have.
+              minimum: 1
+              type: integer
+            namePattern:
+              description: A regular expression of RE2 that must match a pool's whole name.
+              maxLength: 256
+              type: string
+              x-kubernetes-validations:
+              - message: must be a regular expression of RE2
+                rule: size(''.find(self) + ''.find('(?:' + self + ')')) == 0
+            poolLabel:
+              description: The label that names a node's pool, if OpenYurt was built with another than `apps.openyurt.io/nodepool`.
+              minLength: 1
+              type: string
+            requiredLabels:
+              description: The labels that a pool must have in its own `metadata`, at most 100.
+              items:
+                properties:
+                  key:
+                    description: The label's key.
+                    minLength: 1
+                    type: string
+                  pattern:
+                    description: A regular expression that must match its whole value. Without one, any value will do.
+                    maxLength: 256
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a regular expression of RE2
+                      rule: size(''.find(self) + ''.find('(?:' + self + ')')) == 0
+                required:
+                - key
+                type: object
+              maxItems: 100
+              type: array
+          type: object
+  targets:
+  - code:
+    - engine: Rego
+      source:
+        libs:
+        - |
+          package lib.exemption
+
+          import data.lib.node
+          import data.lib.request
+
+          applies if applies_in(_own_pool)
+
+          applies_in(pool) if applies_to(_own_node, pool)
+
+          applies_to(node_name, pool) if {
+          	some entry in input.parameters.exemptions
+          	trim_space(entry.reason) != ""
+          	selectors := object.filter(entry, {"pool", "node", "user", "group"})
+          	count(selectors) > 0
+          	every selector, value in selectors {
+          		value != ""
+          		_selects(selector, value, {"node": node_name, "pool": pool})
+          	}
+          	_in_force(entry)
+          }
+
+          _own_pool := request.name if {
+          	input.review.kind.kind == "NodePool"
+          } else := "" if {
+          	input.review.kind.kind != "Node"
+          } else := node.old_pool if {
+          	node.old_pool != ""
+          } else := node.release_mark(request.old) if {
+          	node.release_mark(request.old) != ""
+          } else := node.pool
+
+          default _own_node := ""
+
+          _own_node := request.name if input.review.kind.kind == "Node"
+
+          _selects(selector, value, names) if _fits_any(value, {names[selector]})
+
+          _selects("user", value, _) if value == input.review.userInfo.username
+
+          _selects("group", value, _) if value in input.review.userInfo.groups
+
+          # The command line asks this too, to find the entries that name nothing.
+          _fits_any(pattern, names) if pattern in names
+
+          # glob.match would give other signs a meaning, and lets a*a match a. What is in no pool has no name to fit.
+          _fits_any(pattern, names) if {
+          	contains(pattern, "*")
+          	quoted := regex.replace(pattern, `[[:punct:]]`, `\$0`)
+          	expression := concat("", ["^", replace(quoted, `\*`, ".*"), "$"])
+          	some name in names
+          	name != ""
+          	regex.match(expression, name)
+          }
+
+          _in_force(entry) if not "expires" in object.keys(entry)
+
+          _in_force(entry) if time.now_ns() < time.parse_rfc3339_ns(upper(entry.expires))
+
+          # Nanoseconds since 1970 overflow in 2262, and people write 9999 for "never".
+          _in_force(entry) if to_number(substring(entry.expires, 0, 4)) >= 2262
+        - |
+          package lib.finding
+
+          # Gatekeeper's audit cuts a message here, and the way out comes last.
+          _limit := 256
+
+          new(format, args, details) := {
+          	"msg": _defuse(_fit(concat("", [_label, _origin, format]), [_text(arg) | some arg in args])),
+          	"details": details,
+          }
+
+          # One compact constraint runs many rules, and says here which of them is speaking.
+          default _label := ""
+
+          _label := sprintf("[%s] ", [input.rule])
+
+          # Gatekeeper's events tell nothing else of a request, so the message says which are doctor's.
+          default _origin := ""
+
+          _origin := "Doctor's probe: " if {
+          	input.review.dryRun
+          	_has_doctors_mark
+          }
+
+          _has_doctors_mark if input.review.options.fieldManager == "yurtgate-doctor"
+
+          # A deletion has no field manager. Its grace period means nothing to a pool.
+          _has_doctors_mark if input.review.options.gracePeriodSeconds == 7357
+
+          # Long values give way, so that the sentence stays whole.
+          _fit(format, args) := sprintf(format, args) if {
+          	bytes(sprintf(format, args)) <= _limit
+          } else := fitting[0] if {
+          	fitting := [message |
+          		some width in [63, 48, 36, 28, 20, 14, 8, 4]
+          		message := sprintf(format, [_clip(arg, width) | some arg in args])
+          		bytes(message) <= _limit
+          	]
+          } else := _cut(sprintf(format, args))
+
+          # A message that is too long in itself must still be a violation.
+          _cut(message) := [concat("", [start, "..."]) |
+          	some length in numbers.range(_limit - 3, 60)
+          	start := substring(message, 0, length)
+          	bytes(start) <= _limit - 3
+          ][0]
+
+          # Names in a fleet differ at either end, so the middle goes.
+          _clip(text, width) := concat("~", [substring(text, 0, half), substring(text, count(text) - half, -1)]) if {
+          	count(text) > width
+          	half := floor((width - 1) / 2)
+          } else := text
+
+          bytes(text) := count(hex.encode(text)) / 2
+
+          _text(value) := regex.replace(value, `[[:cntrl:]]`, "?") if {
+          	is_string(value)
+          } else := json.marshal(value)
+
+          # On these words, even in a quoted value, Flux's force deletes and recreates the object.
+          _defuse(message) := replace(replace(message, "is immutable", "is-immutable"), "immutable field", "immutable-field")
+        - |
+          package lib.keys
+
+          pool := object.get(input, ["parameters", "poolLabel"], "apps.openyurt.io/nodepool")
+
+          desired_pool := "apps.openyurt.io/desired-nodepool"
+
+          edge_worker := object.get(input, ["parameters", "edgeLabel"], "openyurt.io/is-edge-worker")
+
+          host_network := "nodepool.openyurt.io/hostnetwork"
+
+          pool_type := "nodepool.openyurt.io/type"
+
+          previous_attributes := "nodepool.openyurt.io/previous-attributes"
+
+          own_attributes := "yurtgate.io/own-attributes"
+
+          released_from := "yurtgate.io/released-from"
+        - |
+          package lib.node
+
+          import data.lib.keys
+          import data.lib.request
+
+          default pool_label(_) := ""
+
+          pool_label(node) := node.metadata.labels[keys.pool]
+
+          default desired_label(_) := ""
+
+          desired_label(node) := node.metadata.labels[keys.desired_pool]
+
+          default release_mark(_) := ""
+
+          release_mark(node) := node.metadata.annotations[keys.released_from]
+
+          pool_of(node) := label if {
+          	label := pool_label(node)
+          	label != ""
+          } else := desired_label(node)
+
+          pool := pool_of(request.new)
+
+          old_pool := pool_of(request.old)
+
+          conversion(node) := [condition |
+          	some condition in node.status.conditions
+          	condition.type == "YurtNodeConversionFailed"
+          ][0]
+
+          is_converting(node) if conversion(node).reason == "Converting"
+
+          is_control_plane if {
+          	some role in ["control-plane", "master"]
+          	concat("/", ["node-role.kubernetes.io", role]) in _marks
+          }
+
+          _marks contains key if some key, _ in request.new.metadata.labels
+
+          _marks contains taint.key if some taint in request.new.spec.taints
+
+          # A reset destroys a control-plane node's etcd member, so no message may advise one, nor deleting its Node.
+          reset_advice(_) := "It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it." if {
+          	is_control_plane
+          }
+
+          reset_advice(usual) := usual if not is_control_plane
+        - |
+          package lib.pattern
+
+          fits(pattern, text) if regex.match(_anchored(pattern), text)
+
+          expand(pattern, text, template) := regex.replace(text, _anchored(pattern), template)
+
+          is_valid(pattern) if {
+          	_compiles(pattern)
+          	_compiles(_anchored(pattern))
+          }
+
+          # regex.is_valid would compile the pattern again for each request. regex.match keeps it, and is undefined for a bad one.
+          _compiles(pattern) if regex.match(pattern, "") in {true, false}
+
+          _anchored(pattern) := concat("", ["^(?:", pattern, ")$"])
+        - |
+          package lib.pool
+
+          import data.lib.keys
+
+          version(pool) := trim_prefix(pool.apiVersion, "apps.openyurt.io/")
+
+          type_of(pool) := pool.spec.type if {
+          	not pool.spec.type in {"", null}
+          } else := "Edge"
+
+          default host_network_annotation(_) := false
+
+          host_network_annotation(pool) if lower(pool.metadata.annotations[keys.host_network]) == "true"
+
+          default host_network_field(_) := false
+
+          host_network_field(pool) if pool.spec.hostNetwork == true
+
+          # v1alpha1 has only the annotation. v1beta1 has the field up to OpenYurt 1.6 and the annotation from 1.7.
+          default host_network(_) := false
+
+          host_network(pool) if {
+          	version(pool) != "v1alpha1"
+          	host_network_field(pool)
+          }
+
+          host_network(pool) if {
+          	version(pool) in {"v1alpha1", "v1beta1"}
+          	host_network_annotation(pool)
+          }
+        - |
+          package lib.record
+
+          exists(pool) if data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.format == 1
+
+          field(pool, name) := value if {
+          	exists(pool)
+          	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec[name]
+          }
+
+          fact(pool, name) := value if {
+          	exists(pool)
+          	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.pool[name]
+          }
+
+          # Undefined where the entry is that of an earlier Node of the same name.
+          member(pool, node) := entry if {
+          	exists(pool)
+          	entry := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec.members[node.metadata.name]
+          	not _uids_differ(entry, node.metadata)
+          }
+
+          # By name alone: a kubelet that registers again sends a Node with a new UID.
+          lists(pool, name) if {
+          	exists(pool)
+          	some list in ["members", "departed"]
+          	data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec[list][name]
+          }
+
+          # This reads every record, so ask it last.
+          any_lists(name) if {
+          	some pool in object.keys(data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership)
+          	lists(pool, name)
+          }
+
+          is_for_another(pool) if _uids_differ({"uid": fact(pool.metadata.name, "uid")}, pool.metadata)
+
+          # Manifests and fixtures often have no UID.
+          _uids_differ(a, b) if {
+          	a.uid != b.uid
+          	not "" in {a.uid, b.uid}
+          }
+        - |
+          package lib.registration
+
+          import data.lib.node
+          import data.lib.record
+          import data.lib.request
+
+          is_repeated if {
+          	_may_be_repeated
+          	record.lists(node.pool, request.name)
+          }
+
+          # A node that was labelled into its pool registers without the label.
+          is_repeated if {
+          	_may_be_repeated
+          	node.pool == ""
+          	record.any_lists(request.name)
+          }
+
+          default ahead := 0
+
+          ahead := to_number(_trial_mark)
+
+          _may_be_repeated if {
+          	request.is_create
+          	not _trial_mark
+          }
+
+          # A dry run stores nothing, so a mark that someone forges gains nothing.
+          _trial_mark := request.new.metadata.annotations["yurtgate.io/trial-join"] if input.review.dryRun
+        - |
+          package lib.request
+
+          is_audit if object.get(input.review, "operation", "") == ""
+
+          is_create if input.review.operation == "CREATE"
+
+          is_update if input.review.operation == "UPDATE"
+
+          is_delete if input.review.operation == "DELETE"
+
+          is_write if input.review.operation in {"CREATE", "UPDATE"}
+
+          # On a DELETE, Gatekeeper copies the stored object into review.object, but its CEL
+          # driver empties the field again, in the review that both drivers share, if a CEL constraint matches too.
+
+          new := input.review.oldObject if {
+          	is_delete
+          } else := input.review.object
+
+          default old := {}
+
+          old := input.review.oldObject if {
+          	is_update
+          	is_object(input.review.oldObject)
+          }
+
+          name := object.get(new, ["metadata", "name"], "")
+
+          by_kubelet if startswith(input.review.userInfo.username, "system:node:")
+
+          by_kubelet if "system:nodes" in input.review.userInfo.groups
+
+          by_controller if input.review.userInfo.username == "system:serviceaccount:yurtgate-system:yurtgate-sync"
+        rego: |
+          package rules.pool_standards
+
+          import data.lib.exemption
+          import data.lib.finding
+          import data.lib.node
+          import data.lib.pattern
+          import data.lib.pool
+          import data.lib.record
+          import data.lib.registration
+          import data.lib.request
+
+          violation contains found if {
+          	input.review.kind.kind == "NodePool"
+          	not request.is_delete
+          	some found in (_breaches(request.new) - _breaches(request.old))
+          	not exemption.applies
+          }
+
+          violation contains finding.new(
+          	"NodePool %s has %s nodes, and the limit is %s. Raise maxNodes or exempt the pool, or move some nodes to another.",
+          	[request.name, members, input.parameters.maxNodes],
+          	{"cause": "too-many-nodes"},
+          ) if {
+          	input.review.kind.kind == "NodePool"
+          	request.is_audit
+          	members := record.field(request.name, "count")
+          	members > input.parameters.maxNodes
+          	not exemption.applies
+          }
+
+          violation contains finding.new(
+          	"Node %s cannot join pool %s, which has reached its limit of %s nodes. Join another pool, or raise maxNodes.",
+          	[request.name, node.pool, input.parameters.maxNodes],
+          	{"cause": "pool-full"},
+          ) if {
+          	input.review.kind.kind == "Node"
+          	node.pool != node.old_pool
+          	request.is_write
+          	record.field(node.pool, "count") + registration.ahead >= input.parameters.maxNodes
+          	not registration.is_repeated
+          	not exemption.applies_in(node.pool)
+          }
+
+          # A pattern that does not compile fits nothing, so it lets no breach pass.
+          _breaches(subject) := union({_name_breaches(subject), _missing_labels(subject), _bad_labels(subject), _network_breaches(subject)})
+
+          _name_breaches(subject) := {finding.new(
+          	"NodePool %s has a name that does not fit %s. Choose one that does, or exempt the pool.",
+          	[subject.metadata.name, wanted],
+          	{"cause": "bad-name"},
+          ) |
+          	wanted := input.parameters.namePattern
+          	not _fits(wanted, subject.metadata.name)
+          }
+
+          _missing_labels(subject) := {finding.new(
+          	"NodePool %s lacks the label %s. Set it in metadata.labels.",
+          	[subject.metadata.name, label.key],
+          	{"cause": "missing-label", "key": label.key},
+          ) |
+          	some label in input.parameters.requiredLabels
+          	not subject.metadata.labels[label.key]
+          }
+
+          _bad_labels(subject) := {finding.new(
+          	`NodePool %s has the label %s="%s", which does not fit %s. Set a value that does.`,
+          	[subject.metadata.name, label.key, value, wanted],
+          	{"cause": "bad-label", "key": label.key},
+          ) |
+          	some label in input.parameters.requiredLabels
+          	wanted := label.pattern
+          	value := subject.metadata.labels[label.key]
+          	not _fits(wanted, value)
+          }
+
+          _network_breaches(subject) := {finding.new(
+          	"NodePool %s has hostNetwork, and is not among the constraint's hostNetworkPools. Add it there, or create the pool without.",
+          	[subject.metadata.name],
+          	{"cause": "host-network"},
+          ) |
+          	allowed := input.parameters.hostNetworkPools
+          	pool.host_network(subject)
+          	not subject.metadata.name in allowed
+          }
+
+          _fits(wanted, text) if {
+          	pattern.is_valid(wanted)
+          	pattern.fits(wanted, text)
+          }
+        version: v1
+    target: admission.k8s.gatekeeper.sh

@@ -1,0 +1,11 @@
+# Generated from test/cases/node-identity.yaml by `make generate`. Do not edit.
+apiVersion: certificates.k8s.io/v1
+kind: CertificateSigningRequest
+metadata:
+  name: csr-1
+spec:
+  groups:
+  - system:bootstrappers:pool:store-12
+  request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlHN01HOENBUUF3UERFVk1CTUdBMVVFQ2d3TWMzbHpkR1Z0T201dlpHVnpNU013SVFZRFZRUUREQnB6ZVhOMApaVzA2Ym05a1pUcHpkRzl5WlMweExYUnBiR3d0TVRBcU1BVUdBeXRsY0FNaEFOZnBTV0d3ZjlMN0p3WmF0R3FkCmxFdnNPczRSdSswc0dCMWJEclZrWlFNNG9BQXdCUVlESzJWd0EwRUFyQkxxaUJsRk5jbHlaYjFlQWNta1p4REoKcVowNUhXYkVtK0Iwem9KYVVwQ3NqVy9NUWJqTEtVeitGem1KS2lYWGd5cGRHWlhlSXZyZjd1Q0dUNHI1QVE9PQotLS0tLUVORCBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0K
+  signerName: kubernetes.io/kube-apiserver-client-kubelet
+  username: system:bootstrap:abcdef
