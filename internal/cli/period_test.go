@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"testing"
 	"time"
 
@@ -53,9 +54,16 @@ func TestAPeriodFollowsEachFindingAndExemption(t *testing.T) {
 	assert.Equal(t, "n2", r.Summary.Period.Exemptions[0].Hid[0].Name)
 	assert.Equal(t, 3, r.Summary.Period.Clusters[0].Audits)
 
+	folder{"h/with-its-period.json": execute(t, line+" -o json").stdout}.write(t)
+	assert.Equal(t, episodesOf(r), episodesOf(reportOf(t, line)))
+	require.NoError(t, os.Remove("h/with-its-period.json"))
+
 	for _, format := range []string{"markdown", "html"} {
 		printed := execute(t, line+" -o "+format).stdout
-		for _, want := range []string{"Node/brief", "1 came and went", "OPS-7", "had no audit, which proves nothing", "unknown on 3 days"} {
+		for _, want := range []string{
+			"Node/brief", "or the object is gone", "1 came and went", "OPS-7", "had no audit, which proves nothing", "unknown on 3 days",
+			"No audit sees the requests",
+		} {
 			assert.Contains(t, printed, want, format)
 		}
 		assert.NotContains(t, printed, "Node/past", format)
@@ -76,6 +84,35 @@ func TestAStoredAuditThatCouldNotLookClosesNothing(t *testing.T) {
 			assert.Equal(t, []string{"n2 opened=false closed=false open"}, episodesOf(reportOf(t, "audit -f c.yaml --history h --since 5d")))
 		})
 	}
+}
+
+func TestAnEntryThatNoAuditCouldWatchIsNotSaidToHideNothing(t *testing.T) {
+	const onPools = "match: {kinds: [{apiGroups: [apps.openyurt.io], kinds: [NodePool]}]}, "
+	const entry = "parameters: {exemptions: [{pool: a, reason: r}]}"
+	for reason, policy := range map[string]string{
+		"it applies to requests, which an audit does not see": constraint("YurtgatePoolFieldsFixed", "pool-fields-fixed", onPools+entry),
+		"its rule is lifted": constraint("YurtgateNodeRole", "node-role", "match: {name: break-glass}, "+entry),
+	} {
+		t.Run(reason, func(t *testing.T) {
+			folder{"c.yaml": orphaned, "p.yaml": policy, "h/empty.json": ""}.enter(t)
+			printed := execute(t, "audit -f c.yaml --policy p.yaml --history h --since 5d -o markdown").stdout
+			assert.Contains(t, printed, "| unknown: "+reason+" |")
+			assert.Contains(t, printed, "what it hides is unknown: "+reason)
+			assert.NotContains(t, printed, "0 findings")
+		})
+	}
+}
+
+func TestAPeriodSaysWhichAuditsCouldNotCountWhatWasHidden(t *testing.T) {
+	yesterday := time.Now().UTC().AddDate(0, 0, -1).Format(time.RFC3339)
+	folder{
+		"c.yaml": orphaned, "p.yaml": exemptingOrphans(approved),
+		"later.yaml": exemptingOrphans(approved, "{node: n2, reason: brief, expires: "+yesterday+"}"),
+	}.enter(t)
+	storeAudit(t, 3, "-f c.yaml --policy p.yaml", func(r *outcome.Report) { r.Exempted = nil })
+	printed := execute(t, "audit -f c.yaml --policy later.yaml --history h --since 5d -o markdown").stdout
+	assert.Contains(t, printed, "| 1 finding; unknown for some audits: an earlier release did not record it |")
+	assert.Contains(t, printed, "| unknown: no audit ran before it expired |")
 }
 
 func TestSinceIsChecked(t *testing.T) {

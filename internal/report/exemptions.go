@@ -22,10 +22,10 @@ type entry struct {
 	Marks         []string
 }
 
-func newEntry(subject, cluster, command string, e outcome.Exemption) entry {
+func newEntry(subject, cluster, whyUncounted string, e outcome.Exemption) entry {
 	hides := "hides " + counted(e.Hides, "finding")
-	if e.NeedsARequest() && command != "check" {
-		hides = "applies to requests, which an audit does not see"
+	if whyUncounted != "" && !e.Expired {
+		hides = "what it hides is unknown: " + whyUncounted
 	}
 	listed := entry{note: note{subject, exemptionText(e.Exemption) + "; " + hides}, Cluster: cluster, Pool: e.Pool}
 	for _, mark := range e.Marks {

@@ -87,7 +87,7 @@ Fixed since the baseline
 
 Exemptions
   node-pool-fixed in east: node node-7: site merger (active until 2027-01-01T00:00:00Z); hides 0 findings
-  node-pool-fixed in east: pool site-001, user ops: trial (expired 2025-01-01T00:00:00Z); applies to requests, which an audit does not see
+  node-pool-fixed in east: pool site-001, user ops: trial (expired 2025-01-01T00:00:00Z); hides 0 findings
 
 Not evaluated
   node-yurthub in east: working mode (needs yurthub pods)
@@ -235,10 +235,26 @@ func TestAPeriodForPeople(t *testing.T) {
 		text := render(t, reporttest.Month(), format)
 		assert.Contains(t, text, "28 audits in 31 days. Enforcement was off on 1 day, lowered on 2 days, unknown on 3 days, whole on 22 days. "+
 			"3 days had no audit, which proves nothing.", format)
-		assert.Contains(t, text, "5 open at the start, and 1 opened. 1 fixed, of which 1 came and went; 1 exempted, 0 unchecked, 4 still open.", format)
+		assert.Contains(t, text, "5 open already, and 1 opened. 1 fixed, of which 1 came and went; 1 exempted, 0 unchecked, 4 still open.", format)
 	}
 	text := render(t, reporttest.Month(), "markdown")
 	assert.Contains(t, text, "| east | 16 Dec 2025 | 18 Dec 2025 | no audit |")
 	assert.Contains(t, text, "| node-role | Node/node-00005 in east | 24 Dec 2025, 08:00 UTC | 25 Dec 2025, 08:00 UTC | fixed")
 	assert.Contains(t, text, "| node node-00000: site merger | OPS-7 | policy-team | never | 30 Dec 2025 to 5 Jan 2026 | 1 finding |")
+}
+
+func TestAPeriodThatEndsWellIsNotCalledClean(t *testing.T) {
+	r := reporttest.Month()
+	r.Findings, r.Exempted = nil, nil
+	assert.Contains(t, render(t, r, "html"), "<h1>Nothing blocks now, but enforcement was off in the period</h1>")
+}
+
+func TestAPeriodNamesTheAuditsThatJudgedByOtherRules(t *testing.T) {
+	for origin, isDoubted := range map[string]bool{"installed": false, "embedded": true, "installed policy/": true} {
+		r := reporttest.Fleet(1)
+		r.Summary.Sources[0].Policy = strings.Fields(origin)
+		r.Review(nil, r.Time())
+		const doubt = "Those installed in east may be missing, since 1 audit judged by other rules."
+		assert.Equal(t, isDoubted, strings.Contains(render(t, r, "markdown"), doubt), origin)
+	}
 }

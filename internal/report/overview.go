@@ -136,7 +136,8 @@ func (o *overview) addEvidence(source outcome.Source) {
 			o.Narrowed = append(o.Narrowed, note{subject(id), narrowedText(rule)})
 		}
 		for _, exemption := range rule.Exemptions {
-			o.Exemptions = append(o.Exemptions, newEntry(subject(id), source.Cluster, o.Summary.Command, exemption))
+			whyUncounted := rule.WhyUncounted(exemption.Exemption, o.Summary.Command)
+			o.Exemptions = append(o.Exemptions, newEntry(subject(id), source.Cluster, whyUncounted, exemption))
 		}
 	}
 	for _, reason := range reasons {

@@ -159,6 +159,8 @@ func (p page) Verdict() string {
 		return "Nothing blocks, but a rule is lifted"
 	case len(p.Unenforced) > 0:
 		return "Nothing blocks, but enforcement is " + p.enforcementState()
+	case p.lapse() != "":
+		return fmt.Sprintf("Nothing blocks now, but enforcement was %s in the period", p.lapse())
 	case len(p.EffectNotes(true)) > 0:
 		return "Nothing blocks, but the change is disruptive"
 	case p.passedByExemption > 0:
@@ -171,6 +173,8 @@ func (p page) Verdict() string {
 		return "Nothing blocks: " + counted(len(p.Exempted), "exempted finding")
 	case len(p.Gaps)+len(p.Unchecked) > 0 || p.skipsFiles():
 		return "No findings in what could be checked"
+	case p.Summary.Period != nil:
+		return "No findings at the end of the period"
 	default:
 		return "No findings"
 	}

@@ -35,7 +35,36 @@ func (o overview) PeriodNotes() (notes []note) {
 	for _, other := range p.OtherClusters {
 		notes = append(notes, note{other, "It has audits in the period, but is no part of this run, and is left out."})
 	}
-	return append(notes, note{"Findings", episodeSummary(p.Findings)}, note{"Exemptions", fmt.Sprintf("%d in force.", len(p.Exemptions))})
+	return append(notes, note{"Findings", episodeSummary(p.Findings)}, note{"Exemptions", tenureSummary(p)})
+}
+
+func tenureSummary(p *outcome.Period) string {
+	text := fmt.Sprintf("%d in force.", len(p.Exemptions))
+	if len(p.Exemptions) > 0 {
+		text += " No audit sees the requests that an exemption lets through."
+	}
+	for _, cluster := range p.Clusters {
+		if cluster.ByOtherRules > 0 {
+			text += fmt.Sprintf(" Those installed in %s may be missing, since %s judged by other rules.",
+				cluster.Cluster, counted(cluster.ByOtherRules, "audit"))
+		}
+	}
+	return text
+}
+
+// lapse is the worst level at which an audit of the period found enforcement weakened, or "".
+func (o overview) lapse() policy.Level {
+	if o.Summary.Period == nil {
+		return ""
+	}
+	for _, level := range []policy.Level{policy.Off, policy.Lowered} {
+		for _, cluster := range o.Summary.Period.Clusters {
+			if slices.ContainsFunc(cluster.Enforcement, func(s outcome.Span) bool { return s.Level == level }) {
+				return level
+			}
+		}
+	}
+	return ""
 }
 
 func clusterName(cluster string) string {
@@ -96,7 +125,7 @@ func episodeSummary(episodes []outcome.Episode) string {
 			passing++
 		}
 	}
-	return fmt.Sprintf("%d open at the start, and %d opened. %d fixed, of which %d came and went; %d exempted, %d unchecked, %d still open.",
+	return fmt.Sprintf("%d open already, and %d opened. %d fixed, of which %d came and went; %d exempted, %d unchecked, %d still open.",
 		len(episodes)-opened, opened, ends[outcome.Fixed], passing, ends[outcome.Exempted], ends[outcome.Unchecked], ends[outcome.Open])
 }
 
@@ -139,7 +168,7 @@ func (o overview) actionChangesGrid(p *outcome.Period) grid {
 func (o overview) episodesGrid(p *outcome.Period) grid {
 	g := grid{Title: "Findings in the period", Columns: []string{"Rule", "Object", "Opened", "Closed", "Outcome", "Message"}}
 	for _, e := range p.Findings {
-		opened, closed := "open at the start", ""
+		opened, closed := "open already", ""
 		if !e.Opened.IsZero() {
 			opened = when(e.Opened)
 		}
@@ -167,14 +196,12 @@ func (o overview) tenuresGrid(p *outcome.Period) grid {
 }
 
 func hidText(t outcome.Tenure) string {
-	unrecorded := "not recorded by " + counted(t.Unrecorded, "audit") + " of an earlier release"
+	reasons := strings.Join(t.Uncounted, "; ")
 	switch {
-	case t.Entry.NeedsARequest():
-		return "unknown: it applies to requests, which an audit does not see"
-	case t.Unrecorded > 0 && len(t.Hid) == 0:
-		return unrecorded
-	case t.Unrecorded > 0:
-		return counted(len(t.Hid), "finding") + "; " + unrecorded
+	case t.CountedBy == 0:
+		return "unknown: " + cmp.Or(reasons, "no audit ran before it expired")
+	case reasons != "":
+		return counted(len(t.Hid), "finding") + "; unknown for some audits: " + reasons
 	}
 	return counted(len(t.Hid), "finding")
 }

@@ -74,6 +74,8 @@ func TestTheCompactForm(t *testing.T) {
 	require.NoError(t, relabel(exempt))
 	awaitHealthy(t)
 	assert.Equal(t, policy.Whole, recordedEnforcement(t).Level)
+	checks, _ := diagnose(t, "--policy", "../../deploy/overlays/compact-deny")
+	assert.Equal(t, `node-pool-fixed has {"node":"form-exempt","reason":"kept"} in parameters.exemptions`, resultOf(checks, "policy").Detail)
 
 	t.Run("a wrong key is refused", func(t *testing.T) {
 		for rules, want := range map[string]string{

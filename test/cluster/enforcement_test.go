@@ -109,6 +109,8 @@ func TestAnAuditRecordsWhetherEnforcementWasOn(t *testing.T) {
 		reinstallAfter(t)
 		require.NoError(t, cluster.Install(background, install.Options{Enforcement: install.Warn}))
 		assert.Equal(t, policy.Off, recordedEnforcement(t).Level)
+		checks, code := diagnose(t, "--trial", "--policy", "../../deploy/overlays/warn", "--settle", "1m")
+		assert.Equal(t, cli.ExitOK, code, checks)
 	})
 	assert.Equal(t, whole, recordedEnforcement(t))
 }

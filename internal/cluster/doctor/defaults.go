@@ -81,6 +81,9 @@ func weaknessesOf(ctx context.Context, installed *pack.Pack) (all []Weakness, er
 			if err != nil {
 				return nil, err
 			}
+			if installed.LacksPoolLabel(have) {
+				weak = append(weak, Weakness{want.GetName(), Narrowed, "to another pool label than " + installed.PoolLabel})
+			}
 			candidates = append(candidates, weak)
 		}
 		if len(candidates) == 0 {

@@ -64,6 +64,14 @@ func TestARuleIsWholeUnderAnyName(t *testing.T) {
 	assert.Equal(t, []string{"pool-spec is missing"}, describe(weak))
 }
 
+func TestARuleThatReadsAnotherPoolLabelIsNotWhole(t *testing.T) {
+	custom := ofNodes + ", parameters: {poolLabel: example.com/pool}"
+	p := defaultsWith(t, map[string]string{"node-role": ofNodes, "ours": custom + ", enforcementAction: warn"})
+	weak, err := weaknessesOf(t.Context(), p.Without(func(c *pack.Constraint) bool { return c.GetName() == "ours" }))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"node-role is narrowed to another pool label than example.com/pool"}, describe(weak))
+}
+
 func TestAnyDifferenceFromThePolicyFails(t *testing.T) {
 	inGit := exempting("node: n1")
 	wanted := defaultsWith(t, map[string]string{"node-role": inGit})

@@ -101,5 +101,5 @@ func (a audit) storedFateOf(old Finding, before Source) (Status, string) {
 	case a.mayHide(old):
 		return Unchecked, "an exemption may hide it, which an earlier release did not record"
 	}
-	return Fixed, Repaired
+	return Fixed, Repaired + ", or " + Gone
 }

@@ -14,6 +14,17 @@ type Exemption struct {
 	Marks []Mark `json:"marks,omitempty"`
 }
 
+// WhyUncounted says why a run cannot tell what one of the rule's entries hides, or is "".
+func (r Rule) WhyUncounted(entry policy.Exemption, command string) string {
+	switch {
+	case command != "check" && (entry.NeedsARequest() || r.Status == AdmissionOnly):
+		return "it applies to requests, which an audit does not see"
+	case r.Status == Lifted || r.Status == NotEvaluated:
+		return "its rule is " + string(r.Status)
+	}
+	return ""
+}
+
 // Mark is a reason to look at an entry again.
 type Mark string
 

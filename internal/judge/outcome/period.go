@@ -26,6 +26,8 @@ type ClusterPeriod struct {
 	Cluster string `json:"cluster"`
 	// Audits counts those that could read it.
 	Audits int `json:"audits"`
+	// ByOtherRules counts those that did not judge by the installed rules alone, and so may lack their exemptions.
+	ByOtherRules int `json:"byOtherRules,omitempty"`
 	// Enforcement is in the order of time, and includes the days without an audit.
 	Enforcement []Span `json:"enforcement"`
 	// DaysWithoutAudit are dates in UTC.
@@ -58,6 +60,8 @@ type Span struct {
 
 const day = 24 * time.Hour
 
+const notRecorded = "an earlier release did not record it"
+
 // Review sets the report's period. Audits from before it tell which findings were open at its start.
 func (r *Report) Review(history History, since time.Time) {
 	period := &Period{Since: since.UTC(), Until: r.Time(), Findings: []Episode{}, Exemptions: []Tenure{}}
@@ -65,6 +69,7 @@ func (r *Report) Review(history History, since time.Time) {
 		audits := r.auditsOf(source.Cluster, history)
 		within := slices.DeleteFunc(slices.Clone(audits), func(a audit) bool { return a.source.Time.Before(since) })
 		cluster := period.enforcementOf(source.Cluster, within)
+		cluster.ByOtherRules = countByOtherRules(within)
 		cluster.ActionChanges = actionChangesOf(audits, since)
 		period.Clusters = append(period.Clusters, cluster)
 		period.Findings = append(period.Findings, episodesOf(audits, since)...)
@@ -120,15 +125,29 @@ func (p *Period) enforcementOf(cluster string, audits []audit) ClusterPeriod {
 	return c
 }
 
+func (a audit) isOfFiles() bool {
+	return a.source.Cluster == "" || len(a.source.Inputs) > 0
+}
+
+// countByOtherRules leaves out the audits of the first release, which do not say by which rules they judged.
+func countByOtherRules(audits []audit) (count int) {
+	for _, a := range audits {
+		if !a.isOfFiles() && a.source.Policy != nil && !slices.Equal(a.source.Policy, []string{"installed"}) {
+			count++
+		}
+	}
+	return count
+}
+
 func (a audit) span() Span {
 	span := Span{Level: policy.Unknown, From: a.source.Time, To: a.source.Time, Audits: 1}
 	switch enforcement := a.source.Enforcement; {
 	case enforcement != nil:
 		span.Level, span.Reasons = enforcement.Level, enforcement.Reasons
-	case a.source.Cluster == "" || len(a.source.Inputs) > 0:
+	case a.isOfFiles():
 		span.Reasons = []string{"an audit of files does not see it"}
 	default:
-		span.Reasons = []string{"an earlier release did not record it"}
+		span.Reasons = []string{notRecorded}
 	}
 	return span
 }

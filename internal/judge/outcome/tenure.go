@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"slices"
 	"time"
 
 	"github.com/yurtgate/yurtgate/internal/policy"
@@ -18,8 +19,9 @@ type Tenure struct {
 	To   time.Time `json:"to"`
 	// Hid has each finding once.
 	Hid []Finding `json:"hid"`
-	// Unrecorded counts the audits of 0.1.0 and 0.2.0 that listed it, which did not store what it hid.
-	Unrecorded int `json:"unrecorded,omitempty"`
+	// CountedBy is the number of audits that could tell what it hid, and Uncounted says why the others could not.
+	CountedBy int      `json:"countedBy"`
+	Uncounted []string `json:"uncounted,omitempty"`
 }
 
 // tenureKey leaves out whether the entry had expired. One that is edited, if only to renew it, is another.
@@ -54,7 +56,7 @@ func tenuresOf(audits []audit, since time.Time) (tenures []Tenure) {
 						Hid: []Finding{},
 					})
 				}
-				tenures[places[key]].note(a, e.Exemption)
+				tenures[places[key]].note(a, rule, e.Exemption)
 			}
 		}
 		for _, f := range a.ExemptedOf(a.source) {
@@ -70,13 +72,19 @@ func tenuresOf(audits []audit, since time.Time) (tenures []Tenure) {
 	return tenures
 }
 
-func (t *Tenure) note(a audit, entry policy.Exemption) {
+func (t *Tenure) note(a audit, rule Rule, entry policy.Exemption) {
 	t.Entry = entry
 	if entry.Expired {
 		return
 	}
 	t.To = a.source.Time
-	if a.Exempted == nil && !entry.NeedsARequest() {
-		t.Unrecorded++
+	reason := rule.WhyUncounted(entry, a.Summary.Command)
+	if reason == "" && a.Exempted == nil {
+		reason = notRecorded
+	}
+	if reason == "" {
+		t.CountedBy++
+	} else if !slices.Contains(t.Uncounted, reason) {
+		t.Uncounted = append(t.Uncounted, reason)
 	}
 }
