@@ -7,7 +7,7 @@ metadata:
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node joins only the pool that its name belongs to
     metadata.gatekeeper.sh/version: 0.2.0
-    yurtgate.io/causes: '[{"ids":["joins-wrong-pool","joins-without-a-pools-name"],"wayOut":"Join the pool that the node''s name belongs to, or give the host a name of the pool that it is meant for."},{"ids":["in-wrong-pool","without-a-pools-name"],"wayOut":"If the node is where it should be, add its name to the constraint''s `names`, or exempt it. If not, it has had that pool''s Secrets: find out whose host it is before you move it."},{"ids":["asks-for-another-node"],"wayOut":"Join the host with a bootstrap token. If the request was not yours, that node''s credentials are being misused."},{"ids":["token-of-another-pool","token-for-no-pools-name"],"wayOut":"Use a token in the group of the pool that the name belongs to. `kubeadm token create --groups` makes one."},{"ids":["unreadable-request"],"wayOut":"Send a plain PKCS#10 request in PEM."},{"ids":["bad-names"],"wayOut":"Correct the constraint''s `names`. Until then no node joins a pool."}]'
+    yurtgate.io/causes: '[{"ids":["joins-wrong-pool","joins-without-a-pools-name"],"wayOut":"Join the pool that the node''s name belongs to, or give the host a name of the pool that it is meant for. A new name takes a reset, so for a control-plane node add its name to the constraint''s `names` instead."},{"ids":["in-wrong-pool","without-a-pools-name"],"wayOut":"If the node is where it should be, add its name to the constraint''s `names`, or exempt it. If not, it has had that pool''s Secrets: find out whose host it is before you move it."},{"ids":["asks-for-another-node"],"wayOut":"Join the host with a bootstrap token. If the request was not yours, that node''s credentials are being misused."},{"ids":["token-of-another-pool","token-for-no-pools-name"],"wayOut":"Use a token in the group of the pool that the name belongs to. `kubeadm token create --groups` makes one."},{"ids":["unreadable-request"],"wayOut":"Send a plain PKCS#10 request in PEM."},{"ids":["bad-names"],"wayOut":"Correct the constraint''s `names`. Until then no node joins a pool."}]'
     yurtgate.io/rule: node-identity
     yurtgate.io/severity: high
     yurtgate.io/way-out: Join the pool that the node's name belongs to, or give the host a name of the pool that it is meant for.
@@ -447,19 +447,28 @@ spec:
           	request.is_audit
           	_pool_of(request.name) == ""
           } else := finding.new(
-          	"Node %s is in pool %s, but its name belongs to pool %s. Find out whose host it is, then move or exempt it.",
+          	concat(" ", [
+          		"Node %s is in pool %s, but its name belongs to pool %s.",
+          		node.reset_advice("Find out whose host it is, then move or exempt it."),
+          	]),
           	[request.name, node.pool, _pool_of(request.name)],
           	{"cause": "in-wrong-pool"},
           ) if {
           	request.is_audit
           } else := finding.new(
-          	"Node %s cannot join pool %s, since its name belongs to no pool. Give the host a name of that pool.",
+          	concat(" ", [
+          		"Node %s cannot join pool %s, since its name belongs to no pool.",
+          		node.reset_advice("Give the host a name of that pool."),
+          	]),
           	[request.name, node.pool],
           	{"cause": "joins-without-a-pools-name"},
           ) if {
           	_pool_of(request.name) == ""
           } else := finding.new(
-          	"Node %s cannot join pool %s, since its name belongs to pool %s. Join that pool, or give the host another name.",
+          	concat(" ", [
+          		"Node %s cannot join pool %s, since its name belongs to pool %s.",
+          		node.reset_advice("Join that pool, or give the host another name."),
+          	]),
           	[request.name, node.pool, _pool_of(request.name)],
           	{"cause": "joins-wrong-pool"},
           )

@@ -19,6 +19,8 @@
 #   - It takes back no certificate. One that was issued earlier stays valid until it expires.
 #   - It does not limit other users, such as administrators and service accounts, that may ask for certificates.
 #   - A pool's token can get the name of another node of the same pool.
+#   - A token of no pool can get any name that fits no pattern. That may be a control-plane node's, or that of a member
+#     from before the rule, with its pool's Secrets. Give every member's name a pattern, and every token a pool's group.
 #
 #   In an exemption, `pool` is the pool that is joined. For a token's request, `node` is the name that it asks for, and
 #   `pool` is that name's pool, or the token's if the name has none.
@@ -46,7 +48,9 @@
 #   required: [names]
 #   causes:
 #     - ids: [joins-wrong-pool, joins-without-a-pools-name]
-#       wayOut: Join the pool that the node's name belongs to, or give the host a name of the pool that it is meant for.
+#       wayOut: >-
+#         Join the pool that the node's name belongs to, or give the host a name of the pool that it is meant for. A new
+#         name takes a reset, so for a control-plane node add its name to the constraint's `names` instead.
 #     - ids: [in-wrong-pool, without-a-pools-name]
 #       wayOut: >-
 #         If the node is where it should be, add its name to the constraint's `names`, or exempt it. If not, it has had
@@ -95,19 +99,28 @@ _misplacement := _bad_names if {
 	request.is_audit
 	_pool_of(request.name) == ""
 } else := finding.new(
-	"Node %s is in pool %s, but its name belongs to pool %s. Find out whose host it is, then move or exempt it.",
+	concat(" ", [
+		"Node %s is in pool %s, but its name belongs to pool %s.",
+		node.reset_advice("Find out whose host it is, then move or exempt it."),
+	]),
 	[request.name, node.pool, _pool_of(request.name)],
 	{"cause": "in-wrong-pool"},
 ) if {
 	request.is_audit
 } else := finding.new(
-	"Node %s cannot join pool %s, since its name belongs to no pool. Give the host a name of that pool.",
+	concat(" ", [
+		"Node %s cannot join pool %s, since its name belongs to no pool.",
+		node.reset_advice("Give the host a name of that pool."),
+	]),
 	[request.name, node.pool],
 	{"cause": "joins-without-a-pools-name"},
 ) if {
 	_pool_of(request.name) == ""
 } else := finding.new(
-	"Node %s cannot join pool %s, since its name belongs to pool %s. Join that pool, or give the host another name.",
+	concat(" ", [
+		"Node %s cannot join pool %s, since its name belongs to pool %s.",
+		node.reset_advice("Join that pool, or give the host another name."),
+	]),
 	[request.name, node.pool, _pool_of(request.name)],
 	{"cause": "joins-wrong-pool"},
 )

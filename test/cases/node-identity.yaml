@@ -100,6 +100,29 @@ cases:
       - message: Node x-store-1-till-1 is in pool store-1, but its name belongs to no pool. If it is meant to be there, add its name to the constraint.
         details: {cause: without-a-pools-name}
 
+  - name: a control-plane node in another store
+    given: &control-plane-in-store-12
+      metadata: {labels: {apps.openyurt.io/nodepool: store-12, node-role.kubernetes.io/control-plane: ""}}
+    violations:
+      - message: "Node store-1-till-1 is in pool store-12, but its name belongs to pool store-1. It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it."
+        details: {cause: in-wrong-pool}
+
+  - name: a control-plane node is labelled into another store
+    operation: UPDATE
+    given: *poolless
+    change: *control-plane-in-store-12
+    violations:
+      - message: "Node store-1-till-1 cannot join pool store-12, since its name belongs to pool store-1. It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it."
+        details: {cause: joins-wrong-pool}
+
+  - name: a control-plane node whose name fits no pattern is labelled into a pool
+    operation: UPDATE
+    given: {metadata: {name: control-1, labels: {apps.openyurt.io/nodepool: null}}}
+    change: *control-plane-in-store-12
+    violations:
+      - message: "Node control-1 cannot join pool store-12, since its name belongs to no pool. It is a control-plane node: never delete or reset it. Leave it as it is, or exempt it."
+        details: {cause: joins-without-a-pools-name}
+
   - name: joining an exempt pool
     operation: CREATE
     given: *in-store-12

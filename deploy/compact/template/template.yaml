@@ -779,19 +779,28 @@ spec:
           	request.is_audit
           	_pool_of(request.name) == ""
           } else := finding.new(
-          	"Node %s is in pool %s, but its name belongs to pool %s. Find out whose host it is, then move or exempt it.",
+          	concat(" ", [
+          		"Node %s is in pool %s, but its name belongs to pool %s.",
+          		node.reset_advice("Find out whose host it is, then move or exempt it."),
+          	]),
           	[request.name, node.pool, _pool_of(request.name)],
           	{"cause": "in-wrong-pool"},
           ) if {
           	request.is_audit
           } else := finding.new(
-          	"Node %s cannot join pool %s, since its name belongs to no pool. Give the host a name of that pool.",
+          	concat(" ", [
+          		"Node %s cannot join pool %s, since its name belongs to no pool.",
+          		node.reset_advice("Give the host a name of that pool."),
+          	]),
           	[request.name, node.pool],
           	{"cause": "joins-without-a-pools-name"},
           ) if {
           	_pool_of(request.name) == ""
           } else := finding.new(
-          	"Node %s cannot join pool %s, since its name belongs to pool %s. Join that pool, or give the host another name.",
+          	concat(" ", [
+          		"Node %s cannot join pool %s, since its name belongs to pool %s.",
+          		node.reset_advice("Join that pool, or give the host another name."),
+          	]),
           	[request.name, node.pool, _pool_of(request.name)],
           	{"cause": "joins-wrong-pool"},
           )

@@ -85,6 +85,30 @@ tests:
     name: a-member-whose-name-fits-no-pattern
     object: objects/a-member-whose-name-fits-no-pattern.yaml
   - assertions:
+    - violations: 1
+    - message: '^Node store-1-till-1 is in pool store-12, but its name belongs to
+        pool store-1\. It is a control-plane node: never delete or reset it\. Leave
+        it as it is, or exempt it\.$'
+      violations: 1
+    name: a-control-plane-node-in-another-store
+    object: objects/a-control-plane-node-in-another-store.yaml
+  - assertions:
+    - violations: 1
+    - message: '^Node store-1-till-1 cannot join pool store-12, since its name belongs
+        to pool store-1\. It is a control-plane node: never delete or reset it\. Leave
+        it as it is, or exempt it\.$'
+      violations: 1
+    name: a-control-plane-node-is-labelled-into-another-store
+    object: objects/a-control-plane-node-is-labelled-into-another-store.yaml
+  - assertions:
+    - violations: 1
+    - message: '^Node control-1 cannot join pool store-12, since its name belongs
+        to no pool\. It is a control-plane node: never delete or reset it\. Leave
+        it as it is, or exempt it\.$'
+      violations: 1
+    name: a-control-plane-node-whose-name-fits-no-pattern-is-labelled-into-a-pool
+    object: objects/a-control-plane-node-whose-name-fits-no-pattern-is-labelled-into-a-pool.yaml
+  - assertions:
     - violations: 0
     name: a-store-s-token-asks-for-one-of-its-tills
     object: objects/a-store-s-token-asks-for-one-of-its-tills.yaml
