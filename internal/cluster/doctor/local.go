@@ -14,38 +14,42 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 )
 
-// localRules runs installed rules here, so that doctor need not guess what they would say.
-type localRules struct {
-	engine *engine.Engine
-	user   authenticationv1.UserInfo
-}
-
-func newLocalRules(ctx context.Context, rules *pack.Pack, user authenticationv1.UserInfo, records ...v1alpha1.NodePoolMembership) (localRules, error) {
-	judge, err := engine.New(ctx, rules, engine.Admission)
-	if err == nil {
-		err = judge.PutRecords(ctx, records)
-	}
-	return localRules{judge, user}, err
-}
-
-func (l localRules) judge(ctx context.Context, a attempt) (verdict engine.Verdict, err error) {
+// request is the attempt as the API server would pass it on to Gatekeeper.
+func (a attempt) request(user authenticationv1.UserInfo) *admissionv1.AdmissionRequest {
 	request := &admissionv1.AdmissionRequest{
-		Operation: admissionv1.Delete, Kind: metav1.GroupVersionKind(a.stored.GroupVersionKind()), Name: a.stored.GetName(),
-		SubResource: a.subresource, UserInfo: l.user, DryRun: new(true),
+		Operation:   admissionv1.Delete,
+		Kind:        metav1.GroupVersionKind(a.stored.GroupVersionKind()),
+		Name:        a.stored.GetName(),
+		SubResource: a.subresource,
+		UserInfo:    user,
+		DryRun:      new(true),
 	}
+	request.OldObject.Raw, _ = a.stored.MarshalJSON() // It was decoded from JSON.
 	request.Options.Object = &metav1.DeleteOptions{GracePeriodSeconds: new(int64(policy.ProbeGracePeriod))}
-	if request.OldObject.Raw, err = a.stored.MarshalJSON(); err == nil && a.changed != nil {
+	if a.changed != nil {
 		request.Operation = admissionv1.Update
+		request.Object.Raw, _ = a.changed.MarshalJSON()
 		request.Options.Object = &metav1.UpdateOptions{FieldManager: policy.ProbeManager}
-		request.Object.Raw, err = a.changed.MarshalJSON()
 	}
-	if err != nil {
-		return verdict, err
-	}
-	return l.engine.Judge(ctx, request)
+	return request
 }
 
-// refusalsOf words them as Gatekeeper does in either form.
+// refusalsGiven runs installed rules here, and returns what Gatekeeper would answer if its cache held these records.
+func (in *installation) refusalsGiven(
+	ctx context.Context, rules *pack.Pack, a attempt, records []v1alpha1.NodePoolMembership,
+) ([]string, error) {
+	local, err := engine.New(ctx, rules, engine.Admission)
+	if err != nil {
+		return nil, err
+	}
+	if err := local.PutRecords(ctx, records); err != nil {
+		return nil, err
+	}
+	violations, err := local.Review(ctx, a.request(in.user))
+	return refusalsOf(violations), err
+}
+
+// refusalsOf words the violations that deny, as Gatekeeper does in either form.
 func refusalsOf(violations []engine.Violation) (refusals []string) {
 	for _, violation := range violations {
 		if violation.Action == policy.Deny {
@@ -65,7 +69,7 @@ type plan struct {
 // plan picks a node in an existing pool that no exemption covers. It has no attempts if there is none.
 func (in *installation) plan(ctx context.Context, p probe) (plan, error) {
 	rules, pools := in.refusing(p.request), in.state.Pools()
-	recordless, err := newLocalRules(ctx, rules, in.user)
+	recordless, err := engine.New(ctx, rules, engine.Admission)
 	if err != nil {
 		return plan{}, err
 	}
@@ -77,13 +81,14 @@ func (in *installation) plan(ctx context.Context, p probe) (plan, error) {
 		if err != nil {
 			return plan{}, err
 		}
-		verdict, err := recordless.judge(ctx, attempts[0])
+		verdict, err := recordless.Judge(ctx, attempts[0].request(in.user))
 		if err != nil {
 			return plan{}, err
 		}
 		if blind := refusalsOf(verdict.Violations); len(blind) > 0 {
 			informed, err := in.refusalsGiven(ctx, rules, attempts[0], in.state.Records())
-			return plan{attempts, slices.DeleteFunc(blind, func(refusal string) bool { return slices.Contains(informed, refusal) })}, err
+			blind = slices.DeleteFunc(blind, func(refusal string) bool { return slices.Contains(informed, refusal) })
+			return plan{attempts, blind}, err
 		}
 		// A rule that admits this even without its exemptions is broken, which the probe is to show.
 		if len(refusalsOf(verdict.Exempted)) == 0 {
@@ -91,13 +96,4 @@ func (in *installation) plan(ctx context.Context, p probe) (plan, error) {
 		}
 	}
 	return plan{}, nil
-}
-
-func (in *installation) refusalsGiven(ctx context.Context, rules *pack.Pack, a attempt, records []v1alpha1.NodePoolMembership) ([]string, error) {
-	local, err := newLocalRules(ctx, rules, in.user, records...)
-	if err != nil {
-		return nil, err
-	}
-	verdict, err := local.judge(ctx, a)
-	return refusalsOf(verdict.Violations), err
 }

@@ -3,22 +3,22 @@ package doctor
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/cluster/install"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
-	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
 // isPreempted is true for a refusal by an admission webhook or policy that is not Gatekeeper.
 // The API server reports only the first refusal, and OpenYurt's webhook is quicker than Gatekeeper.
-func isPreempted(refusal string) bool {
-	refuser, _, denied := strings.Cut(refusal, " denied ")
-	isAdmission := strings.Contains(refuser, "admission webhook") || strings.Contains(refuser, "ValidatingAdmissionPolicy")
-	return denied && isAdmission && !strings.HasSuffix(refuser, `.yurtgate.io"`) && !strings.HasSuffix(refuser, `.gatekeeper.sh"`)
+func isPreempted(refusal error) bool {
+	webhook, isDenied := kube.DeniedBy(refusal)
+	return isDenied && !strings.HasSuffix(webhook, ourWebhooks) && !strings.HasSuffix(webhook, ".gatekeeper.sh")
 }
 
 // retrace follows a preempted request along the way that it would have gone: our webhook must send it,
@@ -50,26 +50,31 @@ func (in *installation) retrace(ctx context.Context, p probe, plan plan) Result 
 	if doubt := foreignCondition(have, want); doubt != "" {
 		return unknown(doubt)
 	}
-	answer, err := in.judge(ctx, rules, a)
+	records, err := in.cachedRecord(a.pool)
 	if err != nil {
 		return unknown(err.Error())
 	}
-	result := plan.interpret(action, answer, rules.Constraints)
+	refusals, err := in.refusalsGiven(ctx, rules, a, records)
+	if err != nil {
+		return unknown(err.Error())
+	}
+	var refusal error
+	if len(refusals) > 0 {
+		refusal = errors.New(strings.Join(refusals, "\n"))
+	}
+	result := plan.interpret(action, refusal, rules.Constraints)
 	if result.Status == Pass {
 		result.Detail += " (our webhook matches it, and the installed rule was run here)"
 	}
 	return result
 }
 
-// judge returns what Gatekeeper would answer, given the records that the controller has published.
-func (in *installation) judge(ctx context.Context, rules *pack.Pack, a attempt) (refusal string, err error) {
-	var records []v1alpha1.NodePoolMembership
-	if object, ok := in.state.Get(input.ID{GroupKind: names.RecordGroupKind, Name: a.pool}); ok && in.replicator() != "" {
-		records = make([]v1alpha1.NodePoolMembership, 1)
-		if err := json.Unmarshal(object.JSON, &records[0]); err != nil {
-			return "", err
-		}
+// cachedRecord returns a pool's record as the controller has published it, if a SyncSet puts it in Gatekeeper's cache.
+func (in *installation) cachedRecord(pool string) ([]v1alpha1.NodePoolMembership, error) {
+	object, ok := in.state.Get(input.ID{GroupKind: names.RecordGroupKind, Name: pool})
+	if !ok || in.replicator() == "" {
+		return nil, nil
 	}
-	refusals, err := in.refusalsGiven(ctx, rules, a, records)
-	return strings.Join(refusals, "\n"), err
+	records := make([]v1alpha1.NodePoolMembership, 1)
+	return records, json.Unmarshal(object.JSON, &records[0])
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
 // The forbidden requests, as a rule's METADATA names the one that it refuses.
@@ -22,6 +23,9 @@ const (
 	relabel    = "relabel"
 	deletePool = "delete-pool"
 )
+
+// ourWebhooks is how the names of our webhooks end.
+const ourWebhooks = ".yurtgate.io"
 
 // probe is a forbidden request, sent as a server-side dry run.
 type probe struct {
@@ -110,12 +114,9 @@ func (in *installation) run(ctx context.Context, p probe) (result Result) {
 			Fix: "Run doctor again, as a user who is not exempt, once a node that is not exempt has joined a pool.",
 		}
 	}
-	var refusal string
+	var refusal error
 	for _, a := range plan.attempts {
-		refusal = ""
-		if err := in.send(ctx, a); err != nil {
-			refusal = err.Error()
-		}
+		refusal = in.send(ctx, a)
 		if result = plan.interpret(a.action, refusal, constraints); result.Status != Inconclusive {
 			return result
 		}
@@ -126,18 +127,19 @@ func (in *installation) run(ctx context.Context, p probe) (result Result) {
 	return result
 }
 
-// interpret takes only a refusal in our rule's own name for proof. The text is empty if the request was admitted.
-func (p plan) interpret(action, text string, constraints []*pack.Constraint) Result {
-	if text == "" {
+// interpret takes only a refusal in our rule's own name for proof. The refusal is nil if the request was admitted.
+func (p plan) interpret(action string, refusal error, constraints []*pack.Constraint) Result {
+	if refusal == nil {
 		return failed(action+" would be admitted", fixAbove)
 	}
+	text := refusal.Error()
 	ours := slices.IndexFunc(constraints, func(c *pack.Constraint) bool { return strings.Contains(text, "["+c.GetName()+"] ") })
 	switch {
-	case slices.ContainsFunc(p.blind, func(refusal string) bool { return strings.Contains(text, refusal) }):
+	case slices.ContainsFunc(p.blind, func(blind string) bool { return strings.Contains(text, blind) }):
 		return failed(action+" is refused only because Gatekeeper's cache lacks its record", "Fix the SyncSet or the controller; until then no pool can be deleted.")
 	case ours >= 0:
 		return passed("%s is refused by %s", action, constraints[ours].GetName())
-	case strings.Contains(text, "failed calling webhook") && strings.Contains(text, `.yurtgate.io"`):
+	case strings.HasSuffix(kube.UnreachedWebhook(refusal), ourWebhooks):
 		return failed(action+" did not reach Gatekeeper: "+text, "Bring Gatekeeper back, and check the CA bundle and the service that our webhooks name.")
 	}
 	return Result{

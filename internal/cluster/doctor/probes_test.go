@@ -1,13 +1,24 @@
 package doctor
 
 import (
+	"errors"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
 )
+
+// statusOf is the API server's error with that message.
+func statusOf(message string) error {
+	if cause, ok := strings.CutPrefix(message, "Internal error occurred: "); ok {
+		return apierrors.NewInternalError(errors.New(cause))
+	}
+	return apierrors.NewBadRequest(message)
+}
 
 func TestOnlyOurOwnRefusalIsProof(t *testing.T) {
 	p, err := pack.Load(pack.Options{})
@@ -23,11 +34,11 @@ func TestOnlyOurOwnRefusalIsProof(t *testing.T) {
 		`admission webhook "nodepools.yurtgate.io" denied the request: [someone-elses] no deletions on Fridays`:                     Inconclusive,
 		`nodepools.apps.openyurt.io "a" is forbidden: User "viewer" cannot delete resource "nodepools"`:                             Inconclusive,
 	} {
-		result := planned.interpret("deleting a", answer, occupied)
+		result := planned.interpret("deleting a", statusOf(answer), occupied)
 		assert.Equal(t, want, result.Status, answer)
 		assert.Equal(t, want != Pass, result.Fix != "", answer)
 	}
-	assert.Equal(t, Fail, planned.interpret("deleting a", "", occupied).Status)
+	assert.Equal(t, Fail, planned.interpret("deleting a", nil, occupied).Status)
 }
 
 func TestOnlyAnotherAdmissionRefusalIsRetraced(t *testing.T) {
@@ -39,6 +50,6 @@ func TestOnlyAnotherAdmissionRefusalIsRetraced(t *testing.T) {
 		`Internal error occurred: failed calling webhook "v.v1beta2.nodepool.kb.io": connection refused`:       false,
 		`nodepools "a" is forbidden: User "viewer" cannot delete resource "nodepools": access denied by proxy`: false,
 	} {
-		assert.Equal(t, want, isPreempted(answer), answer)
+		assert.Equal(t, want, isPreempted(statusOf(answer)), answer)
 	}
 }

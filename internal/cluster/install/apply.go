@@ -27,7 +27,7 @@ func (c *cluster) apply(ctx context.Context, objects []object) error {
 				return "Gatekeeper to create its CRD", nil
 			case isGatekeeperDown(err):
 				return c.doWithout(ctx, wanted, err), nil
-			case err != nil && isConstraint(wanted) && strings.Contains(err.Error(), "field not declared in schema"):
+			case kube.IsUndeclaredField(err) && isConstraint(wanted):
 				return c.awaitSchema(err)
 			case err == nil && applied.GetDeletionTimestamp() != nil:
 				return "an earlier one to be deleted", nil
@@ -97,7 +97,7 @@ func (c *cluster) applyOver(ctx context.Context, applied object) error {
 
 // isGatekeeperDown recognises a webhook of Gatekeeper's that fails closed, as the one for namespaces does.
 func isGatekeeperDown(err error) bool {
-	return apierrors.IsInternalError(err) && strings.Contains(err.Error(), "failed calling webhook") && strings.Contains(err.Error(), `.gatekeeper.sh"`)
+	return strings.HasSuffix(kube.UnreachedWebhook(err), ".gatekeeper.sh")
 }
 
 // doWithout lets a trial go on with the namespace that it has. Any other write must wait for Gatekeeper.
