@@ -107,8 +107,8 @@ func (r *fileReader) check() error {
 	return nil
 }
 
-// finish comes before any output, since a closed pipe ends the program at once. It refuses
-// values that nothing was rendered with: the user expects them to count.
+// finish removes the temporary files. Call it before any output, since a closed pipe ends the program at once.
+// It also refuses --values if no chart was rendered with them, since the user expects them to count.
 func (r *fileReader) finish() error {
 	if r.builder.Box.Close(); len(r.values) > 0 && !r.hasChart {
 		return errors.New("--values was given, but no path holds a Helm chart, other than those whose values Flux or Argo CD sets")

@@ -70,7 +70,8 @@ func plainVersion(v *version.Version) string {
 	return fmt.Sprintf("v%d.%d.%d", v.Major(), v.Minor(), v.Patch())
 }
 
-// liveCluster lists the pools, and reads any other object once and by its name. A fault comes again when the state is read.
+// liveCluster lists the pools, and reads any other object once and by its name.
+// It drops errors, which are reported when the state is read.
 type liveCluster struct {
 	*live.Cluster
 	mutex sync.Mutex

@@ -71,7 +71,8 @@ func (f *policyFlags) forCluster(ctx context.Context, cluster *live.Cluster) (*p
 	return f.load(installed)
 }
 
-// forWebhook adds the cluster's settings, if a constraint is about more than pools and nodes, which no setting hides or generates.
+// forWebhook is forCluster with Gatekeeper's settings added.
+// It skips them if all constraints are about pools and nodes, on which no setting has an effect.
 func (f *policyFlags) forWebhook(ctx context.Context, cluster *live.Cluster) (*pack.Pack, []string, error) {
 	p, origin, err := f.forCluster(ctx, cluster)
 	if err != nil || !slices.ContainsFunc(p.Constraints, func(c *pack.Constraint) bool { return !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) }) {

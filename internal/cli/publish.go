@@ -11,7 +11,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/kube"
 )
 
-// publishTo writes a cluster's result into it. One that says "unread" replaces the earlier one too.
+// publishTo writes a cluster's result into that cluster. It does so even if the cluster was not read, to replace a stale report.
 func publishTo(cmd *cobra.Command, flags *kube.Flags, result judge.Result) error {
 	parts, err := report.Published(reportOn(cmd, result))
 	if err != nil {

@@ -61,7 +61,7 @@ func (r *fileReader) onDisk(paths, values, state []string) (deploy.Files, error)
 	return files, err
 }
 
-// askGit adds a repository's remotes, and perhaps what it ignores. Files can be read without either, and so without git.
+// askGit adds a repository's remotes and, with forIgnored, the files that it ignores. Both are optional, so it drops errors.
 func (r *fileReader) askGit(ctx context.Context, files *deploy.Files, forIgnored bool) {
 	if repository, err := gitrev.Open(ctx, files.Top, r.network); err == nil && files.Top != "" {
 		if files.Sources = append(files.Sources, repository.Remotes(ctx)...); forIgnored {
@@ -130,7 +130,8 @@ func withoutAbsentValues(files deploy.Files) deploy.Files {
 	return files
 }
 
-// beside is two copies of a repository. A values file that was named in one copy is taken from each in turn.
+// beside returns the revisions of --before and --after, which are two copies of a repository.
+// A values file that lies in one copy is read from each copy for its own revision.
 func (r *fileReader) beside(ctx context.Context, before, after, state []string) (sides revisions, err error) {
 	// Paths are paired in their order, unless both copies have the same names.
 	byName := func(paths []string) []string {

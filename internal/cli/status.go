@@ -142,7 +142,7 @@ func narrow(fleet *outcome.Fleet, name string) error {
 	return nil
 }
 
-// operationOn names a conversion or a revert that has not ended. OpenYurt's account of it comes before our journal's.
+// operationOn names a conversion or a revert that has not ended. It asks OpenYurt's condition first, and then our journal.
 func operationOn(node *corev1.Node) string {
 	switch round := openyurt.RoundOf(node); {
 	case round.Running():

@@ -31,7 +31,7 @@ func (p probe) admits(old, now sample) bool {
 	return !slices.ContainsFunc(p.clauses, func(c clause) bool { return !c.admits(p.field, old, now) })
 }
 
-// absences gives the ways for the field to be missing that some clause has thought of.
+// absences returns a sample for each depth at which some clause can see that the field is missing.
 func (p probe) absences() (samples []sample) {
 	for depth := range p.field {
 		if slices.ContainsFunc(p.clauses, func(c clause) bool { return len(c.at) <= depth && depth < len(c.subject) }) {
@@ -41,7 +41,7 @@ func (p probe) absences() (samples []sample) {
 	return samples
 }
 
-// optionsOf is false unless the clauses keep a field from changing once it has a value.
+// optionsOf finds the options that match what some clauses demand. ok is false unless they keep a set field from changing.
 func optionsOf(field Path, node *Schema, clauses []clause) (options Options, ok bool) {
 	p := probe{field: field}
 	for _, c := range clauses {

@@ -131,7 +131,7 @@ func withSchemaOrder(crd *apiextensionsv1.CustomResourceDefinition, field Field)
 	return field
 }
 
-// noteOverruled names options that come to nothing inside a field that is guarded whole. Such a parent has been added before.
+// noteOverruled notes a field whose options have no effect, because a parent that was added earlier is guarded as a whole.
 func (t *Target) noteOverruled(field Field) {
 	for _, parent := range t.Fields {
 		isLooser := field.Mode != "" && field.Mode != Fixed || field.Compare != "" && field.Compare != Exact || field.HasDefault() ||

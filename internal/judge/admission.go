@@ -30,7 +30,7 @@ type webhook struct {
 	relabellings    []relabelling
 }
 
-// openWebhook takes the objects of guess for the state, if there is none.
+// openWebhook prepares to judge requests of some kinds. If state is nil, the objects of guess stand in for it.
 func openWebhook(ctx context.Context, p *pack.Pack, state *State, guess []input.Object, judged input.Kinds) (w *webhook, err error) {
 	w = &webhook{guessed: state == nil, deleted: map[input.ID]bool{}, unseenReferrers: state.unseenReferrers(p)}
 	var inventory []input.Object

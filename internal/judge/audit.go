@@ -16,7 +16,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
-// AuditCluster judges the nodes and pools of a cluster, and the other kinds of kindsAudited. judged is called once for each, concurrently.
+// AuditCluster judges the objects of kindsAudited in a cluster. judged is called once for each, concurrently.
 func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judged func(total int)) (Result, error) {
 	state, err := readState(ctx, cluster, p, snapshot.Scope{Pods: true, OmitNodeImages: p.AllShipped()}, nil)
 	if err != nil {
@@ -101,7 +101,7 @@ func auditOf(subject input.Object) (*admissionv1.AdmissionRequest, error) {
 	return request, nil
 }
 
-// requirePools tells an export that left out the pools from a fleet of orphans.
+// requirePools refuses an export with members but no pools, in which every node would look like an orphan.
 func requirePools(state *snapshot.Snapshot) error {
 	if state.Has(names.PoolGroupKind) {
 		return nil

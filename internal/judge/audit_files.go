@@ -59,8 +59,8 @@ func (m Manifests) Audit(ctx context.Context, revision *deploy.Revision, others 
 	return result, err
 }
 
-// surroundings returns a unit's objects, over the loose ones and over other units' of the kinds that it has none of.
-// So pools and nodes may lie apart, and yet one cluster's pool never stands in for another's.
+// surroundings returns what the rules see while one unit is audited: other units' objects of the kinds that it lacks, then
+// the loose objects, then its own. So pools and nodes may lie apart, but one cluster's pool never stands in for another's.
 func surroundings(units [][]input.Object, own int) (objects []input.Object) {
 	ownKinds := kindsOf(units[own])
 	for _, object := range slices.Concat(units[1:]...) {

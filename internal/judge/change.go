@@ -34,7 +34,8 @@ type rollout struct {
 	policyEdits []input.ID
 }
 
-// Change refuses a change in which a unit is broken, and names them all. An unchanged one may be.
+// Change validates the manifests of a change. Its error names every changed unit that is broken.
+// A broken unit that has not changed is only listed as skipped.
 func (m Manifests) Change(change *deploy.Change) (*Change, error) {
 	c := &Change{pack: m.Pack}
 	var faults []error

@@ -76,7 +76,7 @@ func attributesOf(pool *input.Object) (attributes.Set, error) {
 
 func effectOf(shift attributes.Shift, node, pool string) outcome.Effect {
 	subject := shift.Attribute + " " + shift.Key
-	// summary must read the same for all of a pool's nodes, so a node's own value stands in own alone.
+	// summary is the same for all of a pool's nodes, so that reports can group them. A node's own value goes into own.
 	var summary, own string
 	switch shift.Move {
 	case attributes.Gain:

@@ -25,7 +25,7 @@ type relabelling struct {
 	before, after labels.Set
 }
 
-// noteRelabelling takes a write of a pool. old is nil for a new one.
+// noteRelabelling remembers a write that changes a pool's own labels. old is nil for a new pool.
 func (w *webhook) noteRelabelling(old *input.Object, updated input.Object) error {
 	if old == nil {
 		return nil
@@ -56,7 +56,7 @@ func (w *webhook) forecastWorkloads(c *Change, state *State) {
 	case len(sets.after) > 0, state != nil && state.isLive:
 		w.gap(check, needs)
 	default:
-		// A fleet that has none could never close a gap, since an empty export names no kind.
+		// This is no gap: an empty export names no kind, so a fleet without YurtAppSets could never close it.
 		reason := "none was read, so those that select a relabelled pool are unknown"
 		w.Source.Skipped = append(w.Source.Skipped, outcome.Skipped{Kind: names.AppSetGroupKind.Kind, Reason: reason})
 	}

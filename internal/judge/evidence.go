@@ -20,7 +20,7 @@ func subjectOf(object input.Object) outcome.Subject {
 	return outcome.Subject{Group: object.GVK().Group, Kind: object.Kind, Namespace: object.Namespace, Name: object.Name}
 }
 
-// keep takes in the answer about an object: its findings, and which rules looked at it.
+// keep records the answer about an object: its findings, and which rules looked at it.
 func (r *reviewer) keep(a answer, subject input.Object) {
 	if a.IsExcluded {
 		r.Source.Skipped = append(r.Source.Skipped, skippedOf(input.Skip{Object: subject, Reason: "Gatekeeper's Config excludes its namespace"}, ""))
@@ -76,7 +76,7 @@ func (r *Result) sight(subject outcome.Subject, sighting outcome.Sighting) {
 	evidence.Sightings[subject] = append(evidence.Sightings[subject], sighting)
 }
 
-// knowOf notes objects that are there, whether or not they were judged.
+// knowOf records that some objects exist, whether or not they were judged.
 func (r *Result) knowOf(objects []input.Object) {
 	for _, object := range objects {
 		if subject := subjectOf(object); r.Source.Evidence.Sightings[subject] == nil {

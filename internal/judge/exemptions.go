@@ -39,7 +39,7 @@ func (a answer) isRefused() bool {
 	return slices.ContainsFunc(a.open(), func(f outcome.Finding) bool { return f.Action == policy.Deny })
 }
 
-// keepExempted also notes a request that would be refused but for them.
+// keepExempted records an answer's exempted findings, and counts a request that passes only by an exemption.
 func (r *Result) keepExempted(a answer) {
 	isNeeded := false
 	for _, f := range a.findings {
@@ -80,7 +80,7 @@ func (r *Result) exemptionsOf(ctx context.Context, c *pack.Constraint) (listed [
 	return listed, err
 }
 
-// noteNames keeps what it takes to tell whether an entry names something.
+// noteNames records the names of the pools and nodes, to find later the exemptions that name nothing.
 func (r *Result) noteNames(p *pack.Pack, state *snapshot.Snapshot) {
 	if !slices.ContainsFunc(p.Constraints, func(c *pack.Constraint) bool { return len(c.Exemptions(r.Source.Time)) > 0 }) {
 		return
@@ -129,7 +129,7 @@ func (r *Result) namingNothing(ctx context.Context, entries []policy.Exemption) 
 	}), err
 }
 
-// unmatched is empty for a kind that was not read, of which any name may exist.
+// unmatched returns the selectors that fit no object of a kind. It returns none if that kind was not read.
 func (r *Result) unmatched(ctx context.Context, kind string, selectors []string) ([]string, error) {
 	selectors = slices.DeleteFunc(selectors, func(selector string) bool { return selector == "" })
 	if len(selectors) == 0 || r.existing[kind] == nil {

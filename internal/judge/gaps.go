@@ -11,7 +11,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-// shortfall is data that a rule is short of.
+// shortfall is some data that a rule needs and does not have.
 type shortfall struct {
 	rule         *pack.Constraint
 	check, needs string
@@ -30,7 +30,7 @@ func (r *Result) noteShortfalls(shortfalls []shortfall) {
 	}
 }
 
-// shortOf names the checks that come to nothing without some data. check picks that of one rule.
+// shortOf returns a shortfall for each rule that needs some missing data. check gives what the rule cannot check then, or "".
 func shortOf(p *pack.Pack, needs string, check func(policy.Needs) string) (found []shortfall) {
 	for _, c := range p.Constraints {
 		if text := check(c.Template.Needs); text != "" {

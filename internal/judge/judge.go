@@ -35,7 +35,7 @@ type Result struct {
 
 	// matched counts what each rule looked at. It lacks those that were not run.
 	matched map[outcome.RuleKey]int
-	// lacking and undecided say what a rule needs that could not be run, or not on every object.
+	// lacking says what each rule needs that could not be run at all, and undecided what each needs that missed some objects.
 	lacking, undecided map[outcome.RuleKey]string
 	// existing has the names of the states' pools and nodes by kind, if a rule has exemptions. It lacks a kind that was not read.
 	existing map[string]map[string]bool
@@ -57,7 +57,7 @@ func (r *Result) startAt(moment time.Time) {
 
 const auditPoint, admissionPoint = engine.Audit, engine.Admission
 
-// add takes in the result of one unit.
+// add merges the result of one unit into that of the whole run, and marks each part with the unit's root.
 func (r *Result) add(unit deploy.Label, part Result) {
 	root := unit.Root
 	if r.Source.Objects == nil {
@@ -129,7 +129,7 @@ type reviewer struct {
 	lastRules []outcome.RuleKey
 }
 
-// open leaves out the rules that lack their data, and names them.
+// open compiles a pack and loads a state into it. It leaves out the rules that lack their data, and names them in the result.
 func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot, inventory []input.Object, lacks []shortfall) (*reviewer, error) {
 	result := newResult()
 	result.Source.Pools = state.Pools()
@@ -185,7 +185,7 @@ func (r *reviewer) review(ctx context.Context, request *admissionv1.AdmissionReq
 		}
 		finding.WayOut, finding.Command = violation.Constraint.WayOutOf(subject.Name, violation.Details)
 		if a.isRequest || violation.IsImplied {
-			// A request is corrected by sending another, and a command is for the kind that its rule matches.
+			// A command repairs a stored object of the kind that its rule matches. It fits neither a request nor a generated object.
 			finding.Command = ""
 		}
 		if violation.ExemptedBy != nil {

@@ -46,7 +46,7 @@ type selection struct {
 	gaps    []input.Gap
 }
 
-// choose demands that the objects which it takes are valid and unique. With an error it still tells what it skipped.
+// choose picks the objects that the rules judge or read, which must be valid and unique. Even with an error it says what it skipped.
 func (m Manifests) choose(contents input.Contents, withYurthub bool, blamer func() *deploy.Blamer) (s selection, err error) {
 	kinds := KindsRead(m.Pack)
 	if s.objects, s.skipped, err = selectKinds(contents, kinds, withYurthub); err != nil {
@@ -115,7 +115,7 @@ func (r *Result) Note(gaps ...input.Gap) {
 	}
 }
 
-// account notes a unit that was read, or with an empty label, what lies outside the units.
+// account records a unit's root, gaps and skipped items. An empty label stands for what lies outside all units.
 func (r *Result) account(label deploy.Label, gaps []input.Gap, skipped []input.Skip) {
 	r.Note(gaps...)
 	if label.Root != "" && !slices.Contains(r.Source.Roots, label.Root) {

@@ -146,7 +146,7 @@ func (s sending) write(ctx context.Context, old *input.Object) error {
 	return s.engine.Put(ctx, updated)
 }
 
-// delete places its findings at a manifest.
+// delete judges the deletion of a stored object, and reports its findings at the manifest's line.
 func (s sending) delete(ctx context.Context, old, manifest input.Object) (isGone bool, err error) {
 	a, err := s.reviewDeletion(ctx, old, manifest)
 	if err != nil {
@@ -188,8 +188,8 @@ func (s sending) deleteDefined(ctx context.Context, definition input.Object) err
 	return nil
 }
 
-// reviewDeletion puts a pool's deletion before all rules, as our webhook does. Gatekeeper is sent another only if it was set up
-// for that, and so only a user's rule counts there, in what it says of the deletion and would not say of the object itself.
+// reviewDeletion judges a deletion. Our webhook sends that of a pool to all rules. Gatekeeper sees other deletions only if it
+// is set up to, so there only the user's own rules count, and only for findings that the object would not have anyway.
 func (s sending) reviewDeletion(ctx context.Context, old, manifest input.Object) (answer, error) {
 	request, kind := s.requestOf(admissionv1.Delete, manifest, &old, nil), old.ID().GroupKind
 	if err := s.checkState(request, manifest); err != nil {
@@ -241,8 +241,8 @@ func (s sending) conclude(a answer, manifest input.Object, what string) bool {
 	return s.When == "" && !a.isRefused()
 }
 
-// stored returns the object that a request meets, or nil. Of a kind that the state
-// does not speak of, the earlier manifest is the best knowledge.
+// stored returns the stored object that a request would change, or nil.
+// If the state says nothing of that kind, the earlier manifest stands in.
 func (s sending) stored() (*input.Object, error) {
 	manifest := s.Manifest()
 	id := manifest.ID()

@@ -36,7 +36,7 @@ type State struct {
 	synced map[schema.GroupVersionKind]error
 }
 
-// StateOf takes exports for a cluster's state. Only a cluster-scoped kind is known in full from one list of it.
+// StateOf builds a state from exported files. A list counts as complete only for pools, nodes and records, which have no namespace.
 func StateOf(exports input.Contents) *State {
 	s := &State{Contents: exports, exported: exports.Listed}
 	s.Listed = slices.DeleteFunc(slices.Clone(exports.Listed), func(kind schema.GroupKind) bool { return !recordKinds.Has(kind) })
@@ -66,7 +66,7 @@ func lookingUp(p *pack.Pack, judged input.Kinds) []*pack.Constraint {
 	}).Constraints
 }
 
-// snapshot holds the objects that a pack reads, with more objects over them.
+// snapshot returns the objects that a pack reads. Those of more replace any with the same ID.
 func (s *State) snapshot(p *pack.Pack, more ...input.Object) (*snapshot.Snapshot, error) {
 	if s.isLive {
 		return snapshot.New(p.PoolLabel, slices.Concat(s.Objects, more), s.Listed...)

@@ -45,7 +45,7 @@ func (s *State) list(ctx context.Context, cluster *live.Cluster, kinds input.Kin
 		} else if err != nil && !errors.Is(err, live.ErrNotServed) {
 			return err
 		}
-		// Of two with one name the later counts, and that is the one read in its manifest's version.
+		// They go first, so that a copy already read in its manifest's API version replaces the listed one.
 		s.Objects = append(objects, s.Objects...)
 		s.exported = append(s.exported, kind)
 		s.Listed = append(s.Listed, kind)

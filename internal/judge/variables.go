@@ -26,7 +26,7 @@ func unsetIn(object input.Object) *regexp.Regexp {
 	return regexp.MustCompile(`\$\{(` + strings.Join(names, "|") + `)\b[^}"\\]*\}`)
 }
 
-// filledIn has a word in the place of each variable, or else the variable's own name.
+// filledIn replaces each unset variable with a word. If the word is "", it uses the variable's own name.
 func filledIn(object input.Object, word string) input.Object {
 	unset := unsetIn(object)
 	object.JSON, object.Unset = unset.ReplaceAllFunc(object.JSON, func(variable []byte) []byte {
@@ -36,7 +36,7 @@ func filledIn(object input.Object, word string) input.Object {
 	return object
 }
 
-// withheld has the stored value in each field that holds a variable, or else lacks that field.
+// withheld gives each field that holds an unset variable its stored value, or removes the field if it has none.
 func withheld(object input.Object, stored *input.Object) input.Object {
 	if len(object.Unset) == 0 {
 		return object
@@ -49,7 +49,8 @@ func withheld(object input.Object, stored *input.Object) input.Object {
 	return object
 }
 
-// withhold is nil for a value that is left out. All that it decodes is JSON, and a value of another shape has no members.
+// withhold does the work of withheld for one JSON value, and returns nil if the value is to be removed.
+// It ignores decoding errors, since an old value of another shape just has no members.
 func withhold(unset *regexp.Regexp, wanted, old json.RawMessage) (kept json.RawMessage) {
 	var fields, oldFields map[string]json.RawMessage
 	var items, oldItems []json.RawMessage

@@ -56,7 +56,7 @@ func writeSARIF(w io.Writer, r *outcome.Report, _ Options) error {
 // sarifResults is how many results of a run GitHub shows. It refuses a run of five times as many.
 const sarifResults = 5000
 
-// forCodeScanning keeps the gravest findings that fit, those that a baseline knows and then the exempted ones last.
+// forCodeScanning returns as many findings as GitHub shows. If there are too many, it drops the exempted first, then the known.
 func forCodeScanning(r *outcome.Report) []outcome.Finding {
 	if len(r.Findings)+len(r.Exempted) <= sarifResults {
 		return slices.Concat(r.Findings, r.Exempted)

@@ -71,7 +71,7 @@ func (in *installation) edgeNodes() (nodes []corev1.Node, err error) {
 	return nodes, nil
 }
 
-// fits leaves out the cordon and the taints that mirror a node's condition, since they pass.
+// fits reports whether a pod could be scheduled on a node. It ignores the cordon and the taints of conditions, which are temporary.
 func fits(pod *corev1.Pod, node *corev1.Node) bool {
 	selected, _ := nodeaffinity.GetRequiredNodeAffinity(pod).Match(node) // a term that cannot be read selects nothing
 	return selected && !slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {

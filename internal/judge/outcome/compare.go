@@ -116,8 +116,8 @@ func (r *Report) Compare(baseline *Report) {
 	r.Summary.Baseline = &counts
 }
 
-// namespaceOf returns the namespace that a baseline's object has in this run. The first release took a manifest's
-// as it was written: none in place of the default one, and any that stood on a kind without namespaces.
+// namespaceOf returns the namespace that a baseline's object has in this run. Release 0.1.0 stored a manifest's namespace as
+// it was written, so it may lack the default one, or have one on a kind without namespaces.
 func (s Source) namespaceOf(old Finding) string {
 	subject := old.Subject()
 	if old.File == "" || s.Evidence.Sightings[subject] != nil {
@@ -196,7 +196,7 @@ func (s Source) whyNotRun(key RuleKey, before Source) string {
 // mayHaveMissed says why an object that the run did not see may still be there, or "".
 func (s Source) mayHaveMissed(old Finding, before Source, command string) string {
 	hides := func(skip Skipped) bool { return skip.Kind == "" && holds(skip.File, old.File) }
-	// An export under another name may take an earlier one's place, but not a part of the earlier input that of the whole.
+	// A renamed export may replace the earlier one. But if this run read only part of the earlier input, the rest may still exist.
 	isPartOfBefore := func(now string) bool {
 		return slices.ContainsFunc(before.Inputs, func(then string) bool { return holds(then, now) })
 	}

@@ -54,7 +54,7 @@ func (f Finding) RuleKey() RuleKey {
 	return RuleKey{f.RuleKind, f.Rule}
 }
 
-// fits allows for a key without a kind.
+// fits reports whether two keys name the same rule. A key without a kind fits any kind.
 func (k RuleKey) fits(other RuleKey) bool {
 	return k.Name == other.Name && (k.Kind == other.Kind || k.Kind == "" || other.Kind == "")
 }

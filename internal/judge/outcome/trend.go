@@ -128,7 +128,7 @@ func (r Rule) sawEverything() bool {
 	return r.Name != "" && r.Match == nil && slices.Contains([]RuleStatus{"", Checked}, r.Status)
 }
 
-// mayHide is true of an audit of 0.1.0 or 0.2.0 in which a finding's rule had an exemption. They did not store what it hid.
+// mayHide reports whether an audit of 0.1.0 or 0.2.0 may have exempted a finding. Those releases did not store what was exempted.
 func (r *Report) mayHide(f Finding) bool {
 	couldApply := func(e Exemption) bool { return !e.Expired && !e.NeedsARequest() }
 	return r.Exempted == nil && slices.ContainsFunc(r.Source(f.Cluster).Rule(f.RuleKey()).Exemptions, couldApply)

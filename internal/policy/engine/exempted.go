@@ -127,7 +127,7 @@ func (d exemptingDriver) hiddenBy(constraint *unstructured.Unstructured, results
 	return hidden, copies.whole.attribute(hidden, ask)
 }
 
-// attribute notes on some results, all of which the variant hides, each entry that does so.
+// attribute finds by bisection which entries hide each result, and adds their indexes to it. The variant must hide them all.
 func (v variant) attribute(hidden []*types.Result, ask asker) error {
 	if len(hidden) == 0 {
 		return nil

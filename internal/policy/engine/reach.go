@@ -83,7 +83,8 @@ func cannotFire(ctx context.Context, c *pack.Constraint, review string) bool {
 	return err == nil && len(left.Queries) == 0
 }
 
-// substitute writes the review into a module. Given as input, it would count as wholly unknown wherever it is passed on whole.
+// substitute replaces input.review in a module with the review. If it were given as input, partial evaluation would
+// treat all of it as unknown wherever a rule passes it to a function.
 func substitute(module *ast.Module, review *ast.Term) {
 	ast.WalkTerms(module, func(term *ast.Term) bool {
 		if call, isCall := term.Value.(ast.Call); isCall && len(call) == 4 && call[0].Equal(ast.NewTerm(ast.ObjectGet.Ref())) {

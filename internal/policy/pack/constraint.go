@@ -73,7 +73,8 @@ func newConstraint(object input.Object, template *Template) (*Constraint, error)
 	return c, nil
 }
 
-// settleAdmission has a report on a request list the same rules, however their constraints save the webhook's time.
+// settleAdmission makes a report on a request list the same rules however they were installed. It takes an audit-only rule
+// off admission, and puts back a dryrun rule that an install left out to save the webhook's time.
 func (c *Constraint) settleAdmission() error {
 	switch action := c.ActionAt(util.WebhookEnforcementPoint); {
 	case c.Template.isAuditOnly && action != "":

@@ -24,7 +24,7 @@ func TemplateOf(constraint input.ID) input.ID {
 	return input.ID{GroupKind: Kinds[0], Name: strings.ToLower(constraint.Kind)}
 }
 
-// bearingOn lays a revision over the pack. What was edited counts only as that revision has it.
+// bearingOn returns the constraints that some edits touch, as a revision has them, or nil if there are none.
 func (p *Pack) bearingOn(edited []input.ID, revision []input.Object) (*Pack, error) {
 	policy := map[input.ID]input.Object{}
 	for _, template := range p.Origins() {

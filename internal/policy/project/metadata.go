@@ -31,7 +31,8 @@ func (r *Rule) checkMetadata() error {
 	return nil
 }
 
-// checkAgainstCases keeps true what reports say on the word of METADATA: each cause's way out, and that an audit can find something.
+// checkAgainstCases compares a rule's METADATA with its cases, since reports rely on it.
+// Each cause needs a way out, and auditOnly and admissionOnly must be true to the cases.
 func (r *Rule) checkAgainstCases() error {
 	findsInAudit := slices.ContainsFunc(r.Cases, func(c fixture.Case) bool { return c.Request == nil && len(c.Violations) > 0 })
 	findsInRequest := slices.ContainsFunc(r.Cases, func(c fixture.Case) bool { return c.Request != nil && len(c.Violations) > 0 })

@@ -27,7 +27,7 @@ func NewOutput(p *project.Project, folders ...string) *Output {
 	return &Output{project: p, files: map[string][]byte{}, folders: folders}
 }
 
-// mark differs for the pack, so that a user's build leaves a copy of it alone.
+// mark is the text by which a generated file is known. The pack has its own, so that a user's build leaves a copy of it alone.
 func (o *Output) mark() string {
 	if o.project.IsPack() {
 		return "by `make generate`. Do not edit."

@@ -33,7 +33,7 @@ type result struct {
 	outputs map[*Tree]*Output
 }
 
-// Build leaves any fault in the output.
+// Build turns a spec into objects. Any error is in the output.
 func (b *Builder) Build(ctx context.Context, t *Tree, spec Spec) *Output {
 	if spec.Kustomization == nil && spec.Chart == nil {
 		all := &Output{}
@@ -143,7 +143,7 @@ func (b *Builder) addDocument(ctx context.Context, t *Tree, d document, output *
 	output.Contents.Add(contents)
 }
 
-// linesOf finds objects in the file that a document came from. The lines of a render are none that anybody can open.
+// linesOf returns a function that finds an object's line in its source file. A line of the render would be of no use to the user.
 func (b *Builder) linesOf(t *Tree, d document) func(input.Object) int {
 	if d.IsTemplate {
 		text := t.Text(d.File)

@@ -61,7 +61,7 @@ func outOfBounds(subject string) error {
 	return refusef("%s is outside the repository's files: if you trust what it holds, name its folder with --allow-read", subject)
 }
 
-// follow leaves nothing to the system, which would take a link in a Checkout from the wrong folder.
+// follow resolves the links in a path by itself. The system would resolve a link in a Checkout from the wrong folder.
 func (t *Tree) follow(path string, links int) (string, error) {
 	if path == filepath.Dir(path) {
 		return path, nil

@@ -58,7 +58,7 @@ func (j *job) pull(chart types.HelmChart) (string, error) {
 	return filepath.Join(into, archives[0].Name()), nil
 }
 
-// pullFromIndex is not left to Helm, which would follow an index or a redirect to any protocol.
+// pullFromIndex downloads a chart from an HTTP repository. Helm would follow an index or a redirect to any protocol.
 func (j *job) pullFromIndex(repository string, chart types.HelmChart, into string) error {
 	var index struct {
 		Entries map[string][]struct {

@@ -50,7 +50,7 @@ func (k *kustomizer) inflateAll(folder string, definition *types.Kustomization, 
 	return documents, nil
 }
 
-// configurationsOf returns the text of a generator, as far as it may hold a chart. Kustomize comes to any fault.
+// configurationsOf returns the text of a generator, if that may hold a chart. It ignores errors, which Kustomize reports later.
 func (k *kustomizer) configurationsOf(folder, generator string) (text []byte) {
 	if protocolOf(generator) != "" || isInline(generator) {
 		return []byte(generator)

@@ -112,7 +112,7 @@ func (k *kustomizer) documentOf(built *resource.Resource) (d document, err error
 	return d, err
 }
 
-// CleanedAbs leaves a file its own name, so that a kustomization which is a link still comes to ReadFile as one.
+// CleanedAbs resolves the links in a file's folder but not in its name, so that ReadFile can recognise a linked kustomization.
 func (k *kustomizer) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
 	if _, isRendered := k.rendered[path]; !isRendered {
 		if resolved, isFolder, err := k.resolve(path); err != nil || isFolder {

@@ -24,7 +24,7 @@ func LineWith(text, words string) int {
 	return 0
 }
 
-// lineInTemplate is that of the kind of the document that spells a name out, or else of the first of that kind.
+// lineInTemplate returns the "kind:" line of the document with that kind and name, or else of the first with that kind.
 func lineInTemplate(template, kind, name string) int {
 	first, lines := 0, 0
 	for _, document := range strings.SplitAfter(template, "\n---") {
@@ -39,7 +39,8 @@ func lineInTemplate(template, kind, name string) int {
 	return max(first, 1)
 }
 
-// lineOfManifest allows for a prefix, a suffix or a variable that the build put into the name.
+// lineOfManifest returns the line of the manifest that an object was built from.
+// The build may have put a prefix, a suffix or a variable's value into the name.
 func lineOfManifest(manifests []input.Object, kind, name string) int {
 	line, longest := 0, -1
 	for _, manifest := range manifests {

@@ -46,7 +46,7 @@ func isDefinition(name string) bool {
 	return name == ChartFile || slices.Contains(konfig.RecognizedKustomizationFileNames(), name)
 }
 
-// Allow lets builds read a path that the user named. One that is a link in a repository is not the user's word for its target.
+// Allow lets builds read a path that the user named. If that is a link out of its repository, the target stays forbidden.
 func (t *Tree) Allow(path string) {
 	if resolved, err := t.Resolve(path); err == nil && path != "" {
 		t.Readable = append(t.Readable, resolved)
@@ -105,7 +105,8 @@ func repositoryAbove(path string) (string, bool) {
 	return top, ok
 }
 
-// SeparateTops is for two copies that are not each a work tree. Each one's top is what is left of its first path without the end that both share.
+// SeparateTops finds the tops of two copies of a repository that are not each a work tree, by removing the ending
+// that their first paths share. So old/deploy and new/deploy have the tops old and new.
 func SeparateTops(before, after *Tree) {
 	isWorkTree := func(t *Tree) bool {
 		top, ok := RepositoryOf(t.Top)

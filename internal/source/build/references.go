@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// KustomizationIn returns the path of a folder's kustomization, or "". Flux's kind of that name is none.
+// KustomizationIn returns the path of a folder's kustomization, or "". A file of that name with a Flux Kustomization does not count.
 func (t *Tree) KustomizationIn(folder string) string {
 	return t.outline(folder).kustomization
 }

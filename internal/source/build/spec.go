@@ -63,7 +63,7 @@ type Capabilities struct {
 // Variables replace each ${NAME} in what was built.
 type Variables struct {
 	Known map[string]string
-	// Unknown have a value that is not to be had. With Open, so may any that is not Known, whatever its default.
+	// Unknown variables have a value that cannot be read here. With Open, any variable outside Known may have one too.
 	Unknown []string
 	Open    bool
 	// An object is left alone if it has OptOut as a label or an annotation.

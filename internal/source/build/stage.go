@@ -84,13 +84,13 @@ type staging struct {
 	templates []string
 }
 
-// place is a file or a folder of a chart on its way into the copy. No text in the chart's files is part of to.
+// place is a file or a folder of a chart that is being copied. Nothing written in the chart's files can shape the path to.
 type place struct {
 	from, to string
-	// inChart is the way from its chart's top, and rendered are that chart's names in a render.
+	// inChart is its path within its chart, and rendered are the names that Helm gives that chart in a render.
 	inChart  string
 	rendered []string
-	// ignore is of the chart that was packaged, in which this one may be a folder at ignoredAt.
+	// ignore is the .helmignore of the outermost chart that Helm would package, and ignoredAt is this place's path in that.
 	ignore    gitignore.Matcher
 	ignoredAt string
 	depth     int
@@ -148,8 +148,8 @@ func (s *staging) copyChart(p place) (err error) {
 	return s.copyDependencies(p, s.chartIn(p.from).Dependencies)
 }
 
-// ignoreIn takes a chart's patterns out of Helm's hands, which would apply them to the copies of its local dependencies too.
-// Those with a "!" are left to Helm, where it means something else.
+// ignoreIn reads a chart's .helmignore and keeps it out of the copy, where Helm would apply it to the local dependencies too.
+// A file with a "!" is left to Helm, which reads that sign differently from Git.
 func (s *staging) ignoreIn(folder string) gitignore.Matcher {
 	file := filepath.Join(folder, ".helmignore")
 	patterns, _, _ := s.read(file)

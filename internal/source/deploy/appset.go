@@ -17,7 +17,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-// applicationSet is Argo CD's, and its conduct. Its unit holds the Applications that it generates.
+// applicationSet is Argo CD's ApplicationSet. Its unit holds the Applications that it generates.
 type applicationSet struct {
 	noInventory
 	id   input.ID
@@ -98,7 +98,8 @@ func (d *declarer) expand() expansion {
 	return made
 }
 
-// unfollowedGenerator bears on the folders that the set's template could come to.
+// unfollowedGenerator returns the gap for a generator that cannot be run here.
+// The gap covers every folder that the set's template could point at.
 func (d *declarer) unfollowedGenerator(set applicationSet, generator string) gap {
 	files := d.revision.files
 	g := d.gap("as far as its "+generator+" generator makes it", needsRender)
@@ -165,7 +166,7 @@ func (s applicationSet) prune(subject) Action {
 	return Action{Verb: Delete}
 }
 
-// cascade is the work of Kubernetes' garbage collector, whatever the policy.
+// cascade always deletes: Kubernetes' garbage collector removes a deleted set's Applications, whatever the set's policy.
 func (applicationSet) cascade(subject) Action {
 	return Action{Verb: Delete}
 }

@@ -22,7 +22,7 @@ const (
 	localServer = "https://kubernetes.default.svc"
 )
 
-// application is Argo CD's, and its conduct.
+// application is Argo CD's Application. It implements conduct.
 type application struct {
 	noInventory
 	id           input.ID
@@ -74,7 +74,7 @@ func hasArgoFinalizer(meta metav1.ObjectMeta) bool {
 	})
 }
 
-// syncOption is empty where an object does not set it.
+// syncOption returns the value of one of an object's sync options, or "" if it is not set.
 func syncOption(meta metav1.ObjectMeta, name string) string {
 	return optionIn(listed(meta, argoOptions), name)
 }
@@ -146,7 +146,7 @@ func (a *application) writeHook(s subject) Action {
 	return Action{}
 }
 
-// prune takes a sync by hand for one with pruning, since nothing says that it will not be.
+// prune says what Argo CD does with an object that has left Git. It assumes that a sync by hand prunes, since it may.
 func (a *application) prune(s subject) Action {
 	if phases := hookPhases(s.stored); len(phases) > 0 && !slices.Equal(phases, []string{"Skip"}) {
 		return Action{Verb: Keep, Why: "it is a hook, which Argo CD does not prune"}

@@ -92,7 +92,7 @@ func (s *sourceReader) helm(spec *build.Spec) error {
 	return nil
 }
 
-// watchValueFiles is for a chart from elsewhere, which files of this repository may still bear on.
+// watchValueFiles notes the values files that a chart from another source takes from this repository, so a change to one is seen.
 func (s *sourceReader) watchValueFiles() {
 	for _, name := range s.Helm.ValueFiles {
 		if ref, _, _ := strings.Cut(name, "/"); isAmong(s.revision.files.Sources, s.refs[ref].RepoURL) {

@@ -171,7 +171,7 @@ func (a *artifact) files(folder string) (files []string, err error) {
 	return files, cmp.Or(err, a.ctx.Err())
 }
 
-// linkedDefinition keeps a kustomization that is a link from passing for none.
+// linkedDefinition returns a folder's kustomization even if it is a link, which files leaves out. It is "" if there is none.
 func (a *artifact) linkedDefinition(folder string) string {
 	if file := a.revision.files.KustomizationIn(folder); a.copies == nil && !a.ignores(file) {
 		return file

@@ -42,7 +42,7 @@ func (r *Revision) matters(file *entry) bool {
 	return len(objects) > 0 || err != nil || build.IsRefusal(found.Err)
 }
 
-// noteAside names the files that differ and that no unit takes in, if they would have mattered.
+// noteAside adds a gap for each changed file that no unit reads, if that file could have changed a verdict.
 func (c *comparison) noteAside() {
 	seen := map[string]bool{}
 	for _, r := range []*Revision{c.after, c.before} {
@@ -64,7 +64,8 @@ func (c *comparison) noteAside() {
 	}
 }
 
-// noteUnlisted names the deployer objects that lie in a root's folder and are no part of it, such as a root Application that is applied by hand.
+// noteUnlisted names the deployer objects that lie in a root's folder but are not built with it.
+// An example is a root Application that is applied by hand.
 func (c *comparison) noteUnlisted() {
 	r := c.after
 	for _, file := range r.unused() {
@@ -82,7 +83,8 @@ func (c *comparison) noteUnlisted() {
 	}
 }
 
-// mayHaveChanged is for a unit that is not followed. The files that other units read are judged there.
+// mayHaveChanged guesses whether the change touches a unit that cannot be built here.
+// It ignores the files that other units read, since those are judged with them.
 func (c *comparison) mayHaveChanged(u *Unit) bool {
 	var reach []string
 	for _, spec := range u.specs {
@@ -98,7 +100,8 @@ func (c *comparison) mayHaveChanged(u *Unit) bool {
 	return c.differs(u, unread) || c.after.mayDeploy(u) && c.unreadChange()
 }
 
-// noteIncluders names the units outside the user's paths that have a changed plain root as a base. Their deployer may send something else.
+// noteIncluders adds a gap for each unit that has this changed root as a base but lies outside the paths being checked.
+// Such a unit may patch the base, so the verdict on the base does not hold for it.
 func (c *comparison) noteIncluders(r *Rollout) {
 	base := r.before
 	if base == nil || base.folder == "" || len(r.Requests) == 0 {
@@ -114,7 +117,8 @@ func (c *comparison) noteIncluders(r *Rollout) {
 	}
 }
 
-// noteBorrowers names the units outside the user's paths that are built with a changed loose file, such as one of values.
+// noteBorrowers adds a gap for each unit that lies outside the paths being checked but reads a changed file inside them.
+// A values file is the usual case.
 func (c *comparison) noteBorrowers() {
 	for _, u := range c.after.all() {
 		if u.scope != outside {

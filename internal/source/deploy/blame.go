@@ -28,7 +28,7 @@ type Place struct {
 type Blamer struct {
 	// texts holds the unit's files by their names, from the later revision if that has them.
 	texts map[string]string
-	// suspects are the files that may have put a value into an object of another file. The last has the last word.
+	// suspects are the files that may have put a value into an object of another file. A later one overrides an earlier one.
 	suspects []string
 	edits    []edit
 	// edited holds the files that differ by more than comments, by their names in both revisions.
@@ -39,7 +39,8 @@ type Blamer struct {
 // edit is the part of a file that differs between two revisions.
 type edit struct {
 	start Place
-	// added has the first new line of each name, removed the names of the old lines, and all those of the whole file.
+	// added maps each name in the new lines to its first line. removed holds the names in the old lines, and all every name in the
+	// file.
 	added        map[string]int
 	removed, all sets.Set[string]
 }
@@ -58,7 +59,7 @@ func (u *Unit) makers() (paths []string) {
 	return paths
 }
 
-// Blamer is for one revision, in which patches, kustomizations, values and deployer objects are the suspects.
+// Blamer returns a Blamer that looks for a message's cause in the unit's patches, kustomizations, values and deployer objects.
 func (u *Unit) Blamer() *Blamer {
 	b := &Blamer{texts: map[string]string{}, clues: map[string]Place{}}
 	if u == nil {
@@ -77,7 +78,8 @@ func (u *Unit) Blamer() *Blamer {
 	return b
 }
 
-// Blamer is for a new object, whose fault lies in its manifest wherever that was listed, or else for an edited one.
+// Blamer returns the Blamer for one of the rollout's objects. For an edited object it points at the lines that changed.
+// For a new one it points at the object's own manifest, and not at the kustomization that now lists it.
 func (r *Rollout) Blamer(isNew bool) *Blamer {
 	if isNew || r.ofEdits == nil {
 		return r.after.Blamer()
@@ -119,8 +121,8 @@ func (r *Rollout) blameEdits() *Blamer {
 	return b
 }
 
-// Blame returns where an object stands, unless the message quotes a value that came from
-// elsewhere. In a change that leaves the object's own file as it was, the cause lies in another.
+// Blame returns the line to edit for a message about an object. That is the object's own line, with two exceptions:
+// the message quotes a value that another file supplied, or the change edited other files and not the object's.
 func (b *Blamer) Blame(object input.Object, message string) Place {
 	origin := Place{object.File, object.Line}
 	for _, match := range quoted.FindAllStringSubmatch(message, -1) {

@@ -37,7 +37,7 @@ type Rollout struct {
 	ofEdits       *Blamer
 }
 
-// comparison is a change in the making.
+// comparison holds what Compare needs while it works out a Change.
 type comparison struct {
 	*Reader
 	Change
@@ -132,7 +132,8 @@ func (c *comparison) compareDeclared() error {
 	return nil
 }
 
-// likenesses tell which later unit an earlier one has become, the surest first. Its identity is never enough: every cluster may have one of that name.
+// likenesses returns the tests for whether a later unit is the same as an earlier one, the surest first.
+// Kind and name are not enough, since every cluster in a repository may have a unit of that name.
 func (c *comparison) likenesses() []func(b, a *Unit) bool {
 	return []func(b, a *Unit) bool{
 		func(b, a *Unit) bool { return c.later(b.origin) == a.origin && b.destination == a.destination },
@@ -154,7 +155,8 @@ func (c *comparison) partnerOf(b *Unit, fits func(b, a *Unit) bool) *Unit {
 	return nil
 }
 
-// noteMove names a deployer object that has gone to an unrelated folder. Nothing in the repository deploys either, so that may be an archive.
+// noteMove adds a gap for a deployer object that has moved to an unrelated folder.
+// Nothing in the repository deploys either folder, so the new one may be an archive that nobody applies.
 func (c *comparison) noteMove(b, a *Unit) {
 	from, to := siteOf(c.later(b.origin)), siteOf(a.origin)
 	matters := slices.ContainsFunc(b.family(), func(u *Unit) bool { return u.scope != outside && len(c.Kinds.Only(u.Objects)) > 0 })
@@ -166,7 +168,7 @@ func (c *comparison) noteMove(b, a *Unit) {
 	}
 }
 
-// loseTop is for a deployer object that has left the plain files.
+// loseTop handles a top unit whose deployer object is no longer in the plain files.
 func (c *comparison) loseTop(top *Unit) {
 	if err := c.after.faultAt(c.ctx, c.later(top.origin)); err != nil {
 		if slices.ContainsFunc(top.family(), func(u *Unit) bool { return u.scope != outside }) {
@@ -186,7 +188,8 @@ func (c *comparison) loseTop(top *Unit) {
 	c.remove(top, Request{Action: action, Before: &top.Declaration})
 }
 
-// faultAt is that of a plain root or a file in which deployer objects stood. They are not gone for being unreadable.
+// faultAt returns the error of the plain root or file that held some deployer objects, if it can no longer be read.
+// Without this check, those objects would seem to have been deleted.
 func (r *Revision) faultAt(ctx context.Context, origin string) error {
 	for _, root := range r.roots {
 		if root.origin == origin || root.Err != nil && slices.Contains(root.Sources, origin) {
@@ -200,7 +203,7 @@ func (r *Revision) faultAt(ctx context.Context, origin string) error {
 	return faultOfDeployers(r.reader.Builder.File(r.files.Tree, origin).Contents)
 }
 
-// update is for a unit that goes on.
+// update compares a unit that is in both revisions, and then its children.
 func (c *comparison) update(b, a *Unit) {
 	c.paired[a] = true
 	isAsked := b.scope != outside || a.scope != outside
@@ -233,7 +236,7 @@ func (c *comparison) update(b, a *Unit) {
 	}
 }
 
-// remove is for a unit whose deployer object is deleted by a request.
+// remove handles a unit whose deployer object a request deletes.
 func (c *comparison) remove(b *Unit, by Request) {
 	if c.removed[b] {
 		return
@@ -252,7 +255,8 @@ func (c *comparison) remove(b *Unit, by Request) {
 	}
 }
 
-// survive is for a deployer object that stays in the cluster, and so goes on deploying its path. Another parent may have taken it up.
+// survive handles a deployer object that has left its parent but stays in the cluster, and so goes on deploying its path.
+// Another parent may have adopted it.
 func (c *comparison) survive(b *Unit) error {
 	for _, fits := range c.likenesses() {
 		if a := c.partnerOf(b, fits); a != nil {

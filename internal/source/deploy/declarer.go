@@ -42,10 +42,11 @@ func (d *declarer) unknown() error {
 	return nil
 }
 
-// find looks in the repository, and then in the cluster. No Secret is taken from there, nor what the change takes out of Git.
+// find looks an object up in the repository, and then in the cluster.
+// From the cluster it takes only ConfigMaps and Flux's sources, and none that the change removes from Git.
 func (d *declarer) find(id input.ID) (input.Object, bool) {
 	object, ok := d.revision.nearest(id, d.Unit)
-	// The files choose the kind, and a cluster knows its Secrets by more than one spelling.
+	// The files under review choose the kind. So list the harmless kinds, since a cluster accepts several spellings of Secret.
 	isHarmless := id.GroupKind == configMapKind || id.Group == fluxSourceGroup
 	if cluster := d.revision.reader.Cluster; !ok && cluster != nil && isHarmless {
 		object, ok = cluster.Get(d.ctx, id)

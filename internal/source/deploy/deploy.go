@@ -127,7 +127,7 @@ type recipe struct {
 // gap is a part of a unit that cannot be followed.
 type gap struct {
 	input.Gap
-	// on, unless it is nil, holds the only files that bear on it, besides what its unit is declared by.
+	// on lists the files whose change makes the gap matter, besides those that declare the unit. nil means any file.
 	on []string
 	// isBlind is true if it may hide units, which any file could belong to.
 	isBlind bool
@@ -169,18 +169,18 @@ type conduct interface {
 	tracksByMarks() bool
 }
 
-// subject is what a deployer goes by.
+// subject is what a deployer knows of an object when it decides what to send.
 type subject struct {
 	kind schema.GroupKind
-	// was and wanted are of the manifests. stored is of the cluster's copy, or else was.
+	// was and wanted are the metadata of the earlier and the later manifest. stored is the cluster's, or was if that is unknown.
 	was, wanted, stored metav1.ObjectMeta
-	// owner is of the cluster's copy of a deployer object that is deleted.
+	// owner is the stored metadata of the unit's deployer object, when that is being deleted.
 	owner              metav1.ObjectMeta
 	wasThere, isStored bool
 	// isSame is true if both manifests are equal.
 	isSame                  bool
 	isChartCRD, wasChartCRD bool
-	// isInstall is true in a unit that is new, isLast in one that has nothing left, and isIdle in one whose objects are all as they were.
+	// isInstall is true if the unit is new, isLast if it has no objects left, and isIdle if none of its objects has changed.
 	isInstall, isLast, isIdle bool
 }
 

@@ -22,7 +22,7 @@ func (r *Revision) clusterNamed(destination string) string {
 	return destination
 }
 
-// isAnotherCluster is false where one is a name and the other a server, which could be of the same.
+// isAnotherCluster reports whether two destinations surely differ. A name and a server's URL may mean one cluster, so they do not.
 func isAnotherCluster(one, other string) bool {
 	isComparable := one == inCluster || other == inCluster || strings.Contains(one, "://") == strings.Contains(other, "://")
 	return one != other && one != "" && other != "" && isComparable
@@ -59,7 +59,7 @@ func destinationsOf(units []*Unit) (destinations []string) {
 	return slices.Compact(slices.Sorted(slices.Values(destinations)))
 }
 
-// noteDestinations says that a state of one cluster was held against the units of what may be several.
+// noteDestinations adds a gap if the change goes to several clusters, and all of it was judged against the state of one.
 func (c *comparison) noteDestinations() {
 	destinations := destinationsOf(slices.DeleteFunc(slices.Concat(c.before.Units, c.after.Units), func(u *Unit) bool {
 		return !c.isDestination(u) || !c.isPicked(u) && len(c.Kinds.Only(u.Objects)) == 0

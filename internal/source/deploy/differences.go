@@ -22,7 +22,7 @@ func (c *comparison) isRedeclared(b, a *Unit) bool {
 		!slices.EqualFunc(b.basis, a.basis, isAlike) || c.differs(b, b.reads) || c.differs(a, a.reads)
 }
 
-// isAlike passes over the fields of Flux's objects that only say when it acts.
+// isAlike reports whether two objects are equal but for the fields that only say when Flux acts.
 func isAlike(before, after input.Object) bool {
 	const timing = `{"spec":{"interval":null,"retryInterval":null,"timeout":null,"wait":null,"healthChecks":null,"dependsOn":null}}`
 	if before.Equal(after) {
@@ -33,7 +33,7 @@ func isAlike(before, after input.Object) bool {
 	return before.Equal(after)
 }
 
-// differs reports whether one of some paths in a unit's revision is another in the other revision. Documentation does not count.
+// differs reports whether any of some paths in a unit's revision has other content in the other revision. It ignores documentation.
 func (c *comparison) differs(u *Unit, paths []string) bool {
 	own, other := c.before, c.after
 	if u.revision == c.after {

@@ -45,7 +45,7 @@ func (d *declarer) fluxCommon(spec fluxCommon) {
 	}
 }
 
-// kustomization is Flux's, and its conduct.
+// kustomization is Flux's Kustomization. It implements conduct.
 type kustomization struct {
 	noInventory
 	id   input.ID
@@ -293,12 +293,14 @@ func (k kustomization) remove(s subject) Action {
 	return action
 }
 
-// takesBack is for an object that the cluster marks as another unit's. A deployer deletes only what it has marked last.
+// takesBack words the condition for deleting an object that the cluster marks as another unit's.
+// A deployer deletes an object only if its own mark is the latest.
 func takesBack(unit input.ID, owner string) string {
 	return "if " + unit.String() + " takes it back from " + owner + " first"
 }
 
-// removeUnless deletes an object unless the cluster's copy has a mark. One that only Git has does not count, and is pointed out.
+// removeUnless deletes an object unless the cluster's copy has a mark that protects it.
+// A mark that is only in Git protects nothing, and the action's Why says so.
 func removeUnless(mark func(metav1.ObjectMeta) string, s subject) Action {
 	if key := mark(s.stored); key != "" {
 		return Action{Verb: Keep, Why: "of " + key}

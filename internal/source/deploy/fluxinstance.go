@@ -9,7 +9,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-// fluxInstance is the Flux Operator's, and its conduct. Its unit holds the source and the Kustomization that a bootstrap would have made.
+// fluxInstance is the Flux Operator's FluxInstance. Its unit holds the source and the Kustomization that a bootstrap would have made.
 type fluxInstance struct {
 	noInventory
 	Spec struct {

@@ -87,7 +87,8 @@ type seed struct {
 	origin string
 }
 
-// follow makes tops of the seeds. One that a unit deploys is followed only there, where it has that unit's patches and variables.
+// follow turns the seeds into top units. It drops a seed that another unit deploys, since only there does it get
+// that unit's patches and variables.
 func (r *Revision) follow(ctx context.Context, seeds []seed) error {
 	var waiting []*Unit
 	for _, s := range seeds {
@@ -192,7 +193,7 @@ func (u *Unit) isHostedWith(other *Unit) bool {
 	return host == cmp.Or(other.destination, inCluster)
 }
 
-// isDeclaration leaves out of the plain files a cluster's copy of a deployer object, as in an export.
+// isDeclaration reports whether an object is the manifest of a deployer object, and not a copy exported from a cluster.
 func isDeclaration(object input.Object) bool {
 	return isDeployer(object) && !object.IsStored()
 }
@@ -247,7 +248,7 @@ func (r *Revision) encloses(u *Unit) bool {
 	})
 }
 
-// isNeeded spares a check of one cluster the builds of all the others.
+// isNeeded reports whether a unit can bear on the user's paths. A check of one cluster need not build the others.
 func (r *Revision) isNeeded(u *Unit) bool {
 	return u.scope == whole || len(u.specs) == 0 || r.encloses(u) || r.mayProvide(u) || r.mayDeploy(u)
 }

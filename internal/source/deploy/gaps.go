@@ -12,7 +12,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-// add takes in a rollout, and accounts for all of it that could not be followed: as a gap if the change bears on it, and else as skipped.
+// add appends a rollout to the change. Each part of it that could not be followed becomes a gap if the change
+// bears on that part, and is listed as skipped if not.
 func (c *comparison) add(r *Rollout) {
 	b, a := r.before, r.after
 	stays := b != nil && (a == nil || !isAnotherCluster(b.destination, a.destination))
@@ -108,7 +109,7 @@ func (c *comparison) bearsOn(g gap, r *Rollout, u *Unit) bool {
 	return r.IsChanged
 }
 
-// hasUnreadChange reports whether a file differs that could be a hidden unit's: one that gave no objects to a unit that is judged.
+// hasUnreadChange reports whether a file has changed that no judged unit reads. It may belong to a unit that could not be found.
 func (c *comparison) hasUnreadChange() bool {
 	return slices.ContainsFunc([]*Revision{c.after, c.before}, func(r *Revision) bool {
 		read := map[string]bool{}

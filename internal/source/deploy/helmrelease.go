@@ -24,7 +24,7 @@ const (
 	helmKeep       = "helm.sh/resource-policy"
 )
 
-// helmRelease is Flux's, and its conduct.
+// helmRelease is Flux's HelmRelease. It implements conduct.
 type helmRelease struct {
 	noInventory
 	id input.ID

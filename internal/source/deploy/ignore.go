@@ -96,7 +96,8 @@ func (r *Revision) exclusion(path string, isFolder bool) string {
 	return ""
 }
 
-// excludes takes a pattern with a slash from the path that was given, or from the working directory.
+// excludes reports whether a pattern of --exclude matches a path.
+// A pattern with a slash is relative to the path that the user gave, or to the working directory.
 func (r *Revision) excludes(pattern, path string, isFolder bool) bool {
 	pattern = filepath.ToSlash(pattern)
 	if rest, ok := strings.CutPrefix(pattern, "./"); ok {

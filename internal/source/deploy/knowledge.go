@@ -159,7 +159,8 @@ func (k *knowledge) mayProvide(u *Unit) bool {
 	return false
 }
 
-// nearest returns the object of an identity that a unit's cluster has. It has none if two differ and are as near.
+// nearest returns the object with an ID that lies closest to a unit, among those that its cluster can have.
+// It finds none if two different ones are equally close.
 func (r *Revision) nearest(id input.ID, u *Unit) (found input.Object, ok bool) {
 	best := -1
 	for _, f := range r.facts[id] {

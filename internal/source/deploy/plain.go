@@ -19,7 +19,7 @@ import (
 // plain deploys what no deployer object names. It could be Flux or Argo CD, so it prunes, and heeds the marks of both.
 type plain struct{ noInventory }
 
-// noInventory is the conduct of a deployer that never reinstalls, and whose marks on an object are not known.
+// noInventory supplies the methods of conduct for a deployer that never reinstalls, and leaves no known mark on its objects.
 type noInventory struct{}
 
 func (noInventory) reinstalls(conduct) string   { return "" }
@@ -42,8 +42,8 @@ func (plain) prune(s subject) Action {
 
 func (p plain) cascade(s subject) Action { return p.prune(s) }
 
-// candidates returns the folders that no other refers to, and any that those never come to. A folder under
-// the user's paths is not made a mere base by one outside them.
+// candidates returns the folders to build as plain roots: those that no other folder refers to, and any that are still not
+// reached from those. A folder under the user's paths stays a root even if one outside them has it as a base.
 func (r *Revision) candidates() (roots []*entry) {
 	for _, isInside := range []bool{true, false} {
 		folders := slices.DeleteFunc(slices.Clone(r.survey.folders), func(f *entry) bool { return f.isInside != isInside })
@@ -153,8 +153,8 @@ func variablesIn(object input.Object) (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// looseFiles leaves out what a plain build reads from outside its folder, such as a patch, unless that was named outright.
-// It also leaves out what a deployer object reads, or passes over in its own folder.
+// looseFiles returns the files under the user's paths that belong to no unit. It leaves out what a deployer object reads or
+// skips in its own folder. Unless the user named it, it also leaves out a file that a plain build reads, such as a patch.
 func (r *Revision) looseFiles(declared []*Unit) (files []*entry) {
 	read, folders := map[string]bool{}, map[string]bool{}
 	for _, u := range declared {

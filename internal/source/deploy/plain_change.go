@@ -86,7 +86,8 @@ func takeWithin(folder string, files *[]*entry) []*entry {
 	return taken
 }
 
-// becameRoot returns what a new root is compared with. If another unit deployed its folder, the deletions are that one's.
+// becameRoot returns the earlier unit to compare a new root with. If its folder was already a kustomization or a chart,
+// the result holds only the objects that remain: the unit that deployed the folder sends the deletions.
 func (c *comparison) becameRoot(a *Unit, loose *[]*entry) *Unit {
 	f := c.before.survey.folderAt(c.earlier(a.folder))
 	if f == nil {

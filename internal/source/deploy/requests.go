@@ -27,7 +27,7 @@ func (c *comparison) isFollowed(object input.Object) bool {
 	return c.Kinds.Has(kind) || c.Watched.Has(kind) || isDeployer(object) || kind == input.NamespaceKind || kind == input.DefinitionKind
 }
 
-// manifests returns those of a unit's objects that can become requests, each once. The caller is told of a repeat by the contents.
+// manifests returns those of a unit's objects that can become requests. It drops repeats, which judge reports by itself.
 func (c *comparison) manifests(u *Unit) []input.Object {
 	if u == nil {
 		return nil
@@ -166,7 +166,8 @@ func (c *comparison) stored(manifest input.Object) (input.Object, bool) {
 	return c.Cluster.Get(c.ctx, manifest.ID())
 }
 
-// subjectOf asks the cluster only where the answer may count: a unit can hold hundreds of objects that do not change.
+// subjectOf gathers what a deployer knows of an object.
+// It asks the cluster only if the answer may count, since a unit can hold hundreds of objects that do not change.
 func (c *comparison) subjectOf(u *Unit, before, after *input.Object) (s subject) {
 	manifest := *cmp.Or(after, before)
 	s.kind = manifest.ID().GroupKind

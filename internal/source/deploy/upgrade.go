@@ -28,7 +28,7 @@ func (c *comparison) upgrade(u *Unit, spec build.Spec, tree *build.Tree) *Unit {
 	return &upgraded
 }
 
-// withUpgradesObjects is for an earlier unit, of which nothing tells whether it was ever upgraded.
+// withUpgradesObjects adds to an earlier release the objects that only an upgrade renders, since it may have been upgraded.
 func (c *comparison) withUpgradesObjects(b *Unit) *Unit {
 	if !b.isRelease() || b.Err != nil || b.isOpaque {
 		return b
@@ -42,7 +42,8 @@ func (c *comparison) withUpgradesObjects(b *Unit) *Unit {
 	return &both
 }
 
-// released returns a unit as its deployer sends it now. Flux goes on with a chart's old files until the version changes, and the new ones are waiting then.
+// released returns a unit as its deployer sends it now. Flux keeps using a chart's old files until its version changes.
+// In that case waiting is the unit as the new files would render it.
 func (c *comparison) released(b, a *Unit) (sent, waiting *Unit) {
 	if !a.isRelease() || a.reinstalls(b.conduct) != "" {
 		return a, nil

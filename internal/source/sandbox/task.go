@@ -86,7 +86,7 @@ func serve[In, Out any](work func(In) Out) {
 	}
 }
 
-// abandon cleans up after a parent that was killed. One that lives kills its workers before it lets go of them.
+// abandon cleans up after a parent that was killed. A parent that ends normally kills its workers first, so they never get here.
 func abandon() {
 	if scratch := os.Getenv(scratchVariable); filepath.IsAbs(scratch) {
 		_ = os.RemoveAll(scratch) // Nobody is left to tell.
