@@ -53,7 +53,8 @@ Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 	flags.StringArrayVarP(&a.paths, "filename", "f", nil, "A file, a folder or - to audit in place of a cluster")
 	flags.StringArrayVar(&a.state, "state", nil, "With -f: more of the cluster's objects, known to the rules but not judged")
 	flags.StringArrayVar(&a.contexts, "context", nil, "A kubeconfig context to audit; repeat it for one report of several clusters")
-	flags.StringVar(&a.output.historyPath, "history", "", "A folder of earlier JSON reports: show the trend, and the age of the oldest finding")
+	flags.StringVar(&a.output.historyPath, "history", "",
+		"A folder of earlier JSON reports: show the trend, and the age of the oldest finding")
 	flags.StringVar(&a.output.sinceText, "since", "", "With --history: report the period from this date (2026-11-01), time or days ago (30d)")
 	flags.BoolVar(&a.publish, "publish", false, "Also write each cluster's result into it, as OpenReports objects")
 	a.files.addTo(cmd)
@@ -103,7 +104,8 @@ func (a *auditCommand) auditFiles(ctx context.Context) (result judge.Result, who
 	}
 	result, err = a.files.manifests(p).Audit(ctx, revision, others)
 	result.Note(a.policy.gaps...)
-	result.Source.Inputs, result.Source.Policy = displayPaths(a.paths, a.state), origin
+	result.Source.Inputs = displayPaths(a.paths, a.state)
+	result.Source.Policy = origin
 	return result, whole, err
 }
 

@@ -106,7 +106,8 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	result.Note(c.policy.gaps...)
-	result.Source.Inputs, result.Source.Policy = displayPaths(c.requests, c.before, c.after, paths, c.state), s.origin
+	result.Source.Inputs = displayPaths(c.requests, c.before, c.after, paths, c.state)
+	result.Source.Policy = s.origin
 	if c.live {
 		result.Source.Cluster = c.cluster.Context()
 	}
@@ -130,7 +131,8 @@ func (c *checkCommand) setting(ctx context.Context) (s setting, err error) {
 }
 
 func (c *checkCommand) checkRequests(ctx context.Context, s setting) (result judge.Result, err error) {
-	reviews, gaps, err := c.files.readKinds(ctx, input.Kinds{{Group: admissionv1.GroupName, Kind: "AdmissionReview"}, {Group: input.Any, Kind: input.Any}}, c.requests...)
+	kinds := input.Kinds{{Group: admissionv1.GroupName, Kind: "AdmissionReview"}, {Group: input.Any, Kind: input.Any}}
+	reviews, gaps, err := c.files.readKinds(ctx, kinds, c.requests...)
 	if err != nil {
 		return result, err
 	}
@@ -215,7 +217,8 @@ func (c *checkCommand) compare(ctx context.Context, reader deploy.Reader, paths 
 	if err != nil {
 		return nil, err
 	}
-	c.files.hasChart, change.Gaps = c.files.hasChart || change.HasPlainChart, append(change.Gaps, sides.gaps...)
+	c.files.hasChart = c.files.hasChart || change.HasPlainChart
+	change.Gaps = append(change.Gaps, sides.gaps...)
 	return change, nil
 }
 

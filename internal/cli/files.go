@@ -53,7 +53,8 @@ func (r *fileReader) addTo(cmd *cobra.Command) {
 	flags.StringArrayVar(&r.exclude, "exclude", nil, "Leave out the files and folders that match this pattern, written as in .gitignore")
 	flags.StringArrayVar(&r.values, "values", nil, "A values file for every Helm chart that no Flux or Argo CD object deploys")
 	flags.StringVar(&r.release, "release-name", "", "The release name for every such chart")
-	flags.StringVar(&r.kubeVersion, "kube-version", "", "The Kubernetes version that charts are rendered for (default: the state's, or else Helm's)")
+	flags.StringVar(&r.kubeVersion, "kube-version", "",
+		"The Kubernetes version that charts are rendered for (default: the state's, or else Helm's)")
 	flags.StringSliceVar(&r.apiVersions, "api-versions", nil, "More API versions for charts to find in .Capabilities")
 	r.addBounds(cmd)
 }
@@ -61,9 +62,11 @@ func (r *fileReader) addTo(cmd *cobra.Command) {
 // addDeployers is for the commands that follow Flux and Argo CD.
 func (r *fileReader) addDeployers(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVarP(&r.scopes.Namespace, "namespace", "n", "", "The namespace of the manifests that name none, and of every such chart (default \"default\")")
+	flags.StringVarP(&r.scopes.Namespace, "namespace", "n", "",
+		"The namespace of the manifests that name none, and of every such chart (default \"default\")")
 	flags.StringArrayVar(&r.sources, "source", nil, "Another URL of this repository, or a Flux source that holds it, as KIND/NAMESPACE/NAME")
-	flags.StringArrayVar(&r.destinations, "destination", nil, "Take only the Applications that go to this cluster; give its name, its server, or both")
+	flags.StringArrayVar(&r.destinations, "destination", nil,
+		"Take only the Applications that go to this cluster; give its name, its server, or both")
 }
 
 // addJudging is for the commands that judge manifests.
@@ -110,7 +113,8 @@ func (r *fileReader) check() error {
 // finish removes the temporary files. Call it before any output, since a closed pipe ends the program at once.
 // It also refuses --values if no chart was rendered with them, since the user expects them to count.
 func (r *fileReader) finish() error {
-	if r.builder.Box.Close(); len(r.values) > 0 && !r.hasChart {
+	r.builder.Box.Close()
+	if len(r.values) > 0 && !r.hasChart {
 		return errors.New("--values was given, but no path holds a Helm chart, other than those whose values Flux or Argo CD sets")
 	}
 	return nil
@@ -133,10 +137,12 @@ func (r *fileReader) deployReader(kinds input.Kinds, cluster knownCluster) deplo
 	}
 	reader.Capabilities = build.Capabilities{
 		KubeVersion: r.kubeVersion,
-		APIVersions: slices.Concat(poolversion.APIVersions(), []string{"templates.gatekeeper.sh/v1", "constraints.gatekeeper.sh/v1beta1"}, r.apiVersions),
+		APIVersions: slices.Concat(poolversion.APIVersions(),
+			[]string{"templates.gatekeeper.sh/v1", "constraints.gatekeeper.sh/v1beta1"}, r.apiVersions),
 	}
 	if cluster != nil {
-		reader.Cluster, reader.Capabilities.KubeVersion = cluster, cmp.Or(r.kubeVersion, cluster.kubeVersion())
+		reader.Cluster = cluster
+		reader.Capabilities.KubeVersion = cmp.Or(r.kubeVersion, cluster.kubeVersion())
 	}
 	return reader
 }
@@ -157,7 +163,8 @@ func (r *fileReader) readUnits(ctx context.Context, reader deploy.Reader, paths,
 // readPlain builds kustomizations and charts, and follows no deployer.
 func (r *fileReader) readPlain(ctx context.Context, kinds input.Kinds, paths ...string) (*deploy.Revision, error) {
 	reader := r.deployReader(kinds, nil)
-	reader.PlainOnly, reader.Destination = true, nil
+	reader.PlainOnly = true
+	reader.Destination = nil
 	return r.readUnits(ctx, reader, paths, nil)
 }
 
@@ -179,13 +186,19 @@ func (r *fileReader) readPolicy(ctx context.Context, path string) (objects []inp
 		return nil, nil, err
 	}
 	isTop := func(u *deploy.Unit) bool { return u.Root != "" && filepath.Clean(u.Root) == filepath.Clean(path) }
-	hasTop, gaps := slices.ContainsFunc(revision.Units, isTop), revision.Gaps
+	hasTop := slices.ContainsFunc(revision.Units, isTop)
+	gaps = revision.Gaps
 	for _, u := range revision.Units {
 		found, _, invalid := u.Select(judge.PolicyKinds)
-		if fault := cmp.Or(u.Err, invalid); !hasTop || isTop(u) {
-			objects, err = append(objects, found...), errors.Join(err, fault)
+		fault := cmp.Or(u.Err, invalid)
+		if !hasTop || isTop(u) {
+			objects = append(objects, found...)
+			err = errors.Join(err, fault)
 		} else if len(found) > 0 || fault != nil {
-			gaps = append(gaps, input.Gap{Subject: "the policy in " + cmp.Or(u.Root, "loose files"), Needs: "to be deployed by " + path + ", or a --policy of its own"})
+			gaps = append(gaps, input.Gap{
+				Subject: "the policy in " + cmp.Or(u.Root, "loose files"),
+				Needs:   "to be deployed by " + path + ", or a --policy of its own",
+			})
 		}
 	}
 	return objects, gaps, err

@@ -56,7 +56,8 @@ What the output cannot express is named on stderr. The exit code is 1 if that le
 	flags.StringArrayVarP(&f.files, "filename", "f", nil, "a file or folder of CRDs, or - for stdin")
 	flags.StringVarP(&f.output, "output", "o", "constraint", "what to write: constraint or crd")
 	flags.StringSliceVar(&f.options.Kinds, "kind", nil, "only these kinds")
-	flags.StringArrayVar(&f.fields, "field", nil, "also guard `PATH[,option=value...]`; the options are mode, compare, default and emptyIsAbsent")
+	flags.StringArrayVar(&f.fields, "field", nil,
+		"also guard `PATH[,option=value...]`; the options are mode, compare, default and emptyIsAbsent")
 	flags.BoolVar(&f.options.ClusterAPIDryRun, "cluster-api-dry-run", false, "admit the dry runs of Cluster API's topology controller")
 	flags.StringVar(&f.options.EnforcementAction, "enforcement", "deny", "the constraints' action: deny, warn or dryrun")
 	f.reader.addBounds(cmd)

@@ -42,16 +42,20 @@ dryrun and warn are trials: they refuse nothing, and write to no Node or NodePoo
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&options.Enforcement, "enforcement", "", "What the rules do: dryrun, warn or deny (required)")
-	flags.BoolVar(&options.Compact, "compact", false, "Install one constraint for each action in place of one for each rule, which slows other writes less")
+	flags.BoolVar(&options.Compact, "compact", false,
+		"Install one constraint for each action in place of one for each rule, which slows other writes less")
 	flags.StringVar(&options.Image, "image", "", "Image of yurtgate-sync")
 	flags.StringVar(&options.EdgeLabel, "edge-label", names.EdgeWorkerLabel, "Label that marks an edge worker")
 	flags.StringVar(&options.PoolLabel, "pool-label", names.PoolLabel, "Label that puts a node in a pool")
 	flags.BoolVar(&options.MutatingPolicy, "mutating-policy", false, "Set a pool's type label and finalizer in its create request")
-	flags.StringVar(&options.MutatingPolicyVersion, "mutating-policy-version", "", "v1 or v1beta1 (default: the newest that the cluster serves; with --print, v1beta1)")
-	flags.StringVar(&options.GatekeeperNamespace, "gatekeeper-namespace", install.DefaultGatekeeperNamespace, "Namespace of Gatekeeper's webhook service")
+	flags.StringVar(&options.MutatingPolicyVersion, "mutating-policy-version", "",
+		"v1 or v1beta1 (default: the newest that the cluster serves; with --print, v1beta1)")
+	flags.StringVar(&options.GatekeeperNamespace, "gatekeeper-namespace", install.DefaultGatekeeperNamespace,
+		"Namespace of Gatekeeper's webhook service")
 	flags.StringVar(&options.GatekeeperService, "gatekeeper-service", install.DefaultGatekeeperService, "Name of Gatekeeper's webhook service")
 	flags.StringVar(&options.GatekeeperURL, "gatekeeper-url", "", "URL of /v1/admit, for a Gatekeeper outside the cluster")
-	flags.StringVar(&options.GatekeeperWebhooks, "gatekeeper-webhook-configuration", names.GatekeeperWebhooks, "Gatekeeper's ValidatingWebhookConfiguration")
+	flags.StringVar(&options.GatekeeperWebhooks, "gatekeeper-webhook-configuration", names.GatekeeperWebhooks,
+		"Gatekeeper's ValidatingWebhookConfiguration")
 	flags.BoolVar(&printOnly, "print", false, "Print the manifests and contact no cluster")
 	target.addTo(cmd)
 	// With a default, an upgrade that forgot the flag would change the enforcement.

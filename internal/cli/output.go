@@ -39,7 +39,8 @@ func (f *outputFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.baselinePath, "baseline", "", "An earlier JSON report: mark findings new, known or fixed, and fail only on new ones")
 	cobra.CheckErr(errors.Join(
 		cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(report.Formats(), cobra.ShellCompDirectiveNoFileComp)),
-		cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions([]string{"deny", "warn", "dryrun", "never"}, cobra.ShellCompDirectiveNoFileComp)),
+		cmd.RegisterFlagCompletionFunc("fail-on",
+			cobra.FixedCompletions([]string{"deny", "warn", "dryrun", "never"}, cobra.ShellCompDirectiveNoFileComp)),
 	))
 }
 

@@ -32,7 +32,8 @@ type policyFlags struct {
 
 func (f *policyFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.paths, "policy", nil, "Add the templates, constraints, ExpansionTemplates and Config at this path, replacing those of the same kind and name")
+	flags.StringArrayVar(&f.paths, "policy", nil,
+		"Add the templates, constraints, ExpansionTemplates and Config at this path, replacing those of the same kind and name")
 	flags.BoolVar(&f.options.NoDefaults, "no-defaults", false, "Judge by the constraints of --policy alone")
 	flags.BoolVar(&f.embedded, "embedded", false, "In a cluster, judge by the embedded pack and not by the constraints installed there")
 	flags.StringVar(&f.options.EdgeLabel, "edge-label", "", "The label that marks an edge worker (default: what the constraints say)")
@@ -43,7 +44,8 @@ func (f *policyFlags) addTo(cmd *cobra.Command) {
 func (f *policyFlags) read(ctx context.Context, files *fileReader) error {
 	for _, path := range f.paths {
 		objects, gaps, err := files.readPolicy(ctx, path)
-		if f.gaps = append(f.gaps, gaps...); err != nil {
+		f.gaps = append(f.gaps, gaps...)
+		if err != nil {
 			return err
 		}
 		if len(objects) == 0 {
@@ -75,7 +77,8 @@ func (f *policyFlags) forCluster(ctx context.Context, cluster *live.Cluster) (*p
 // It skips them if all constraints are about pools and nodes, on which no setting has an effect.
 func (f *policyFlags) forWebhook(ctx context.Context, cluster *live.Cluster) (*pack.Pack, []string, error) {
 	p, origin, err := f.forCluster(ctx, cluster)
-	if err != nil || !slices.ContainsFunc(p.Constraints, func(c *pack.Constraint) bool { return !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) }) {
+	coversOtherKinds := func(c *pack.Constraint) bool { return !c.CoversOnly(names.NodeGroupKind.Kind, names.PoolKind) }
+	if err != nil || !slices.ContainsFunc(p.Constraints, coversOtherKinds) {
 		return p, origin, err
 	}
 	settings, err := pack.InstalledSettings(ctx, cluster)

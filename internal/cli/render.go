@@ -66,9 +66,11 @@ func (r *renderCommand) run(cmd *cobra.Command, paths []string) error {
 		if err != nil {
 			return err
 		}
-		cluster, r.files.scopes.Ask = newLiveCluster(connection), connection.Scope
+		cluster = newLiveCluster(connection)
+		r.files.scopes.Ask = connection.Scope
 	}
-	revision, err := r.files.readUnits(cmd.Context(), r.files.deployReader(input.Kinds{{Group: input.Any, Kind: input.Any}}, cluster), paths, r.state)
+	reader := r.files.deployReader(input.Kinds{{Group: input.Any, Kind: input.Any}}, cluster)
+	revision, err := r.files.readUnits(cmd.Context(), reader, paths, r.state)
 	if err = cmp.Or(err, r.files.finish()); err != nil {
 		return err
 	}

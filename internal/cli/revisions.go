@@ -64,7 +64,8 @@ func (r *fileReader) onDisk(paths, values, state []string) (deploy.Files, error)
 // askGit adds a repository's remotes and, with forIgnored, the files that it ignores. Both are optional, so it drops errors.
 func (r *fileReader) askGit(ctx context.Context, files *deploy.Files, forIgnored bool) {
 	if repository, err := gitrev.Open(ctx, files.Top, r.network); err == nil && files.Top != "" {
-		if files.Sources = append(files.Sources, repository.Remotes(ctx)...); forIgnored {
+		files.Sources = append(files.Sources, repository.Remotes(ctx)...)
+		if forIgnored {
 			files.Ignored, _ = repository.Ignored(ctx)
 		}
 	}
@@ -83,7 +84,9 @@ func (r *fileReader) sinceFork(ctx context.Context, revision string, paths, stat
 	if _, isFound := build.RepositoryOf(after.Top); isFound && after.Top != repository.Top {
 		return sides, fmt.Errorf("%s is outside the repository %s", paths[0], after.Top)
 	}
-	after.Top, after.OnlyVersioned, after.Sources = repository.Top, true, append(after.Sources, repository.Remotes(ctx)...)
+	after.Top = repository.Top
+	after.OnlyVersioned = true
+	after.Sources = append(after.Sources, repository.Remotes(ctx)...)
 	if after.Ignored, err = repository.Ignored(ctx); err != nil {
 		return sides, err
 	}

@@ -37,7 +37,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetErr(&report.Console{Out: stderr, IsPlain: true})
 
 	err := root.ExecuteContext(ctx)
-	switch err = cmp.Or(out.Flush(), err); {
+	err = cmp.Or(out.Flush(), err)
+	switch {
 	case err == nil:
 		return ExitOK
 	case errors.Is(err, errFindings):

@@ -55,7 +55,8 @@ func newRuleNewCommand(dir *string) *cobra.Command {
 				fmt.Fprintln(cmd.OutOrStdout(), "Wrote", file)
 			}
 			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), "The rule demands an owner label on each pool. Make it yours, then run `yurtgate rule test` and `yurtgate rule build`.")
+				fmt.Fprintln(cmd.OutOrStdout(),
+					"The rule demands an owner label on each pool. Make it yours, then run `yurtgate rule test` and `yurtgate rule build`.")
 			}
 			return err
 		},

@@ -129,7 +129,8 @@ func narrow(fleet *outcome.Fleet, name string) error {
 	if i < 0 || name == "" {
 		return fmt.Errorf("there is no pool %q, and no node names it", name)
 	}
-	fleet.Only, fleet.Pools = name, fleet.Pools[i:i+1]
+	fleet.Only = name
+	fleet.Pools = fleet.Pools[i : i+1]
 	isElsewhere := func(f outcome.Finding) bool { return f.Pool != name }
 	fleet.Findings = slices.DeleteFunc(fleet.Findings, isElsewhere)
 	fleet.Exempted = slices.DeleteFunc(fleet.Exempted, isElsewhere)

@@ -99,9 +99,11 @@ func selected(e ast.Expr, at Path) (Path, bool) {
 	case e.Kind() == ast.IdentKind:
 		return at, e.AsIdent() == "self" || e.AsIdent() == "oldSelf"
 	case e.Kind() == ast.SelectKind:
-		operand, name = e.AsSelect().Operand(), e.AsSelect().FieldName()
+		operand = e.AsSelect().Operand()
+		name = e.AsSelect().FieldName()
 	case call.FunctionName() == operators.OptSelect:
-		operand, name = call.Args()[0], string(call.Args()[1].AsLiteral().(types.String))
+		operand = call.Args()[0]
+		name = string(call.Args()[1].AsLiteral().(types.String))
 	default:
 		return nil, false
 	}

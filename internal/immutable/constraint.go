@@ -47,7 +47,8 @@ func (t Target) Constraint(enforcementAction string) (Constraint, []Note) {
 	for _, field := range t.Fields {
 		if !field.HasDefault() {
 			var why string
-			if field.Default, why = t.schemaDefault(field); why != "" {
+			field.Default, why = t.schemaDefault(field)
+			if why != "" {
 				notes = append(notes, Note{Path: field.Path, Text: "the schema's default is not carried over, because " + why})
 			}
 		}

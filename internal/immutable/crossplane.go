@@ -9,14 +9,20 @@ import (
 // forProvider holds a managed resource's parameters. Its provider copies into the optional ones what the cloud has chosen.
 var forProvider = Path{{Key: "spec"}, {Key: "forProvider"}}
 
-// allowForCrossplane turns a bare +immutable into setOnce where Crossplane, which has a marker of that name, fills the field in after creation.
+// allowForCrossplane turns a bare +immutable into setOnce where Crossplane,
+// which has a marker of that name, fills the field in after creation.
 func (t *Target) allowForCrossplane(field Field) Field {
-	parent, key := field.Path[:len(field.Path)-1], field.Path[len(field.Path)-1].Key
+	parent := field.Path[:len(field.Path)-1]
+	key := field.Path[len(field.Path)-1].Key
 	isResolved := slices.ContainsFunc(nodesAt(t.CRD, parent), func(node *Schema) bool { return isReference(node, key) })
-	isLate := field.Path.HasPrefix(forProvider) && mayLack(t.CRD, field.Path, len(forProvider)) || isResolved && mayLack(t.CRD, field.Path, len(parent))
+	isLate := field.Path.HasPrefix(forProvider) && mayLack(t.CRD, field.Path, len(forProvider)) ||
+		isResolved && mayLack(t.CRD, field.Path, len(parent))
 	if field.Mode == "" && isLate {
 		field.Mode = SetOnce
-		t.Notes = append(t.Notes, Note{Path: field.Path, Text: "it may be set once, since Crossplane fills it in after creation; +immutable:mode=fixed forbids that"})
+		t.Notes = append(t.Notes, Note{
+			Path: field.Path,
+			Text: "it may be set once, since Crossplane fills it in after creation; +immutable:mode=fixed forbids that",
+		})
 	}
 	for _, node := range nodesAt(t.CRD, field.Path) {
 		Walk(node.DeepCopy(), Place{Path: field.Path}, func(_ *Schema, at Place) {

@@ -116,7 +116,8 @@ func (o Options) HasDefault() bool {
 
 // cutAtComma cuts at the first comma outside double quotes and brackets.
 func cutAtComma(text string) (before, after string) {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':

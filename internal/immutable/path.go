@@ -32,9 +32,11 @@ func ParsePath(text string) (Path, error) {
 		match := nextStep.FindStringSubmatch(rest)
 		isFirst := path == nil
 		if match == nil || isFirst && match[1] != "" || !isFirst && match[1] == "" && match[2] != "" {
-			return nil, fmt.Errorf(`path %q is malformed at %q: join keys with dots, write an odd key as ["a.b/c"] and a list's items as [key=*]`, text, rest)
+			return nil, fmt.Errorf(`path %q is malformed at %q: join keys with dots, write an odd key as ["a.b/c"] and a list's items as [key=*]`,
+				text, rest)
 		}
-		path, rest = append(path, Step{Key: match[2] + match[3], PairBy: match[4]}), rest[len(match[0]):]
+		path = append(path, Step{Key: match[2] + match[3], PairBy: match[4]})
+		rest = rest[len(match[0]):]
 	}
 	if path.keyedLists() > maxKeyedLists {
 		return nil, fmt.Errorf("path %q goes through more than %d keyed lists", text, maxKeyedLists)

@@ -32,11 +32,13 @@ func Resolve(root *Schema, path Path) (*Schema, error) {
 		if child == nil {
 			return nil, missingField(&whole, node, path, i)
 		}
-		if node = child; step.PairBy == "" || node.Type == "" && KeepsUnknownFields(node) {
+		node = child
+		if step.PairBy == "" || node.Type == "" && KeepsUnknownFields(node) {
 			continue
 		}
 		list := path[:i].Child(step.Key)
-		if node = ItemsOf(node); node == nil {
+		node = ItemsOf(node)
+		if node == nil {
 			return nil, fmt.Errorf("%s is not a list", list)
 		}
 		if Property(node, step.PairBy) == nil {
@@ -73,7 +75,8 @@ func missingField(root, parent *Schema, path Path, failed int) error {
 		distance := levenshtein.ComputeDistance(path.String(), at.Path.String()) +
 			2*levenshtein.ComputeDistance(path[len(path)-1].Key, at.Path[len(at.Path)-1].Key)
 		if nearest == nil || distance < best {
-			nearest, best = at.Path, distance
+			nearest = at.Path
+			best = distance
 		}
 	}
 	Walk(parent.DeepCopy(), Place{Path: path[:failed]}, consider)

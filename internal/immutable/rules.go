@@ -62,15 +62,20 @@ func fieldsFromRules(crd *apiextensionsv1.CustomResourceDefinition) (fields []Fi
 		for _, c := range plain {
 			if node, err := Resolve(root, c.subject); err == nil && len(c.subject) > 0 {
 				if options, ok := optionsOf(c.subject, node, plain); ok {
-					fields, found = withLoosest(fields, Field{Path: c.subject, Options: options}), append(found, c.subject)
+					fields = withLoosest(fields, Field{Path: c.subject, Options: options})
+					found = append(found, c.subject)
 				}
 			}
 		}
 		ruled[root] = found
 		for _, rule := range rules {
-			if slices.ContainsFunc(rule.clauses, func(c clause) bool { return c.program == nil || !slices.ContainsFunc(found, c.subject.HasPrefix) }) {
+			isUncovered := func(c clause) bool { return c.program == nil || !slices.ContainsFunc(found, c.subject.HasPrefix) }
+			if slices.ContainsFunc(rule.clauses, isUncovered) {
 				reason := cmp.Or(rule.at.Unreachable, "no mode says the same")
-				notes = append(notes, Note{Path: rule.at.Path, Text: fmt.Sprintf("the rule `%s` is left to the CRD, because %s", abridged(rule.text), reason)})
+				notes = append(notes, Note{
+					Path: rule.at.Path,
+					Text: fmt.Sprintf("the rule `%s` is left to the CRD, because %s", abridged(rule.text), reason),
+				})
 				if rule.at.Unreachable == "" && !slices.ContainsFunc(found, rule.at.Path.HasPrefix) {
 					looser = append(looser, rule.at.Path)
 				}
@@ -84,7 +89,10 @@ func fieldsFromRules(crd *apiextensionsv1.CustomResourceDefinition) (fields []Fi
 			differs = differs || err == nil && !slices.ContainsFunc(found, field.Path.HasPrefix)
 		}
 		if differs {
-			notes = append(notes, Note{Path: field.Path, Text: "its rules are left to the CRD, because one served version admits changes that another refuses"})
+			notes = append(notes, Note{
+				Path: field.Path,
+				Text: "its rules are left to the CRD, because one served version admits changes that another refuses",
+			})
 		}
 		return differs
 	})
@@ -135,7 +143,8 @@ func withLoosest(fields []Field, field Field) []Field {
 	if i < 0 {
 		return append(fields, field)
 	}
-	fields[i].Mode, fields[i].EmptyIsAbsent = cmp.Or(fields[i].Mode, field.Mode), fields[i].EmptyIsAbsent || field.EmptyIsAbsent
+	fields[i].Mode = cmp.Or(fields[i].Mode, field.Mode)
+	fields[i].EmptyIsAbsent = fields[i].EmptyIsAbsent || field.EmptyIsAbsent
 	return fields
 }
 

@@ -100,7 +100,8 @@ func (t *Target) add(field Field) error {
 	for _, version := range ServedVersions(t.CRD) {
 		node, err := Resolve(version.Schema.OpenAPIV3Schema, field.Path)
 		if err != nil {
-			if lacking = append(lacking, version.Name); miss == nil || version.Storage {
+			lacking = append(lacking, version.Name)
+			if miss == nil || version.Storage {
 				miss = err
 			}
 			continue
@@ -115,7 +116,9 @@ func (t *Target) add(field Field) error {
 	}
 	if len(lacking) > 0 {
 		t.Notes = append(t.Notes, Note{
-			Path: field.Path, Text: "a write through " + strings.Join(lacking, " or ") + " is not checked, since that version has no such field", Unguarded: true,
+			Path:      field.Path,
+			Text:      "a write through " + strings.Join(lacking, " or ") + " is not checked, since that version has no such field",
+			Unguarded: true,
 		})
 	}
 	t.noteOverruled(field)
@@ -137,7 +140,10 @@ func (t *Target) noteOverruled(field Field) {
 		isLooser := field.Mode != "" && field.Mode != Fixed || field.Compare != "" && field.Compare != Exact || field.HasDefault() ||
 			field.EmptyIsAbsent && !parent.EmptyIsAbsent
 		if isLooser && field.Path.HasPrefix(parent.Path) {
-			t.Notes = append(t.Notes, Note{Path: field.Path, Text: fmt.Sprintf("%s is guarded as a whole, which overrules these options once that is set", parent.Path)})
+			t.Notes = append(t.Notes, Note{
+				Path: field.Path,
+				Text: fmt.Sprintf("%s is guarded as a whole, which overrules these options once that is set", parent.Path),
+			})
 		}
 	}
 }

@@ -26,7 +26,8 @@ type Place struct {
 func Walk(node *Schema, at Place, visit func(*Schema, Place)) {
 	visit(node, at)
 	for _, key := range slices.Sorted(maps.Keys(node.Properties)) {
-		child, place := node.Properties[key], Place{Path: at.Path.Child(key), Parent: node, Unreachable: at.Unreachable}
+		child := node.Properties[key]
+		place := Place{Path: at.Path.Child(key), Parent: node, Unreachable: at.Unreachable}
 		if key == "" || strings.ContainsAny(key, `"\`) {
 			place.Unreachable = fmt.Sprintf("a path cannot spell the key %q", key)
 		}

@@ -47,7 +47,8 @@ func openWebhook(ctx context.Context, p *pack.Pack, state *State, guess []input.
 		if err := requirePools(w.state); err != nil && !w.state.Has(names.RecordGroupKind) {
 			return nil, err
 		}
-		lacks, inventory = shortOfMembers(p, w.state), state.inventory
+		lacks = shortOfMembers(p, w.state)
+		inventory = state.inventory
 	}
 	// A rule misses nothing where it is asked nothing.
 	lacks = slices.DeleteFunc(lacks, func(s shortfall) bool { return !slices.ContainsFunc(p.WithGenerated(judged), s.rule.Covers) })

@@ -26,7 +26,8 @@ func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judg
 	if err := state.list(ctx, cluster, audited); err != nil {
 		return Result{}, err
 	}
-	whole, unchecked := p, state.shortOfKinds(p, audited)
+	whole := p
+	unchecked := state.shortOfKinds(p, audited)
 	p = p.Without(func(c *pack.Constraint) bool {
 		return slices.ContainsFunc(unchecked, func(s shortfall) bool { return s.stops && s.rule == c })
 	})
@@ -60,7 +61,9 @@ func AuditCluster(ctx context.Context, p *pack.Pack, cluster *live.Cluster, judg
 var errNothingToJudge = errors.New("nothing to judge: no object is of a kind that a rule matches, such as Node or NodePool")
 
 // audit judges stored objects as Gatekeeper's audit does, with no limit on the findings. known holds the subjects too.
-func audit(ctx context.Context, p *pack.Pack, subjects []input.Object, known *snapshot.Snapshot, state *State, judged func()) (Result, error) {
+func audit(
+	ctx context.Context, p *pack.Pack, subjects []input.Object, known *snapshot.Snapshot, state *State, judged func(),
+) (Result, error) {
 	if err := requirePools(known); err != nil {
 		return Result{}, err
 	}

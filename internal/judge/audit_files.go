@@ -14,13 +14,15 @@ import (
 
 // Audit judges each unit of a revision on its own. The rules also see the objects of others.
 func (m Manifests) Audit(ctx context.Context, revision *deploy.Revision, others input.Contents) (result Result, err error) {
-	p, units := m.Pack, revision.Units
+	p := m.Pack
+	units := revision.Units
 	whole, _ := revision.Whole() // Each unit's fault is reported below.
 	state := StateOf(input.Contents{Objects: others.Objects, Flaws: others.Flaws, Listed: slices.Concat(others.Listed, whole.Listed)})
 	objects, faults := make([][]input.Object, len(units)), make([]error, len(units))
 	for i, u := range units {
 		chosen, err := m.choose(u.Contents, readsYurthub(p), u.Blamer)
-		objects[i], faults[i] = chosen.objects, cmp.Or(u.Err, err)
+		objects[i] = chosen.objects
+		faults[i] = cmp.Or(u.Err, err)
 		result.account(u.Label, chosen.gaps, chosen.skipped)
 	}
 	if err := errors.Join(faults...); err != nil {

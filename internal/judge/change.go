@@ -42,9 +42,13 @@ func (m Manifests) Change(change *deploy.Change) (*Change, error) {
 	var unchangedPolicy []input.Object
 	for _, unit := range change.Rollouts {
 		chosen, err := m.choose(unit.After, false, func() *deploy.Blamer { return unit.Blamer(true) })
-		switch err = cmp.Or(unit.Err, err); {
+		err = cmp.Or(unit.Err, err)
+		switch {
 		case err != nil && !unit.IsChanged:
-			chosen.skipped = append(chosen.skipped, input.Skip{Object: input.Object{File: unit.Root}, Reason: "the change does not bear on " + err.Error()})
+			chosen.skipped = append(chosen.skipped, input.Skip{
+				Object: input.Object{File: unit.Root},
+				Reason: "the change does not bear on " + err.Error(),
+			})
 		case err != nil && !slices.ContainsFunc(faults, func(other error) bool { return other.Error() == err.Error() }):
 			faults = append(faults, err)
 		}
@@ -55,7 +59,10 @@ func (m Manifests) Change(change *deploy.Change) (*Change, error) {
 			case pack.Kinds.Has(manifest.ID().GroupKind):
 				r.policyEdits = append(r.policyEdits, manifest.ID())
 			case pack.SettingKinds.Has(manifest.ID().GroupKind):
-				chosen.gaps = append(chosen.gaps, input.Gap{Subject: "the effects of the changed " + manifest.Describe(), Needs: "an audit with that revision as --policy"})
+				chosen.gaps = append(chosen.gaps, input.Gap{
+					Subject: "the effects of the changed " + manifest.Describe(),
+					Needs:   "an audit with that revision as --policy",
+				})
 			}
 		}
 		if !unit.IsChanged {
@@ -155,7 +162,8 @@ func (c *Change) judge(ctx context.Context, r rollout, state *State, deployer au
 		}
 	}
 	blamers := map[bool]func() *deploy.Blamer{
-		true: sync.OnceValue(func() *deploy.Blamer { return r.Blamer(true) }), false: sync.OnceValue(func() *deploy.Blamer { return r.Blamer(false) }),
+		true:  sync.OnceValue(func() *deploy.Blamer { return r.Blamer(true) }),
+		false: sync.OnceValue(func() *deploy.Blamer { return r.Blamer(false) }),
 	}
 	for i, request := range r.requests {
 		if i > 0 && stageOf(request) != stageOf(r.requests[i-1]) {
@@ -180,7 +188,8 @@ func (c *Change) judge(ctx context.Context, r rollout, state *State, deployer au
 // earlier returns the manifests that stand in for a state.
 func (r rollout) earlier(p *pack.Pack) (objects []input.Object) {
 	for _, object := range KindsRead(p).Only(r.Before.Objects) {
-		if object = withheld(object, nil); object.Name != "" && decodes(object) {
+		object = withheld(object, nil)
+		if object.Name != "" && decodes(object) {
 			objects = append(objects, object)
 		}
 	}

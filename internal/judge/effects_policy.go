@@ -23,8 +23,9 @@ func (w *webhook) foreseePolicy(ctx context.Context, c *Change, own rollout, sta
 		w.gap(check, "--state or --live")
 		return
 	}
-	old, updated, err := c.pack.Revised(own.policyEdits,
-		c.policyOf(own, func(r *deploy.Rollout) input.Contents { return r.Before }), c.policyOf(own, func(r *deploy.Rollout) input.Contents { return r.After }))
+	policyBefore := c.policyOf(own, func(r *deploy.Rollout) input.Contents { return r.Before })
+	policyAfter := c.policyOf(own, func(r *deploy.Rollout) input.Contents { return r.After })
+	old, updated, err := c.pack.Revised(own.policyEdits, policyBefore, policyAfter)
 	var before, after Result
 	if err == nil && updated != nil {
 		after, err = w.auditStored(ctx, updated, state)
@@ -56,7 +57,8 @@ func (w *webhook) foreseePolicy(ctx context.Context, c *Change, own rollout, sta
 				continue
 			}
 			effect.Summary = fmt.Sprintf("violates %s at %s in place of %s", f.Rule, action, was)
-			effect.Details.Change, effect.Details.From = "harsher", new(string(was))
+			effect.Details.Change = "harsher"
+			effect.Details.From = new(string(was))
 		}
 		effect.Message = fmt.Sprintf("%s %s %s: %s", f.Kind, f.Name, effect.Summary, f.Message)
 		w.Effects = append(w.Effects, effect)

@@ -80,20 +80,25 @@ func effectOf(shift attributes.Shift, node, pool string) outcome.Effect {
 	var summary, own string
 	switch shift.Move {
 	case attributes.Gain:
-		if summary = "gains the " + subject; *shift.To != "" {
+		summary = "gains the " + subject
+		if *shift.To != "" {
 			summary += " with the value " + quoted(shift.To)
 		}
 	case attributes.Lose:
-		summary, own = "loses the "+subject, "It is now "+quoted(shift.From)
+		summary = "loses the " + subject
+		own = "It is now " + quoted(shift.From)
 	case attributes.Change:
-		summary, own = fmt.Sprintf("has the %s changed to %s", subject, quoted(shift.To)), "It is now "+quoted(shift.From)
+		summary = fmt.Sprintf("has the %s changed to %s", subject, quoted(shift.To))
+		own = "It is now " + quoted(shift.From)
 	case attributes.TakeOver:
-		summary, own = fmt.Sprintf("has its own %s taken over by the pool", subject), "Its own value is "+quoted(shift.From)
+		summary = fmt.Sprintf("has its own %s taken over by the pool", subject)
+		own = "Its own value is " + quoted(shift.From)
 		if *shift.From != *shift.To {
 			summary += ", which sets " + quoted(shift.To)
 		}
 	case attributes.Return:
-		summary, own = "gets back its own "+subject, "Its own value is "+quoted(shift.To)
+		summary = "gets back its own " + subject
+		own = "Its own value is " + quoted(shift.To)
 	}
 	losesNeeded := shift.Needed && (shift.Move == attributes.Lose || shift.Move == attributes.TakeOver && *shift.From != *shift.To)
 	switch {

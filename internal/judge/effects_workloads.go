@@ -79,7 +79,9 @@ func (w *webhook) forecastWorkloads(c *Change, state *State) {
 
 // effectOn compares a YurtAppSet's selection before the change with that after it.
 func (r relabelling) effectOn(old, updated poolSelection) (effect outcome.Effect, ok bool) {
-	was, meanwhile, will := old.has(r.pool, r.before), old.has(r.pool, r.after), updated.has(r.pool, r.after)
+	was := old.has(r.pool, r.before)
+	meanwhile := old.has(r.pool, r.after)
+	will := updated.has(r.pool, r.after)
 	effect.Pool = r.pool
 	switch {
 	case !was && will && !updated.has(r.pool, r.before):

@@ -15,7 +15,11 @@ import (
 )
 
 var (
-	actionOfReason = map[string]policy.Action{"FailedAdmission": policy.Deny, "WarningAdmission": policy.Warn, "DryrunViolation": policy.Dryrun}
+	actionOfReason = map[string]policy.Action{
+		"FailedAdmission":  policy.Deny,
+		"WarningAdmission": policy.Warn,
+		"DryrunViolation":  policy.Dryrun,
+	}
 	// The message is read in place of the annotations, which an event that combines similar ones does not have.
 	eventMessage = regexp.MustCompile(`(?s)^.*?(?:, Resource Namespace: ([^,]*))?, Constraint: ([^,]+), Message: (.*)$`)
 )
@@ -27,7 +31,8 @@ func SumEvents(events []corev1.Event) outcome.Admission {
 	var admission outcome.Admission
 	sums := map[outcome.AdmissionEvent]outcome.AdmissionEvent{}
 	for _, event := range events {
-		action, parts := actionOfReason[event.Reason], eventMessage.FindStringSubmatch(event.Message)
+		action := actionOfReason[event.Reason]
+		parts := eventMessage.FindStringSubmatch(event.Message)
 		if action == "" || parts == nil {
 			continue
 		}
@@ -50,7 +55,8 @@ func SumEvents(events []corev1.Event) outcome.Admission {
 			Kind: event.InvolvedObject.Kind, Namespace: cmp.Or(event.Annotations["resource_namespace"], namespace), Name: event.InvolvedObject.Name,
 		}
 		sum := cmp.Or(sums[key], key)
-		sum.Count, sum.Repeats = sum.Count+count, sum.Repeats+count-1
+		sum.Count = sum.Count + count
+		sum.Repeats = sum.Repeats + count - 1
 		if last := event.LastTimestamp.UTC(); !last.Before(sum.Last) {
 			sum.Last, sum.Message = last, message
 		}

@@ -23,7 +23,8 @@ func subjectOf(object input.Object) outcome.Subject {
 // keep records the answer about an object: its findings, and which rules looked at it.
 func (r *reviewer) keep(a answer, subject input.Object) {
 	if a.IsExcluded {
-		r.Source.Skipped = append(r.Source.Skipped, skippedOf(input.Skip{Object: subject, Reason: "Gatekeeper's Config excludes its namespace"}, ""))
+		skip := input.Skip{Object: subject, Reason: "Gatekeeper's Config excludes its namespace"}
+		r.Source.Skipped = append(r.Source.Skipped, skippedOf(skip, ""))
 		r.sight(subjectOf(subject), outcome.Sighting{})
 		return
 	}
@@ -62,7 +63,8 @@ func (r *reviewer) namespaceGaps(a answer, subject input.Object) (gaps []outcome
 	}
 	for _, c := range r.pack.Constraints {
 		if c.MatchesByNamespace() && c.Covers(subject.ID().GroupKind) {
-			undecided(c, "objects in no stated namespace, of the kind "+subject.Kind, "the CustomResourceDefinition of that kind, or a namespace in each manifest")
+			undecided(c, "objects in no stated namespace, of the kind "+subject.Kind,
+				"the CustomResourceDefinition of that kind, or a namespace in each manifest")
 		}
 	}
 	return gaps

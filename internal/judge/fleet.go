@@ -19,7 +19,8 @@ import (
 
 // Pools arranges a fleet and its findings by pool. operationOn names what is under way on a node.
 func Pools(fleet *snapshot.Snapshot, findings []outcome.Finding, operationOn func(*corev1.Node) string) ([]outcome.Pool, error) {
-	pools, claims := map[string]*outcome.Pool{}, map[string]*attributes.Set{}
+	pools := map[string]*outcome.Pool{}
+	claims := map[string]*attributes.Set{}
 	for _, name := range fleet.Pools() {
 		object, _ := fleet.Get(input.ID{GroupKind: names.PoolGroupKind, Name: name})
 		stored, err := object.Unstructured()

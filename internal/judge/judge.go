@@ -130,7 +130,9 @@ type reviewer struct {
 }
 
 // open compiles a pack and loads a state into it. It leaves out the rules that lack their data, and names them in the result.
-func open(ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot, inventory []input.Object, lacks []shortfall) (*reviewer, error) {
+func open(
+	ctx context.Context, p *pack.Pack, point string, state *snapshot.Snapshot, inventory []input.Object, lacks []shortfall,
+) (*reviewer, error) {
 	result := newResult()
 	result.Source.Pools = state.Pools()
 	result.noteNames(p, state)

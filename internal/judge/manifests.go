@@ -53,7 +53,8 @@ func (m Manifests) choose(contents input.Contents, withYurthub bool, blamer func
 		return s, err
 	}
 	for _, skip := range s.skipped {
-		if strings.EqualFold(skip.Kind, names.PoolKind) && strings.Contains(strings.ToLower(skip.APIVersion), "yurt") && kinds.Has(names.PoolGroupKind) {
+		looksLikePool := strings.EqualFold(skip.Kind, names.PoolKind) && strings.Contains(strings.ToLower(skip.APIVersion), "yurt")
+		if looksLikePool && kinds.Has(names.PoolGroupKind) {
 			return s, skip.Fault(fmt.Errorf("apiVersion %q has no kind %q: its group is %s", skip.APIVersion, skip.Kind, names.PoolGroup))
 		}
 	}
@@ -68,10 +69,12 @@ func (m Manifests) choose(contents input.Contents, withYurthub bool, blamer func
 			s.gaps = append(s.gaps, input.Gap{Subject: unknown.What + " of NodePools", Needs: "a release of yurtgate that knows it"})
 		default:
 			place := blamer().Blame(pool, strconv.Quote(unknown.Name))
-			if pool.File, pool.Line = place.File, place.Line; unknown.Meant != "" {
+			pool.File, pool.Line = place.File, place.Line
+			if unknown.Meant != "" {
 				return s, pool.Fault(fmt.Errorf("OpenYurt does not have %s: write %s", unknown.What, unknown.Meant))
 			}
-			return s, pool.Fault(fmt.Errorf("OpenYurt 1.4 to 1.7 do not have %s: correct it, or pass --validate=false if your release has it", unknown.What))
+			return s, pool.Fault(fmt.Errorf("OpenYurt 1.4 to 1.7 do not have %s: correct it, or pass --validate=false if your release has it",
+				unknown.What))
 		}
 	}
 	return s, nil
@@ -93,7 +96,8 @@ func selectKinds(contents input.Contents, kinds input.Kinds, withYurthub bool) (
 	})
 	_, skippedOthers, errOthers := others.Select(kinds)
 	objects, skipped, err = contents.Select(append(kinds, names.PodGroupKind))
-	skipped, err = append(skipped, skippedOthers...), cmp.Or(err, errOthers)
+	skipped = append(skipped, skippedOthers...)
+	err = cmp.Or(err, errOthers)
 	return slices.DeleteFunc(objects, func(object input.Object) bool {
 		isOther := object.ID().GroupKind == names.PodGroupKind && !snapshot.IsYurthub(object)
 		if isOther {

@@ -35,7 +35,8 @@ func NewRequests(reviews []input.Object, scopes input.Scopes) (r Requests, err e
 		if err != nil {
 			return r, &input.Error{File: review.File, Line: review.Line, Cause: err}
 		}
-		r.requests, r.subjects = append(r.requests, request), append(r.subjects, subject)
+		r.requests = append(r.requests, request)
+		r.subjects = append(r.subjects, subject)
 	}
 	return r, nil
 }
@@ -80,7 +81,8 @@ func (r Requests) Judge(ctx context.Context, p *pack.Pack, state *State) (Result
 
 // complete adds to a review that was written by hand what the API server would have put there.
 func complete(request *admissionv1.AdmissionRequest, subject input.Object) {
-	request.Name, request.Namespace = cmp.Or(request.Name, subject.Name), subject.Namespace
+	request.Name = cmp.Or(request.Name, subject.Name)
+	request.Namespace = subject.Namespace
 	if subject.Namespace == "" && subject.ID().GroupKind != input.NamespaceKind {
 		return
 	}
@@ -100,7 +102,8 @@ func decodeReview(object input.Object) (request *admissionv1.AdmissionRequest, s
 	if err := json.Unmarshal(object.JSON, &review); err != nil {
 		return nil, subject, err
 	}
-	if request = review.Request; request == nil {
+	request = review.Request
+	if request == nil {
 		return nil, subject, errors.New("the AdmissionReview has no request")
 	}
 	switch request.Operation {
@@ -127,7 +130,8 @@ func decodeReview(object input.Object) (request *admissionv1.AdmissionRequest, s
 	if request.Kind.Kind != "" && request.Kind.Kind != kind.Kind {
 		return nil, subject, fmt.Errorf("request.kind is %s, but the object is a %s", request.Kind.Kind, kind.Kind)
 	}
-	if request.Kind = kind; subject.Namespace == "" && request.Namespace != "" {
+	request.Kind = kind
+	if subject.Namespace == "" && request.Namespace != "" {
 		subject = subject.In(request.Namespace)
 	}
 	if _, _, err := (input.Contents{Objects: []input.Object{subject}}).Select(fleetKinds); err != nil {

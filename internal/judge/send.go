@@ -74,7 +74,8 @@ func (w *webhook) send(ctx context.Context, request deploy.Request, deployer aut
 	s := sending{w, request, deployer}
 	// Of an earlier manifest that does not decode, only its absence says something.
 	if s.Before != nil {
-		if s.Before = new(withheld(*s.Before, nil)); !decodes(*s.Before) && s.After != nil {
+		s.Before = new(withheld(*s.Before, nil))
+		if !decodes(*s.Before) && s.After != nil {
 			s.Before = nil
 		} else if !decodes(*s.Before) {
 			s.Before = new(s.Before.Identity())
@@ -109,7 +110,8 @@ func (w *webhook) send(ctx context.Context, request deploy.Request, deployer aut
 }
 
 func (s sending) write(ctx context.Context, old *input.Object) error {
-	operation, manifest := admissionv1.Create, *s.After
+	operation := admissionv1.Create
+	manifest := *s.After
 	if old != nil {
 		operation = admissionv1.Update
 	}
@@ -124,7 +126,8 @@ func (s sending) write(ctx context.Context, old *input.Object) error {
 		return manifest.Fault(err)
 	}
 	a, err := s.reviewUnset(ctx, manifest, old, func(reading input.Object) (*admissionv1.AdmissionRequest, error) {
-		result, err := updated, error(nil)
+		result := updated
+		var err error
 		if len(manifest.Unset) > 0 {
 			result, err = resultOf(reading)
 		}
@@ -191,7 +194,8 @@ func (s sending) deleteDefined(ctx context.Context, definition input.Object) err
 // reviewDeletion judges a deletion. Our webhook sends that of a pool to all rules. Gatekeeper sees other deletions only if it
 // is set up to, so there only the user's own rules count, and only for findings that the object would not have anyway.
 func (s sending) reviewDeletion(ctx context.Context, old, manifest input.Object) (answer, error) {
-	request, kind := s.requestOf(admissionv1.Delete, manifest, &old, nil), old.ID().GroupKind
+	request := s.requestOf(admissionv1.Delete, manifest, &old, nil)
+	kind := old.ID().GroupKind
 	if err := s.checkState(request, manifest); err != nil {
 		return answer{}, err
 	}
@@ -232,7 +236,8 @@ func (s sending) conclude(a answer, manifest input.Object, what string) bool {
 		for _, f := range a.open() {
 			a.gaps = append(a.gaps, outcome.Gap{
 				Rule: f.Rule, Needs: "a repair before then",
-				Check: fmt.Sprintf("%s %s, which is sent only %s, and would then meet a %s: %s", what, manifest.Describe(), s.When, f.Action, f.Message),
+				Check: fmt.Sprintf("%s %s, which is sent only %s, and would then meet a %s: %s",
+					what, manifest.Describe(), s.When, f.Action, f.Message),
 			})
 		}
 		a.findings = nil
@@ -270,13 +275,17 @@ func (s sending) stored() (*input.Object, error) {
 	return s.Before, nil
 }
 
-var errNoNamespace = errors.New("it has no namespace, and is not stored in the default one: pass --namespace, or give it one in its manifest or kustomization")
+var errNoNamespace = errors.New(
+	"it has no namespace, and is not stored in the default one: pass --namespace, or give it one in its manifest or kustomization")
 
-func (s sending) requestOf(operation admissionv1.Operation, manifest input.Object, old, updated *input.Object) *admissionv1.AdmissionRequest {
+func (s sending) requestOf(
+	operation admissionv1.Operation, manifest input.Object, old, updated *input.Object,
+) *admissionv1.AdmissionRequest {
 	request := requestFor(manifest)
 	resource, _ := meta.UnsafeGuessKindToResource(manifest.GVK())
 	request.Resource = metav1.GroupVersionResource(resource)
-	request.Operation, request.UserInfo = operation, s.deployer
+	request.Operation = operation
+	request.UserInfo = s.deployer
 	if old != nil {
 		request.OldObject.Raw = old.JSON
 	}

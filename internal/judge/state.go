@@ -112,7 +112,11 @@ func (s *State) shortOfLookups(p *pack.Pack, judged input.Kinds, known *snapshot
 		for _, kind := range kindsOf(known.Objects()) {
 			held = append(held, kind.Kind)
 		}
-		found = append(found, shortfall{rule: c, check: "its look-ups of other kinds than " + strings.Join(slices.Sorted(slices.Values(held)), ", "), needs: annotation})
+		found = append(found, shortfall{
+			rule:  c,
+			check: "its look-ups of other kinds than " + strings.Join(slices.Sorted(slices.Values(held)), ", "),
+			needs: annotation,
+		})
 		for _, kind := range c.Template.LookedUpKinds() {
 			if !slices.Contains(held, kind) && !slices.ContainsFunc(s.exported, func(listed schema.GroupKind) bool { return listed.Kind == kind }) {
 				found = append(found, shortfall{c, "look-ups of " + kind + " in data.inventory", "an export of them", true})

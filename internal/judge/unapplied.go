@@ -39,7 +39,10 @@ func specOf(object input.Object) any {
 // unappliedGaps names what the pack holds and the engine does not act on.
 func unappliedGaps(p *pack.Pack) (gaps []outcome.Gap) {
 	if len(p.Unapplied) > 0 {
-		gaps = append(gaps, outcome.Gap{Check: "what is changed by " + describeSome(p.Unapplied), Needs: "objects that are mutated already, such as a cluster's"})
+		gaps = append(gaps, outcome.Gap{
+			Check: "what is changed by " + describeSome(p.Unapplied),
+			Needs: "objects that are mutated already, such as a cluster's",
+		})
 	}
 	if len(p.Idle) > 0 {
 		gaps = append(gaps, outcome.Gap{Check: describeSome(p.Idle), Needs: "a constraint"})

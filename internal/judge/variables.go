@@ -29,10 +29,11 @@ func unsetIn(object input.Object) *regexp.Regexp {
 // filledIn replaces each unset variable with a word. If the word is "", it uses the variable's own name.
 func filledIn(object input.Object, word string) input.Object {
 	unset := unsetIn(object)
-	object.JSON, object.Unset = unset.ReplaceAllFunc(object.JSON, func(variable []byte) []byte {
+	object.JSON = unset.ReplaceAllFunc(object.JSON, func(variable []byte) []byte {
 		name := strings.ToLower(string(unset.FindSubmatch(variable)[1]))
 		return []byte(cmp.Or(word, strings.Trim(strings.ReplaceAll(name, "_", "-"), "-")))
-	}), nil
+	})
+	object.Unset = nil
 	return object
 }
 
@@ -45,7 +46,8 @@ func withheld(object input.Object, stored *input.Object) input.Object {
 	if stored != nil {
 		old = stored.JSON
 	}
-	object.JSON, object.Unset = withhold(unsetIn(object), wanted, old), nil
+	object.JSON = withhold(unsetIn(object), wanted, old)
+	object.Unset = nil
 	return object
 }
 
@@ -60,7 +62,8 @@ func withhold(unset *regexp.Regexp, wanted, old json.RawMessage) (kept json.RawM
 	case json.Unmarshal(wanted, &fields) == nil:
 		_ = json.Unmarshal(old, &oldFields)
 		for key, value := range fields {
-			if fields[key] = withhold(unset, value, oldFields[key]); fields[key] == nil || unset.MatchString(key) {
+			fields[key] = withhold(unset, value, oldFields[key])
+			if fields[key] == nil || unset.MatchString(key) {
 				delete(fields, key)
 			}
 		}

@@ -40,7 +40,8 @@ func (t table) admission(fleet *outcome.Fleet) {
 		rule   string
 		action policy.Action
 	}
-	rows, seen := [][]string{{"  ACTION", "RULE", "USER", "OBJECT", "COUNT", "LAST"}}, map[verdict]int{}
+	rows := [][]string{{"  ACTION", "RULE", "USER", "OBJECT", "COUNT", "LAST"}}
+	seen := map[verdict]int{}
 	var hasRepeats bool
 	for _, e := range a.Events {
 		if seen[verdict{e.Rule, e.Action}]++; seen[verdict{e.Rule, e.Action}] > rowsPerRule {
@@ -48,7 +49,8 @@ func (t table) admission(fleet *outcome.Fleet) {
 		}
 		count := strconv.Itoa(e.Count)
 		if e.Repeats > 0 {
-			count, hasRepeats = count+"*", true
+			count = count + "*"
+			hasRepeats = true
 		}
 		object := outcome.JoinPresent("/", e.Kind, e.Namespace, e.Name)
 		rows = append(rows, []string{"  " + string(e.Action), e.Rule, cmp.Or(e.User, "(unknown)"), object, count, e.Last.Format(time.RFC3339)})

@@ -13,7 +13,8 @@ import (
 )
 
 var csvColumns = []string{
-	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind", "namespace", "name", "pool", "message", "file", "line", "wayOut", "root", "command",
+	"status", "rule", "action", "severity", "cluster", "apiVersion", "kind",
+	"namespace", "name", "pool", "message", "file", "line", "wayOut", "root", "command",
 	"ruleKind", "reason", "exemption", "ticket", "approver", "expires",
 }
 
@@ -33,12 +34,24 @@ func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
 	}
 	for _, source := range r.Summary.Sources {
 		for _, rule := range source.UncheckedRules() {
-			unchecked := outcome.Finding{Status: outcome.Status(rule.Status), Rule: rule.Name, RuleKind: rule.Kind, Cluster: source.Cluster, Reason: rule.Reason}
+			unchecked := outcome.Finding{
+				Status:   outcome.Status(rule.Status),
+				Rule:     rule.Name,
+				RuleKind: rule.Kind,
+				Cluster:  source.Cluster,
+				Reason:   rule.Reason,
+			}
 			rows = append(rows, csvRow(unchecked, ""))
 		}
 		for _, rule := range source.Rules {
 			if rule.Match != nil && rule.Status == outcome.Checked {
-				narrowed := outcome.Finding{Status: "narrowed", Rule: rule.Name, RuleKind: rule.Kind, Cluster: source.Cluster, Reason: narrowedText(rule)}
+				narrowed := outcome.Finding{
+					Status:   "narrowed",
+					Rule:     rule.Name,
+					RuleKind: rule.Kind,
+					Cluster:  source.Cluster,
+					Reason:   narrowedText(rule),
+				}
 				rows = append(rows, csvRow(narrowed, ""))
 			}
 		}
@@ -46,7 +59,12 @@ func writeCSV(w io.Writer, r *outcome.Report, _ Options) error {
 			rows = append(rows, csvRow(outcome.Finding{Status: "skipped", Cluster: source.Cluster, Reason: text}, ""))
 		}
 		for _, gap := range source.NotEvaluated {
-			rows = append(rows, csvRow(outcome.Finding{Status: outcome.Status(outcome.NotEvaluated), Rule: gap.Rule, Cluster: source.Cluster, Reason: gapText(gap)}, ""))
+			rows = append(rows, csvRow(outcome.Finding{
+				Status:  outcome.Status(outcome.NotEvaluated),
+				Rule:    gap.Rule,
+				Cluster: source.Cluster,
+				Reason:  gapText(gap),
+			}, ""))
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -55,7 +55,8 @@ func firstOf(names []string) string {
 
 // effectTally is empty without effects.
 func (o overview) effectTally() string {
-	objects, disruptive := map[[3]string]bool{}, 0
+	objects := map[[3]string]bool{}
+	disruptive := 0
 	for _, e := range o.Effects {
 		objects[[3]string{e.Kind, e.Namespace, e.Name}] = true
 		if e.Disruptive {

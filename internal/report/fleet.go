@@ -29,12 +29,15 @@ func writeFleetTable(w io.Writer, fleet *outcome.Fleet, options Options) error {
 	t.notes("LIFTED RULES", red, o.Lifted)
 	t.notes("ENFORCEMENT", red, o.Unenforced)
 
-	pools, members := [][]string{{"POOL", "TYPE", "NODES", "READY", "FINDINGS", "STATE"}}, [][]string{{"NODE", "POOL", "READY", "FINDINGS", "STATE"}}
+	pools := [][]string{{"POOL", "TYPE", "NODES", "READY", "FINDINGS", "STATE"}}
+	members := [][]string{{"NODE", "POOL", "READY", "FINDINGS", "STATE"}}
 	for _, pool := range fleet.Pools {
 		pools = append(pools, poolRow(pool))
 		for _, m := range pool.Members {
 			if fleet.Only != "" || m.Operation != "" {
-				members = append(members, []string{m.Name, cmp.Or(pool.Name, noPool), m.Ready, actionCounts(m.Findings), strings.Join(statesOf(m), ", ")})
+				members = append(members, []string{
+					m.Name, cmp.Or(pool.Name, noPool), m.Ready, actionCounts(m.Findings), strings.Join(statesOf(m), ", "),
+				})
 			}
 		}
 	}
@@ -86,7 +89,8 @@ func poolRow(pool outcome.Pool) []string {
 	if pool.Terminating {
 		states = append(states, "terminating")
 	}
-	ready, inState := 0, map[string]int{}
+	ready := 0
+	inState := map[string]int{}
 	for _, member := range pool.Members {
 		if member.Ready == "True" {
 			ready++
@@ -100,7 +104,8 @@ func poolRow(pool outcome.Pool) []string {
 	}
 	size := []string{strconv.Itoa(len(pool.Members)), strconv.Itoa(ready)}
 	if pool.Members == nil {
-		size, states = []string{"?", "?"}, append(states, "nodes not read")
+		size = []string{"?", "?"}
+		states = append(states, "nodes not read")
 	}
 	return []string{cmp.Or(pool.Name, noPool), pool.Type, size[0], size[1], actionCounts(pool.Findings), strings.Join(states, ", ")}
 }

@@ -34,7 +34,8 @@ func heatMap(groups []group) []*heatRow {
 			row := rowOf[[2]string{f.Cluster, f.Pool}]
 			if row == nil {
 				row = &heatRow{Cluster: f.Cluster, Pool: f.Pool, Cells: make([]heatCell, len(groups))}
-				rowOf[[2]string{f.Cluster, f.Pool}], rows = row, append(rows, row)
+				rowOf[[2]string{f.Cluster, f.Pool}] = row
+				rows = append(rows, row)
 			}
 			row.Total++
 			if f.Action == policy.Deny {

@@ -18,7 +18,8 @@ func writeJUnit(w io.Writer, r *outcome.Report, _ Options) error {
 		suite.SetTimestamp(source.Time.UTC())
 		suite.AddProperty("packVersion", Printable(r.Summary.PackVersion))
 		for _, testcase := range junitCases(r, source) {
-			testcase.Classname, testcase.Name = Printable(testcase.Classname), Printable(testcase.Name)
+			testcase.Classname = Printable(testcase.Classname)
+			testcase.Name = Printable(testcase.Name)
 			suite.AddTestcase(testcase)
 		}
 		suites.AddSuite(suite)
@@ -89,7 +90,8 @@ func junitFinding(f outcome.Finding, wayOut string) junit.Testcase {
 	testcase.Failure = &junit.Result{
 		Type:    Printable(string(f.Action)),
 		Message: Printable(f.Message),
-		Data:    outcome.JoinPresent("\n", Printable(f.Place()), Printable(f.Explanation()), labelled("Way out:", Printable(wayOut)), labelled("Command:", Printable(f.Command))),
+		Data: outcome.JoinPresent("\n", Printable(f.Place()), Printable(f.Explanation()),
+			labelled("Way out:", Printable(wayOut)), labelled("Command:", Printable(f.Command))),
 	}
 	return testcase
 }

@@ -73,7 +73,9 @@ func exemptedGrid(r *outcome.Report) grid {
 func findingsGrid(r *outcome.Report) grid {
 	var fresh, known [][]string
 	for _, f := range r.Findings {
-		row := []string{outcome.JoinPresent(", ", string(f.Action), string(f.Status)), r.RuleID(f.RuleKey()), f.Object(), f.Explanation(), f.Place()}
+		row := []string{
+			outcome.JoinPresent(", ", string(f.Action), string(f.Status)), r.RuleID(f.RuleKey()), f.Object(), f.Explanation(), f.Place(),
+		}
 		if f.Status == outcome.Known {
 			known = append(known, row)
 		} else {

@@ -103,8 +103,11 @@ func splitResults(results []openreports.ReportResult) ([][]openreports.ReportRes
 		if err != nil {
 			return nil, err
 		}
-		if size += len(encoded) + 1; size > openReportBytes && i > start {
-			parts, start, size = append(parts, results[start:i]), i, len(encoded)+1
+		size += len(encoded) + 1
+		if size > openReportBytes && i > start {
+			parts = append(parts, results[start:i])
+			start = i
+			size = len(encoded) + 1
 		}
 	}
 	return append(parts, results[start:]), nil
@@ -158,7 +161,8 @@ func openResults(r *outcome.Report, source outcome.Source) []openreports.ReportR
 
 func describeFinding(result *openreports.ReportResult, f outcome.Finding) {
 	if f.Action == policy.Deny && f.Status != outcome.Exempted {
-		result.Result, result.Scored = "fail", true
+		result.Result = "fail"
+		result.Scored = true
 	}
 	if slices.Contains(outcome.Severities, f.Severity) {
 		result.Severity = openreports.ResultSeverity(f.Severity)

@@ -66,8 +66,11 @@ func overviewOf(r *outcome.Report, isBrief bool) overview {
 		key := groupKey{finding.RuleKey(), finding.Action}
 		if _, seen := groupAt[key]; !seen {
 			rule := r.Source(finding.Cluster).Rule(finding.RuleKey())
-			rule.Name, rule.Action, rule.Severity = r.RuleID(finding.RuleKey()), finding.Action, finding.Severity
-			groupAt[key], o.Groups = len(o.Groups), append(o.Groups, group{Rule: rule})
+			rule.Name = r.RuleID(finding.RuleKey())
+			rule.Action = finding.Action
+			rule.Severity = finding.Severity
+			groupAt[key] = len(o.Groups)
+			o.Groups = append(o.Groups, group{Rule: rule})
 		}
 		group := &o.Groups[groupAt[key]]
 		finding.WayOut = wayOutOf(r, finding)
@@ -75,7 +78,8 @@ func overviewOf(r *outcome.Report, isBrief bool) overview {
 	}
 	for i, group := range o.Groups {
 		first := group.Findings[0].WayOut
-		if o.Groups[i].WayOut = first; slices.ContainsFunc(group.Findings, func(f outcome.Finding) bool { return f.WayOut != first }) {
+		o.Groups[i].WayOut = first
+		if slices.ContainsFunc(group.Findings, func(f outcome.Finding) bool { return f.WayOut != first }) {
 			o.Groups[i].WayOut = ""
 		}
 	}

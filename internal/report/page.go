@@ -50,7 +50,8 @@ type aside struct {
 
 func newPage(r *outcome.Report, failOn outcome.Threshold) page {
 	// A browser hashes these with LF line ends, whatever Git checked out.
-	style, script := strings.ReplaceAll(pageCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
+	style := strings.ReplaceAll(pageCSS, "\r", "")
+	script := strings.ReplaceAll(pageJS, "\r", "")
 	p := page{overview: newOverview(r), Style: template.CSS(style), Script: template.JS(script), Chart: chartOf(r.Summary.Trend)}
 	p.SecurityPolicy = fmt.Sprintf("default-src 'none'; style-src %s; script-src %s", policyHash(style), policyHash(script))
 
@@ -58,7 +59,8 @@ func newPage(r *outcome.Report, failOn outcome.Threshold) page {
 		failOn = outcome.Threshold(policy.Deny)
 	}
 	for _, g := range p.Groups {
-		if g.Findings = slices.DeleteFunc(slices.Clone(g.Findings), func(f outcome.Finding) bool { return !failOn.Blocks(f) }); len(g.Findings) > 0 {
+		g.Findings = slices.DeleteFunc(slices.Clone(g.Findings), func(f outcome.Finding) bool { return !failOn.Blocks(f) })
+		if len(g.Findings) > 0 {
 			p.Blocking = append(p.Blocking, g)
 		}
 	}
@@ -141,7 +143,8 @@ func (p page) Count(action policy.Action) int {
 
 // Verdict is the page's title for a reader in a hurry.
 func (p page) Verdict() string {
-	blocking, noun := 0, "finding"
+	blocking := 0
+	noun := "finding"
 	for _, g := range p.Blocking {
 		blocking += len(g.Findings)
 	}
@@ -203,15 +206,19 @@ type chip struct {
 
 // Chips has one for every rule of a source.
 func (p page) Chips(source outcome.Source) (chips []chip) {
-	passed, findings, exempted := p.PassedRules(source), p.FindingsOf(source), p.ExemptedOf(source)
+	passed := p.PassedRules(source)
+	findings := p.FindingsOf(source)
+	exempted := p.ExemptedOf(source)
 	for _, rule := range source.Rules {
 		c := chip{Name: p.RuleID(rule.Key()), Title: rule.Title, Result: string(rule.Status)}
 		found, hidden := countOf(rule, source, findings), countOf(rule, source, exempted)
 		switch {
 		case found > 0:
-			c.Tone, c.Result = string(rule.Action), fmt.Sprintf("%d %s", found, rule.Action)
+			c.Tone = string(rule.Action)
+			c.Result = fmt.Sprintf("%d %s", found, rule.Action)
 		case hidden > 0:
-			c.Tone, c.Result = "exempted", fmt.Sprintf("%d exempted", hidden)
+			c.Tone = "exempted"
+			c.Result = fmt.Sprintf("%d exempted", hidden)
 		case rule.Status == outcome.Lifted:
 			c.Tone = "alarm"
 		case slices.ContainsFunc(passed, func(other outcome.Rule) bool { return other.Key() == rule.Key() }):

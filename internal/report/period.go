@@ -190,7 +190,9 @@ func (o overview) tenuresGrid(p *outcome.Period) grid {
 		rule := outcome.JoinPresent(" in ", o.RuleID(outcome.RuleKey{Kind: t.RuleKind, Name: t.Rule}), t.Cluster)
 		e := t.Entry
 		seen := strings.Join(slices.Compact([]string{date(t.From), date(t.To)}), " to ")
-		g.Rows = append(g.Rows, []string{rule, selectorText(e) + ": " + e.Reason, e.Ticket, e.Approver, cmp.Or(e.Expires, "never"), seen, hidText(t)})
+		g.Rows = append(g.Rows, []string{
+			rule, selectorText(e) + ": " + e.Reason, e.Ticket, e.Approver, cmp.Or(e.Expires, "never"), seen, hidText(t),
+		})
 	}
 	return g
 }

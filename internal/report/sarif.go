@@ -26,7 +26,8 @@ func writeSARIF(w io.Writer, r *outcome.Report, _ Options) error {
 		rule.Name = r.RuleID(rule.Key())
 		i := slices.IndexFunc(driver.Rules, func(known *sarif.ReportingDescriptor) bool { return *known.ID == rule.Name })
 		if i < 0 {
-			i, driver.Rules = len(driver.Rules), append(driver.Rules, sarifRule(rule))
+			i = len(driver.Rules)
+			driver.Rules = append(driver.Rules, sarifRule(rule))
 		}
 		return i
 	}
@@ -39,8 +40,10 @@ func writeSARIF(w io.Writer, r *outcome.Report, _ Options) error {
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).AddInvocation(sarifInvocation(r, len(findings)))
 	repeats := map[string]int{}
 	for _, finding := range findings {
-		id, fingerprint := r.RuleID(finding.RuleKey()), finding.Fingerprint()
-		result := sarifResult(finding).WithRuleID(id).WithRuleIndex(ruleIndex(outcome.Rule{Name: finding.Rule, Kind: finding.RuleKind, Action: finding.Action}))
+		id := r.RuleID(finding.RuleKey())
+		fingerprint := finding.Fingerprint()
+		rule := outcome.Rule{Name: finding.Rule, Kind: finding.RuleKind, Action: finding.Action}
+		result := sarifResult(finding).WithRuleID(id).WithRuleIndex(ruleIndex(rule))
 		// GitHub reads only this key, in the form of a hash and its count.
 		repeats[id+fingerprint]++
 		result.PartialFingerprints = map[string]string{
@@ -108,7 +111,8 @@ func sarifInvocation(r *outcome.Report, written int) *sarif.Invocation {
 
 func sarifResult(f outcome.Finding) *sarif.Result {
 	result := sarif.NewResult().WithLevel(sarifLevels[outcome.Rank(f.Action)]).
-		WithMessage(sarifMessage(outcome.JoinPresent(" ", f.Explanation(), labelled("Way out:", f.WayOut), labelled("Command:", f.Command), labelled("Root:", f.Root))))
+		WithMessage(sarifMessage(
+			outcome.JoinPresent(" ", f.Explanation(), labelled("Way out:", f.WayOut), labelled("Command:", f.Command), labelled("Root:", f.Root))))
 	if state, ok := sarifStates[f.Status]; ok {
 		result.BaselineState = &state
 	}
@@ -146,7 +150,8 @@ func sarifMessage(text string) *sarif.Message {
 func fileURI(path string) string {
 	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}
 	if filepath.IsAbs(path) {
-		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
+		uri.Scheme = "file"
+		uri.Path = "/" + strings.TrimPrefix(uri.Path, "/")
 	}
 	return uri.String()
 }

@@ -27,7 +27,8 @@ type table struct {
 }
 
 func writeTable(w io.Writer, r *outcome.Report, options Options) error {
-	t, o := table{out: bufio.NewWriter(w), color: options.Color}, newBriefOverview(r)
+	t := table{out: bufio.NewWriter(w), color: options.Color}
+	o := newBriefOverview(r)
 	t.notes("LIFTED RULES", red, o.Lifted)
 	t.notes("ENFORCEMENT", red, o.Unenforced)
 	for _, group := range o.Groups {
@@ -56,7 +57,8 @@ func writeTable(w io.Writer, r *outcome.Report, options Options) error {
 
 // paint is the only way that users' text reaches the table.
 func (t table) paint(style, text string) string {
-	if text = Printable(text); !t.color || style == "" || text == "" {
+	text = Printable(text)
+	if !t.color || style == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"

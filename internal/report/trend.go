@@ -86,7 +86,8 @@ func chartOf(trend *outcome.Trend) *chart {
 		c.Most = max(c.Most, point.Open[policy.Deny]+point.Open[policy.Warn]+point.Open[policy.Dryrun])
 	}
 	for x, point := range points {
-		b, top := bar{X: x, Title: when(point.Time), Partial: point.Partial != ""}, float64(chartHeight)
+		b := bar{X: x, Title: when(point.Time), Partial: point.Partial != ""}
+		top := float64(chartHeight)
 		for _, action := range policy.Actions {
 			height := chartHeight * float64(point.Open[action]) / float64(max(c.Most, 1))
 			top -= height

@@ -24,12 +24,14 @@ type Unit struct {
 
 // WriteUnits prints a table, and below it the units' notes.
 func WriteUnits(w io.Writer, units []Unit) error {
-	t, rows := table{out: bufio.NewWriter(w)}, [][]string{{"UNIT", "ROOT", "OBJECTS", "DESTINATION", "DECLARED IN"}}
+	t := table{out: bufio.NewWriter(w)}
+	rows := [][]string{{"UNIT", "ROOT", "OBJECTS", "DESTINATION", "DECLARED IN"}}
 	var notes []note
 	for _, u := range units {
 		count := strconv.Itoa(u.Objects)
 		for _, text := range u.Notes {
-			count, notes = strconv.Itoa(u.Objects)+"*", append(notes, note{u.Name, text})
+			count = strconv.Itoa(u.Objects) + "*"
+			notes = append(notes, note{u.Name, text})
 		}
 		rows = append(rows, []string{u.Name, cmp.Or(u.Root, "-"), count, cmp.Or(u.Destination, "-"), cmp.Or(u.Place, "-")})
 	}

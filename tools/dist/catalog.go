@@ -82,7 +82,8 @@ func (r release) addEntry(tree, id string) (entry, error) {
 		return e, err
 	}
 	constraint, err := os.ReadFile(filepath.Join(r.root, "constraints", id+".yaml"))
-	if e.HasConstraint = err == nil; e.HasConstraint {
+	e.HasConstraint = err == nil
+	if e.HasConstraint {
 		err = os.WriteFile(filepath.Join(folder, "constraint.yaml"), constraint, 0o644)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

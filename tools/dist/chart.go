@@ -7,7 +7,8 @@ import (
 
 // packageChart has the user's helm package a copy of the chart whose values name the released images.
 func (r release) packageChart() error {
-	source, chart := filepath.Join(r.root, "charts", "yurtgate"), filepath.Join(r.scratch, "chart")
+	source := filepath.Join(r.root, "charts", "yurtgate")
+	chart := filepath.Join(r.scratch, "chart")
 	if err := os.CopyFS(chart, os.DirFS(source)); err != nil {
 		return err
 	}

@@ -67,7 +67,8 @@ func (r release) run() (err error) {
 		return err
 	}
 	defer os.RemoveAll(r.scratch)
-	r.out, r.time = filepath.Join(r.root, "dist"), r.time.UTC()
+	r.out = filepath.Join(r.root, "dist")
+	r.time = r.time.UTC()
 	if err := os.RemoveAll(r.out); err != nil {
 		return err
 	}
@@ -87,7 +88,8 @@ func (r release) run() (err error) {
 
 func (r release) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Stderr = r.root, os.Stderr
+	cmd.Dir = r.root
+	cmd.Stderr = os.Stderr
 	return cmd
 }
 

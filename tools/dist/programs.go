@@ -26,9 +26,11 @@ func (p platform) executable(program string) string {
 
 func (r release) archivePrograms() error {
 	for _, p := range r.platforms {
-		programs, write := []string{cli, controller}, writeTarGz
+		programs := []string{cli, controller}
+		write := writeTarGz
 		if p.os == "windows" {
-			programs, write = []string{cli}, writeZip
+			programs = []string{cli}
+			write = writeZip
 		}
 		files := contents{}
 		for _, program := range programs {
@@ -65,7 +67,8 @@ func (r release) build(p platform, program string) (string, error) {
 // installerOverlay has the command line embed a Deployment that names the released image.
 func (r release) installerOverlay() (string, error) {
 	const name = "deploy/base/controller.yaml"
-	replacement, overlay := filepath.Join(r.scratch, "controller.yaml"), filepath.Join(r.scratch, "overlay.json")
+	replacement := filepath.Join(r.scratch, "controller.yaml")
+	overlay := filepath.Join(r.scratch, "overlay.json")
 	if err := r.nameRegistry(filepath.Join(r.root, name), replacement); err != nil {
 		return "", err
 	}

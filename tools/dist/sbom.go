@@ -17,7 +17,8 @@ import (
 
 // writeSBOM lists the modules that Go linked into each program, on any platform. The images hold nothing else.
 func (r release) writeSBOM() error {
-	components, linked := map[string]cyclonedx.Component{}, map[string][]string{}
+	components := map[string]cyclonedx.Component{}
+	linked := map[string][]string{}
 	for binary := range r.binaries {
 		info, err := buildinfo.ReadFile(binary)
 		if err != nil {
@@ -44,10 +45,15 @@ func (r release) writeSBOM() error {
 		Timestamp: r.time.Format(time.RFC3339),
 		Component: &cyclonedx.Component{BOMRef: whole, Type: cyclonedx.ComponentTypeApplication, Name: r.repository, Version: r.version},
 	}
-	bom.Components = new(slices.SortedFunc(maps.Values(components), func(a, b cyclonedx.Component) int { return cmp.Compare(a.BOMRef, b.BOMRef) }))
+	bom.Components = new(slices.SortedFunc(maps.Values(components), func(a, b cyclonedx.Component) int {
+		return cmp.Compare(a.BOMRef, b.BOMRef)
+	}))
 	bom.Dependencies = &[]cyclonedx.Dependency{}
 	for _, name := range slices.Sorted(maps.Keys(linked)) {
-		*bom.Dependencies = append(*bom.Dependencies, cyclonedx.Dependency{Ref: name, Dependencies: new(slices.Compact(slices.Sorted(slices.Values(linked[name]))))})
+		*bom.Dependencies = append(*bom.Dependencies, cyclonedx.Dependency{
+			Ref:          name,
+			Dependencies: new(slices.Compact(slices.Sorted(slices.Values(linked[name])))),
+		})
 	}
 	var text bytes.Buffer
 	if err := cyclonedx.NewBOMEncoder(&text, cyclonedx.BOMFileFormatJSON).SetPretty(true).Encode(bom); err != nil {

@@ -17,7 +17,8 @@ func checkBreakGlass(_ context.Context, in *installation) Result {
 		selectors = append(selectors, fmt.Sprintf(`{"name":%q,"objectSelector":null}`, name))
 	}
 	if len(selectors) > 0 {
-		undo = append(undo, fmt.Sprintf(`kubectl patch validatingwebhookconfiguration %s -p '{"webhooks":[%s]}'`, names.Webhooks, strings.Join(selectors, ",")))
+		undo = append(undo,
+			fmt.Sprintf(`kubectl patch validatingwebhookconfiguration %s -p '{"webhooks":[%s]}'`, names.Webhooks, strings.Join(selectors, ",")))
 	}
 	for _, c := range in.pack.Constraints {
 		if c.IsLifted() {

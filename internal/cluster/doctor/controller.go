@@ -99,7 +99,8 @@ func checkPoolLabel(_ context.Context, in *installation) Result {
 				others = append(others, "the webhook "+webhook.Name+" watches another")
 			}
 			// A change of role is sent by this webhook alone, since Gatekeeper's own sees every other write.
-			if condition.Name == "pool-keys" && webhook.Name == "node-status.yurtgate.io" && !strings.Contains(condition.Expression, "'"+in.edgeLabel()+"'") {
+			if condition.Name == "pool-keys" && webhook.Name == "node-status.yurtgate.io" &&
+				!strings.Contains(condition.Expression, "'"+in.edgeLabel()+"'") {
 				others = append(others, "the webhook "+webhook.Name+" does not watch "+in.edgeLabel())
 			}
 		}

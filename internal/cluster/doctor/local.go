@@ -68,7 +68,8 @@ type plan struct {
 
 // plan picks a node in an existing pool that no exemption covers. It has no attempts if there is none.
 func (in *installation) plan(ctx context.Context, p probe) (plan, error) {
-	rules, pools := in.refusing(p.request), in.state.Pools()
+	rules := in.refusing(p.request)
+	pools := in.state.Pools()
 	recordless, err := engine.New(ctx, rules, engine.Admission)
 	if err != nil {
 		return plan{}, err

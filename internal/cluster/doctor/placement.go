@@ -23,13 +23,21 @@ var webhookPods = client.MatchingLabels{"gatekeeper.sh/operation": "webhook"}
 func checkPlacement(ctx context.Context, in *installation) Result {
 	var pods corev1.PodList
 	if err := in.dryRun.List(ctx, &pods, webhookPods); err != nil {
-		return Result{Status: Warning, Detail: "Gatekeeper's pods were not looked at: " + err.Error(), Fix: "Run doctor as a user who may list pods."}
+		return Result{
+			Status: Warning,
+			Detail: "Gatekeeper's pods were not looked at: " + err.Error(),
+			Fix:    "Run doctor as a user who may list pods.",
+		}
 	}
 	if len(pods.Items) == 0 {
 		if own := in.gatekeeperWebhooks.Webhooks; len(own) > 0 && own[0].ClientConfig.URL != nil {
 			return passed("Gatekeeper runs outside the cluster")
 		}
-		return Result{Status: Warning, Detail: "no pod is labelled gatekeeper.sh/operation=webhook", Fix: "Check for yourself that Gatekeeper's pods stay on cloud nodes."}
+		return Result{
+			Status: Warning,
+			Detail: "no pod is labelled gatekeeper.sh/operation=webhook",
+			Fix:    "Check for yourself that Gatekeeper's pods stay on cloud nodes.",
+		}
 	}
 	edgeNodes, err := in.edgeNodes()
 	if err != nil {
@@ -46,7 +54,8 @@ func checkPlacement(ctx context.Context, in *installation) Result {
 	if len(exposed) > 0 {
 		return Result{
 			Status: Warning, Detail: some(exposed),
-			Fix: "Give Gatekeeper's pods a nodeSelector or an affinity that only cloud nodes meet: while the API server cannot reach them, our webhooks refuse what they match.",
+			Fix: "Give Gatekeeper's pods a nodeSelector or an affinity that only cloud nodes meet: " +
+				"while the API server cannot reach them, our webhooks refuse what they match.",
 		}
 	}
 	return passed("none of Gatekeeper's %d webhook pods fits one of the %d edge nodes", len(pods.Items), len(edgeNodes))

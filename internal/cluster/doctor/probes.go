@@ -74,10 +74,11 @@ func (in *installation) relabels(subresource string) func(membership.Node) ([]at
 }
 
 func probeDeletion(ctx context.Context, in *installation) Result {
-	return in.run(ctx, probe{request: deletePool, webhook: "nodepools.yurtgate.io", attempts: func(subject membership.Node) ([]attempt, error) {
+	deletion := func(subject membership.Node) ([]attempt, error) {
 		stored, err := in.stored(names.PoolGroupKind, subject.Pool)
 		return []attempt{{action: "deleting the occupied pool " + subject.Pool, pool: subject.Pool, stored: stored}}, err
-	}})
+	}
+	return in.run(ctx, probe{request: deletePool, webhook: "nodepools.yurtgate.io", attempts: deletion})
 }
 
 func (in *installation) stored(kind schema.GroupKind, name string) (*unstructured.Unstructured, error) {
@@ -117,7 +118,8 @@ func (in *installation) run(ctx context.Context, p probe) (result Result) {
 	var refusal error
 	for _, a := range plan.attempts {
 		refusal = in.send(ctx, a)
-		if result = plan.interpret(a.action, refusal, constraints); result.Status != Inconclusive {
+		result = plan.interpret(a.action, refusal, constraints)
+		if result.Status != Inconclusive {
 			return result
 		}
 	}
@@ -136,11 +138,13 @@ func (p plan) interpret(action string, refusal error, constraints []*pack.Constr
 	ours := slices.IndexFunc(constraints, func(c *pack.Constraint) bool { return strings.Contains(text, "["+c.GetName()+"] ") })
 	switch {
 	case slices.ContainsFunc(p.blind, func(blind string) bool { return strings.Contains(text, blind) }):
-		return failed(action+" is refused only because Gatekeeper's cache lacks its record", "Fix the SyncSet or the controller; until then no pool can be deleted.")
+		return failed(action+" is refused only because Gatekeeper's cache lacks its record",
+			"Fix the SyncSet or the controller; until then no pool can be deleted.")
 	case ours >= 0:
 		return passed("%s is refused by %s", action, constraints[ours].GetName())
 	case strings.HasSuffix(kube.UnreachedWebhook(refusal), ourWebhooks):
-		return failed(action+" did not reach Gatekeeper: "+text, "Bring Gatekeeper back, and check the CA bundle and the service that our webhooks name.")
+		return failed(action+" did not reach Gatekeeper: "+text,
+			"Bring Gatekeeper back, and check the CA bundle and the service that our webhooks name.")
 	}
 	return Result{
 		Status: Inconclusive, Detail: action + " was refused by someone else first: " + text,

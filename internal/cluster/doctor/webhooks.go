@@ -74,7 +74,9 @@ func (in *installation) webhookFaults(want admissionv1.ValidatingWebhook) (fault
 	if *want.FailurePolicy == admissionv1.Fail && !ptr.Equal(have.FailurePolicy, want.FailurePolicy) {
 		faults = append(faults, want.Name+" fails open")
 	}
-	if first := in.webhooks.Webhooks[0]; !ptr.Equal(have.ClientConfig.URL, first.ClientConfig.URL) || !reflect.DeepEqual(have.ClientConfig.Service, first.ClientConfig.Service) {
+	first := in.webhooks.Webhooks[0]
+	isSameURL := ptr.Equal(have.ClientConfig.URL, first.ClientConfig.URL)
+	if !isSameURL || !reflect.DeepEqual(have.ClientConfig.Service, first.ClientConfig.Service) {
 		faults = append(faults, want.Name+" has another address than "+first.Name)
 	}
 	for _, rule := range want.Rules {
@@ -89,11 +91,14 @@ func (in *installation) webhookFaults(want admissionv1.ValidatingWebhook) (fault
 	return faults
 }
 
-func matchesAllVersions(have []admissionv1.RuleWithOperations, want admissionv1.Rule, path string, operation admissionv1.OperationType) bool {
+func matchesAllVersions(
+	have []admissionv1.RuleWithOperations, want admissionv1.Rule, path string, operation admissionv1.OperationType,
+) bool {
 	resource, subresource, _ := strings.Cut(path, "/")
 	return !slices.ContainsFunc(want.APIVersions, func(version string) bool {
+		target := schema.GroupVersionResource{Group: want.APIGroups[0], Version: version, Resource: resource}
 		request := admission.NewAttributesRecord(nil, nil, schema.GroupVersionKind{}, "", "",
-			schema.GroupVersionResource{Group: want.APIGroups[0], Version: version, Resource: resource}, subresource, admission.Operation(operation), nil, false, nil)
+			target, subresource, admission.Operation(operation), nil, false, nil)
 		return !slices.ContainsFunc(have, func(rule admissionv1.RuleWithOperations) bool {
 			return (&rules.Matcher{Rule: rule, Attr: request}).Matches()
 		})
@@ -117,8 +122,7 @@ func checkCABundle(_ context.Context, in *installation) Result {
 		}
 	}
 	if len(stale) > 0 {
-		return failed("another CA bundle than Gatekeeper's is in "+strings.Join(stale, ", "),
-			fixCABundle)
+		return failed("another CA bundle than Gatekeeper's is in "+strings.Join(stale, ", "), fixCABundle)
 	}
 	return passed("our webhooks trust Gatekeeper's CA")
 }

@@ -51,7 +51,8 @@ func hasParameter(constraint object, name string) bool {
 // awaitSchema waits for Gatekeeper to give a constraint's CRD a new parameter, unless it is known to be down.
 func (c *cluster) awaitSchema(refusal error) (pending string, err error) {
 	if c.gaveUp {
-		return "", fmt.Errorf("its CRD is an earlier release's, which Gatekeeper must upgrade; bring Gatekeeper back and run this again: %w", refusal)
+		return "", fmt.Errorf("its CRD is an earlier release's, which Gatekeeper must upgrade; bring Gatekeeper back and run this again: %w",
+			refusal)
 	}
 	return "Gatekeeper to upgrade its CRD, which is an earlier release's: " + refusal.Error(), nil
 }
@@ -61,7 +62,8 @@ func (c *cluster) resetEdgeLabel(ctx context.Context, wanted, live object) error
 	if hasParameter(wanted, "edgeLabel") || !hasParameter(live, "edgeLabel") {
 		return nil
 	}
-	if err := c.client.Patch(ctx, live, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"parameters":{"edgeLabel":null}}}`))); err != nil {
+	removal := client.RawPatch(types.MergePatchType, []byte(`{"spec":{"parameters":{"edgeLabel":null}}}`))
+	if err := c.client.Patch(ctx, live, removal); err != nil {
 		return err
 	}
 	c.announce("Resetting your spec.parameters.edgeLabel of " + describe(live))
@@ -103,7 +105,8 @@ func isGatekeeperDown(err error) bool {
 // doWithout lets a trial go on with the namespace that it has. Any other write must wait for Gatekeeper.
 func (c *cluster) doWithout(ctx context.Context, wanted object, refusal error) (pending string) {
 	live := wanted.DeepCopy()
-	if c.isTrial && wanted.GroupVersionKind() == namespaceKind && c.client.Get(ctx, client.ObjectKeyFromObject(live), live) == nil && live.GetDeletionTimestamp() == nil {
+	mayKeep := c.isTrial && wanted.GroupVersionKind() == namespaceKind
+	if mayKeep && c.client.Get(ctx, client.ObjectKeyFromObject(live), live) == nil && live.GetDeletionTimestamp() == nil {
 		c.giveUpOnGatekeeper("its webhook does not answer")
 		return ""
 	}

@@ -64,7 +64,8 @@ func choose(sources []immutable.Source, kinds []string) ([]immutable.Source, err
 	var known []string
 	for _, source := range sources {
 		kind := source.CRD.Spec.Names.Kind
-		if known = append(known, kind); len(kinds) > 0 && !slices.Contains(kinds, kind) {
+		known = append(known, kind)
+		if len(kinds) > 0 && !slices.Contains(kinds, kind) {
 			continue
 		}
 		if slices.ContainsFunc(chosen, func(other immutable.Source) bool { return other.CRD.Name == source.CRD.Name }) {

@@ -25,7 +25,8 @@ func Widget(t testing.TB, group string) immutable.Source {
 	require.NoError(t, err)
 	sources, err := immutable.SourcesIn(objects)
 	require.NoError(t, err)
-	sources[0].CRD.Name, sources[0].CRD.Spec.Group = "widgets."+group, group
+	sources[0].CRD.Name = "widgets." + group
+	sources[0].CRD.Spec.Group = group
 	return sources[0]
 }
 

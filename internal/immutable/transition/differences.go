@@ -16,7 +16,8 @@ func differences(node *immutable.Schema, field immutable.Field, looksInside bool
 	if field.Mode == immutable.AppendOnly && field.Compare != immutable.Set {
 		note("its rule needs Kubernetes 1.33 or later")
 	}
-	isField, isNoted := true, false
+	isField := true
+	isNoted := false
 	immutable.Walk(node.DeepCopy(), immutable.Place{Path: field.Path}, func(below *immutable.Schema, at immutable.Place) {
 		orderIsSettled := isField && (field.Compare == immutable.Set || field.Mode == immutable.AppendOnly)
 		switch {

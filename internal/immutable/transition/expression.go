@@ -76,14 +76,17 @@ func expression(node *immutable.Schema, path immutable.Path, options immutable.O
 			return same
 		}
 	}
-	had, has, kept := old.isPresent(), now.isPresent(), permits(old.value, now.value)
+	had := old.isPresent()
+	has := now.isPresent()
+	kept := permits(old.value, now.value)
 
 	switch {
 	case len(old.present) == 0:
 		return kept, nil
 	case options.HasDefault():
 		fallback, err := literal(node, options.Default)
-		return fmt.Sprintf("%s ? (%s ? %s : %s) : (!%[2]s || %[5]s)", had, has, kept, permits(old.value, fallback), permits(fallback, now.value)), err
+		return fmt.Sprintf("%s ? (%s ? %s : %s) : (!%[2]s || %[5]s)",
+			had, has, kept, permits(old.value, fallback), permits(fallback, now.value)), err
 	case options.Mode == immutable.SetOnce:
 		return fmt.Sprintf("!%s || %s && %s", had, has, kept), nil
 	case options.Mode == immutable.AppendOnly:
@@ -138,7 +141,8 @@ func sameButForEmpty(node *immutable.Schema, old, now string, depth int) (string
 	}
 	var members []string
 	for _, key := range slices.Sorted(maps.Keys(node.Properties)) {
-		path, options := immutable.Path{{Key: key}}, immutable.Options{EmptyIsAbsent: true}
+		path := immutable.Path{{Key: key}}
+		options := immutable.Options{EmptyIsAbsent: true}
 		had, errHad := reach(side{value: old}, node, path, options)
 		has, errHas := reach(side{value: now}, node, path, options)
 		same, err := sameButForEmpty(immutable.Property(node, key), had.value, has.value, depth)

@@ -36,7 +36,8 @@ func same(node *immutable.Schema, compare immutable.Compare, old, now string) st
 	}
 	valid, amount := "isQuantity(%s)", "quantity(%s)"
 	if node.XIntOrString {
-		valid, amount = "(type(%s) == int || isQuantity(%[1]s))", "(type(%s) == int ? quantity('0').add(%[1]s) : quantity(%[1]s))"
+		valid = "(type(%s) == int || isQuantity(%[1]s))"
+		amount = "(type(%s) == int ? quantity('0').add(%[1]s) : quantity(%[1]s))"
 	}
 	return fmt.Sprintf("(%s || %s && %s && %s.compareTo(%s) == 0)", equal,
 		fmt.Sprintf(valid, old), fmt.Sprintf(valid, now), fmt.Sprintf(amount, old), fmt.Sprintf(amount, now))

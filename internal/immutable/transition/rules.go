@@ -53,14 +53,17 @@ func AddRules(ctx context.Context, target immutable.Target) (*apiextensionsv1.Cu
 			}
 			// A rule that looks for empty values inside the field is long, and may be more than the API server takes.
 			looksInside := field.EmptyIsAbsent && node.Type == "object"
-			if err = guard(ctx, crd, root, field, target.ClusterAPIDryRun, looksInside); err != nil && looksInside {
-				looksInside, err = false, guard(ctx, crd, root, field, target.ClusterAPIDryRun, false)
+			err = guard(ctx, crd, root, field, target.ClusterAPIDryRun, looksInside)
+			if err != nil && looksInside {
+				looksInside = false
+				err = guard(ctx, crd, root, field, target.ClusterAPIDryRun, false)
 			}
 			if err != nil {
 				notes = append(notes, immutable.Note{Path: field.Path, Text: err.Error(), Unguarded: true})
 				continue
 			}
-			if notes = append(notes, differences(node, field, looksInside)...); !target.IsAsRuled(field) {
+			notes = append(notes, differences(node, field, looksInside)...)
+			if !target.IsAsRuled(field) {
 				notes = append(notes, dropStricterRules(root, field)...)
 			}
 		}
@@ -87,7 +90,10 @@ func dropStricterRules(root *immutable.Schema, field immutable.Field) (notes []i
 		node.XValidations = slices.DeleteFunc(node.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
 			stricter := isStricter(rule) && !strings.HasSuffix(rule.Message, immutable.OwnMessage)
 			if stricter {
-				notes = append(notes, immutable.Note{Path: field.Path, Text: fmt.Sprintf("the rule %q is removed, since it refuses what the options admit", rule.Rule)})
+				notes = append(notes, immutable.Note{
+					Path: field.Path,
+					Text: fmt.Sprintf("the rule %q is removed, since it refuses what the options admit", rule.Rule),
+				})
 			}
 			return stricter
 		})
@@ -110,7 +116,10 @@ func dropStricterRules(root *immutable.Schema, field immutable.Field) (notes []i
 }
 
 // guard adds a field's rule to one version of the CRD, if the API server would accept it.
-func guard(ctx context.Context, crd *apiextensionsv1.CustomResourceDefinition, root *immutable.Schema, field immutable.Field, admitDryRun, looksInside bool) error {
+func guard(
+	ctx context.Context, crd *apiextensionsv1.CustomResourceDefinition, root *immutable.Schema,
+	field immutable.Field, admitDryRun, looksInside bool,
+) error {
 	switch {
 	case admitDryRun:
 		return errors.New("CEL cannot tell a dry run, so its rule would refuse Cluster API's topology controller")
@@ -145,7 +154,8 @@ func anchorOf(root *immutable.Schema, path immutable.Path) (anchor *immutable.Sc
 	node := root
 	for i, step := range path {
 		isMapEntry := immutable.ValuesOf(node) != nil
-		if node = immutable.Property(node, step.Key); !isTyped(node) {
+		node = immutable.Property(node, step.Key)
+		if !isTyped(node) {
 			return nil, nil, errUntyped
 		}
 		switch {
@@ -153,10 +163,12 @@ func anchorOf(root *immutable.Schema, path immutable.Path) (anchor *immutable.Sc
 			return nil, nil, fmt.Errorf("a rule on a list's items would hold for every key of the map %s", path[:i])
 		case step.PairBy == "":
 		case !slices.Equal(node.XListMapKeys, []string{step.PairBy}):
-			return nil, nil, fmt.Errorf("CEL pairs the items of %s only if it has listType=map and the one listMapKey %s", path[:i].Child(step.Key), step.PairBy)
+			return nil, nil, fmt.Errorf("CEL pairs the items of %s only if it has listType=map and the one listMapKey %s",
+				path[:i].Child(step.Key), step.PairBy)
 		default:
 			node = immutable.ItemsOf(node)
-			anchor, rest = node, path[i+1:]
+			anchor = node
+			rest = path[i+1:]
 		}
 	}
 	return anchor, rest, nil

@@ -11,15 +11,18 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-var errTooCostly = errors.New("its rule exceeds the API server's CEL budget: give the field, and the lists around it, a maxLength or maxItems")
+var errTooCostly = errors.New(
+	"its rule exceeds the API server's CEL budget: give the field, and the lists around it, a maxLength or maxItems")
 
 // validate runs the API server's own checks of a new CRD, which compile each rule and estimate its cost.
 func validate(ctx context.Context, crd *apiextensionsv1.CustomResourceDefinition) error {
 	created := crd.DeepCopy()
-	created.ResourceVersion, created.Status = "", apiextensionsv1.CustomResourceDefinitionStatus{}
+	created.ResourceVersion = ""
+	created.Status = apiextensionsv1.CustomResourceDefinitionStatus{}
 	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(created)
 	var internal apiextensions.CustomResourceDefinition
-	if err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(created, &internal, nil); err != nil {
+	err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(created, &internal, nil)
+	if err != nil {
 		return err
 	}
 	if errs := validation.ValidateCustomResourceDefinition(ctx, &internal); len(errs) > 0 {

@@ -65,7 +65,8 @@ func (f Finding) identity() identity {
 		id.message = f.Message
 		return id
 	}
-	id.cause, id.key = details.Cause, fmt.Sprint(details.Key)
+	id.cause = details.Cause
+	id.key = fmt.Sprint(details.Key)
 	return id
 }
 

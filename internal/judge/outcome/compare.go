@@ -49,7 +49,8 @@ func (f Finding) Subject() Subject {
 // One of 0.2.0 has no units, and may have taken another folder for the root of the same file.
 func (f Finding) Is(old Finding) bool {
 	isSameRoot := old.Root == f.Root || old.Root == "" || old.Unit == "" && f.Unit != "" && old.File == f.File && holds(f.Root, old.Root)
-	return f.identity() == old.identity() && f.RuleKey().fits(old.RuleKey()) && isSameRoot && (old.Unit == f.Unit || old.Unit == "" || f.Unit == "")
+	isSameUnit := old.Unit == f.Unit || old.Unit == "" || f.Unit == ""
+	return f.identity() == old.identity() && f.RuleKey().fits(old.RuleKey()) && isSameRoot && isSameUnit
 }
 
 // ledger is some findings, each of which can be taken once.
@@ -123,7 +124,8 @@ func (s Source) namespaceOf(old Finding) string {
 	if old.File == "" || s.Evidence.Sightings[subject] != nil {
 		return old.Namespace
 	}
-	if subject.Namespace = ""; old.Namespace == "" {
+	subject.Namespace = ""
+	if old.Namespace == "" {
 		subject.Namespace = "default"
 	}
 	if s.Evidence.Sightings[subject] == nil {
@@ -200,7 +202,8 @@ func (s Source) mayHaveMissed(old Finding, before Source, command string) string
 	isPartOfBefore := func(now string) bool {
 		return slices.ContainsFunc(before.Inputs, func(then string) bool { return holds(then, now) })
 	}
-	isLeftOut := !slices.ContainsFunc(s.Inputs, func(now string) bool { return holds(now, old.File) }) && slices.ContainsFunc(s.Inputs, isPartOfBefore)
+	holdsFile := func(now string) bool { return holds(now, old.File) }
+	isLeftOut := !slices.ContainsFunc(s.Inputs, holdsFile) && slices.ContainsFunc(s.Inputs, isPartOfBefore)
 	switch {
 	case command != "audit":
 		return "the change does not touch this object"

@@ -89,7 +89,8 @@ func (r *Report) Trace(history History) {
 		return !slices.ContainsFunc(r.Summary.Sources, func(s Source) bool { return earlier.Source(s.Cluster).Objects != nil })
 	})
 	trend := &Trend{}
-	audits, finders := append(History{r}, history...), []Finding{}
+	audits := append(History{r}, history...)
+	finders := []Finding{}
 	for _, audit := range audits {
 		for _, f := range audit.Findings {
 			if !slices.ContainsFunc(finders, func(other Finding) bool { return other.Cluster == f.Cluster && other.RuleKey() == f.RuleKey() }) {
@@ -148,7 +149,8 @@ func (r *Report) pointOf(audit *Report, finders []Finding) Point {
 			continue
 		}
 		for _, f := range finders {
-			if rule := then.Rule(f.RuleKey()); f.Cluster == source.Cluster && rule.Status != Lifted && (!rule.sawEverything() || then.Objects[f.Kind] == 0) {
+			rule := then.Rule(f.RuleKey())
+			if f.Cluster == source.Cluster && rule.Status != Lifted && (!rule.sawEverything() || then.Objects[f.Kind] == 0) {
 				reasons = append(reasons, f.Rule+" did not see every "+f.Kind)
 			}
 		}

@@ -56,7 +56,8 @@ func Forecast(node *corev1.Node, before, after Set, poolLabel string) (shifts []
 		return nil, err
 	}
 
-	end, seen := Set{node.Labels, node.Annotations, node.Spec.Taints}, map[key]bool{}
+	end := Set{node.Labels, node.Annotations, node.Spec.Taints}
+	seen := map[key]bool{}
 	for _, e := range append(start.node.entries(), end.entries()...) {
 		if seen[e.key] || isBookkeeping(e.key) {
 			continue
@@ -66,7 +67,8 @@ func Forecast(node *corev1.Node, before, after Set, poolLabel string) (shifts []
 		if e.kind == taint {
 			shift.Key += ":" + string(e.effect)
 		}
-		if shift.Move = moveOf(shift.From, shift.To, start.held.has(e.key), after.has(e.key)); shift.Move != "" {
+		shift.Move = moveOf(shift.From, shift.To, start.held.has(e.key), after.has(e.key))
+		if shift.Move != "" {
 			shift.Evicts = e.effect == corev1.TaintEffectNoExecute && shift.To != nil && (shift.From == nil || *shift.From != *shift.To)
 			shifts = append(shifts, shift)
 		}

@@ -43,7 +43,8 @@ func FactsOf(pool *unstructured.Unstructured) (v1alpha1.PoolFacts, error) {
 	}
 	// Attributes of the wrong shape are for the rule pool-spec to report.
 	if claims, err := attributes.OfPool(pool); err == nil {
-		facts.Claims, facts.ClaimBytes = claims.Keys(), claims.AnnotationBytes()
+		facts.Claims = claims.Keys()
+		facts.ClaimBytes = claims.AnnotationBytes()
 	}
 	facts.Type = cmp.Or(facts.Type, defaultType)
 	if facts.StoredVersion == "v1alpha1" {

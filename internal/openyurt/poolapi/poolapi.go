@@ -48,7 +48,9 @@ func NewList(version string) *unstructured.UnstructuredList {
 
 // Patch applies change to a pool, provided that the pool is still as it was
 // read and that its version is still the stored one.
-func Patch(ctx context.Context, live client.Reader, writer client.Writer, pool *unstructured.Unstructured, change func(*unstructured.Unstructured)) error {
+func Patch(
+	ctx context.Context, live client.Reader, writer client.Writer, pool *unstructured.Unstructured, change func(*unstructured.Unstructured),
+) error {
 	stored, err := StoredVersion(ctx, live)
 	if err != nil {
 		return err

@@ -40,7 +40,8 @@ func Read(ctx context.Context, cluster *live.Cluster, scope Scope) (state live.S
 	add := func(kind schema.GroupKind, l live.Listing) error {
 		objects, err := cluster.List(ctx, l)
 		if err == nil {
-			state.Objects, state.Listed = append(state.Objects, objects...), append(state.Listed, kind)
+			state.Objects = append(state.Objects, objects...)
+			state.Listed = append(state.Listed, kind)
 		}
 		return err
 	}

@@ -17,8 +17,11 @@ func (s *Snapshot) Records() []v1alpha1.NodePoolMembership {
 		spec := &records[i].Spec
 		published, ok := s.Published(records[i].Name)
 		if ok && !s.Has(names.NodeGroupKind) {
-			published.Pool, published.Guarded, published.FinalizerExpected = spec.Pool, true, false
-			published.GuardedVersion, published.Closed = "", nil
+			published.Pool = spec.Pool
+			published.Guarded = true
+			published.FinalizerExpected = false
+			published.GuardedVersion = ""
+			published.Closed = nil
 			*spec = published
 		}
 		spec.YurthubObserved = s.Has(names.PodGroupKind) || published.YurthubObserved && !published.CountOnly
@@ -56,7 +59,8 @@ func (s *Snapshot) KnowsMembers(pool string) bool {
 
 // Published returns the input's record of a pool, unless it is that of an earlier pool of the name.
 func (s *Snapshot) Published(pool string) (v1alpha1.MembershipSpec, bool) {
-	spec, uid := s.published[pool].Spec, s.pools[pool].UID
+	spec := s.published[pool].Spec
+	uid := s.pools[pool].UID
 	if spec.Format != v1alpha1.Format || uid != "" && spec.Pool.UID != "" && uid != spec.Pool.UID {
 		return v1alpha1.MembershipSpec{}, false
 	}

@@ -21,11 +21,13 @@ func init() {
 		})
 	}
 	for declared, schemaAt := range map[*ast.Builtin]int{ast.JSONSchemaVerify: 0, ast.JSONMatchSchema: 1} {
-		name, builtin := declared.Name, topdown.GetBuiltin(declared.Name)
+		name := declared.Name
+		builtin := topdown.GetBuiltin(declared.Name)
 		declared.CanSkipBctx = false
 		topdown.RegisterBuiltinFunc(name, func(ctx topdown.BuiltinContext, operands []*ast.Term, iter func(*ast.Term) error) error {
 			if !isSelfContained(operands[schemaAt].Value) {
-				err := fmt.Errorf("%s was given a schema that could refer outside itself: each $ref must start with #, and there must be no $id then", name)
+				err := fmt.Errorf("%s was given a schema that could refer outside itself: each $ref must start with #, and there must be no $id then",
+					name)
 				// The framework would pass it off as a violation.
 				if t, ok := ctx.Context.Value(traceKey{}).(*trace); ok {
 					t.refusal.Store(&err)
@@ -53,7 +55,8 @@ func isSelfContained(schema ast.Value) bool {
 			ref, isRef := stringAt(object, "$ref")
 			_, isID := stringAt(object, "$id")
 			_, isOldID := stringAt(object, "id")
-			hasRef, hasID = hasRef || isRef, hasID || isID || isOldID
+			hasRef = hasRef || isRef
+			hasID = hasID || isID || isOldID
 			hasOtherRef = hasOtherRef || isRef && !strings.HasPrefix(ref, "#")
 		}
 		return false

@@ -76,7 +76,8 @@ func (e *Engine) Put(ctx context.Context, object input.Object) error {
 		e.namespaces[object.Name] = namespace
 	}
 	isLookedUp := e.cachesAll || e.referrers.Has(kind)
-	if !isLookedUp || kind == v1alpha1.GroupVersion.WithKind(v1alpha1.Kind).GroupKind() || e.excludes(process.Sync, object.GVK(), object.Namespace, object.Name) {
+	isRecord := kind == v1alpha1.GroupVersion.WithKind(v1alpha1.Kind).GroupKind()
+	if !isLookedUp || isRecord || e.excludes(process.Sync, object.GVK(), object.Namespace, object.Name) {
 		return nil
 	}
 	u, err := object.Unstructured()

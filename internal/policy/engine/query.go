@@ -52,7 +52,9 @@ func compile(template *templates.ConstraintTemplate) (*ast.Compiler, error) {
 	return compiled.byKind[kind], err
 }
 
-func prepare(ctx context.Context, template *templates.ConstraintTemplate, store storage.Store) (prepared rego.PreparedEvalQuery, err error) {
+func prepare(
+	ctx context.Context, template *templates.ConstraintTemplate, store storage.Store,
+) (prepared rego.PreparedEvalQuery, err error) {
 	compiler, err := compile(template)
 	if err != nil {
 		return prepared, err

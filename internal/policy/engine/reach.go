@@ -33,7 +33,8 @@ var (
 	mentionsRequest = regexp.MustCompile(`operation|oldObject|userInfo|subResource`)
 	// In CEL a match condition says when a rule applies, and a validation when it is content.
 	celAppliesToRequests = regexp.MustCompile(`^[^|]*(request\.operation\s*(==|in)\s*\[?\s*["']\w|oldObject\s*!=\s*null)[^|]*$`)
-	celContentInAudit    = regexp.MustCompile(`^[\s(]*(request\.operation\s*!=\s*["']\w+["']|!\(request\.operation\s*==\s*["']\w+["']|oldObject\s*==\s*null)[\s)]*(\|\||$)`)
+	celContentInAudit    = regexp.MustCompile(`^[\s(]*(request\.operation\s*!=\s*["']\w+["']|` +
+		`!\(request\.operation\s*==\s*["']\w+["']|oldObject\s*==\s*null)[\s)]*(\|\||$)`)
 )
 
 // NeedsARequest reports whether a constraint can find nothing without an operation, an old object or a user, which an audit lacks.
@@ -45,8 +46,9 @@ func NeedsARequest(ctx context.Context, c *pack.Constraint) bool {
 		return false
 	}
 	if source, err := celschema.GetSourceFromTemplate(c.Template.ConstraintTemplate); err == nil {
-		return slices.ContainsFunc(source.MatchConditions, func(m celschema.MatchCondition) bool { return celAppliesToRequests.MatchString(m.Expression) }) ||
-			!slices.ContainsFunc(source.Validations, func(v celschema.Validation) bool { return !celContentInAudit.MatchString(v.Expression) })
+		needsRequest := func(m celschema.MatchCondition) bool { return celAppliesToRequests.MatchString(m.Expression) }
+		mayFailInAudit := func(v celschema.Validation) bool { return !celContentInAudit.MatchString(v.Expression) }
+		return slices.ContainsFunc(source.MatchConditions, needsRequest) || !slices.ContainsFunc(source.Validations, mayFailInAudit)
 	}
 	ctx, cancel := context.WithTimeout(ctx, analysisTime)
 	defer cancel()
@@ -54,7 +56,8 @@ func NeedsARequest(ctx context.Context, c *pack.Constraint) bool {
 	return cannotFire(ctx, c, auditReview) && !cannotFire(ctx, c, "input.review")
 }
 
-// cannotFire evaluates a constraint as far as it can with a review in place of input.review, and sees whether any way to a violation is left.
+// cannotFire evaluates a constraint as far as it can with a review in place of input.review,
+// and sees whether any way to a violation is left.
 func cannotFire(ctx context.Context, c *pack.Constraint, review string) bool {
 	source, err := regoschema.GetSource(c.Template.Spec.Targets[0].Code[0])
 	if err != nil {
@@ -67,7 +70,10 @@ func cannotFire(ctx context.Context, c *pack.Constraint, review string) bool {
 	parameters, _, _ := unstructured.NestedMap(c.Object, "spec", "parameters")
 	options := []func(*rego.Rego){
 		rego.SetRegoVersion(syntax), rego.Unknowns([]string{"input.review", "data.inventory"}),
-		rego.Input(map[string]any{"parameters": parameters, "audit": map[string]any{"operation": "", "subResource": "", "oldObject": nil, "userInfo": struct{}{}}}),
+		rego.Input(map[string]any{
+			"parameters": parameters,
+			"audit":      map[string]any{"operation": "", "subResource": "", "oldObject": nil, "userInfo": struct{}{}},
+		}),
 	}
 	for i, text := range append([]string{source.Rego}, source.Libs...) {
 		module, err := ast.ParseModuleWithOpts(fmt.Sprintf("%d.rego", i), text, ast.ParserOptions{RegoVersion: syntax})
@@ -75,7 +81,8 @@ func cannotFire(ctx context.Context, c *pack.Constraint, review string) bool {
 			return false
 		}
 		substitute(module, ast.MustParseTerm(review))
-		if options = append(options, rego.ParsedModule(module)); i == 0 {
+		options = append(options, rego.ParsedModule(module))
+		if i == 0 {
 			options = append(options, rego.Query(fmt.Sprintf("%s.violation[v]", module.Package.Path)))
 		}
 	}
@@ -112,7 +119,8 @@ func substitute(module *ast.Module, review *ast.Term) {
 func pathOf(object, key *ast.Term) ast.Ref {
 	path, isRef := object.Value.(ast.Ref)
 	if name, isVar := object.Value.(ast.Var); isVar {
-		path, isRef = ast.Ref{ast.NewTerm(name)}, true
+		path = ast.Ref{ast.NewTerm(name)}
+		isRef = true
 	}
 	if !isRef {
 		return nil

@@ -54,7 +54,8 @@ func (e *Engine) Review(ctx context.Context, request *admissionv1.AdmissionReque
 
 // Judge judges a request, and what its object would generate. One without an operation is an audit of its object.
 func (e *Engine) Judge(ctx context.Context, request *admissionv1.AdmissionRequest) (verdict Verdict, err error) {
-	kind, by := schema.GroupVersionKind(request.Kind), process.Audit
+	kind := schema.GroupVersionKind(request.Kind)
+	by := process.Audit
 	if request.Operation != "" {
 		by = process.Webhook
 	}
@@ -84,7 +85,8 @@ func (e *Engine) Judge(ctx context.Context, request *admissionv1.AdmissionReques
 }
 
 func (e *Engine) expand(request *admissionv1.AdmissionRequest, namespace *corev1.Namespace) ([]*expansion.Resultant, error) {
-	text, generator := request.Object.Raw, &unstructured.Unstructured{}
+	text := request.Object.Raw
+	generator := &unstructured.Unstructured{}
 	if request.Operation == admissionv1.Delete {
 		text = request.OldObject.Raw
 	}
@@ -147,7 +149,13 @@ func (e *Engine) review(ctx context.Context, verdict *Verdict, review any, names
 
 func (e *Engine) violationOf(result *types.Result, from *expansion.Resultant) (v Violation, err error) {
 	constraint := e.constraints[drivers.ConstraintKeyFrom(result.Constraint)]
-	v = Violation{Constraint: constraint, Action: constraint.ActionAt(e.point), Message: result.Msg, Details: []byte("{}"), IsImplied: from != nil}
+	v = Violation{
+		Constraint: constraint,
+		Action:     constraint.ActionAt(e.point),
+		Message:    result.Msg,
+		Details:    []byte("{}"),
+		IsImplied:  from != nil,
+	}
 	if from != nil && from.EnforcementAction != "" {
 		v.Action = policy.Action(from.EnforcementAction)
 	}

@@ -75,7 +75,8 @@ func (d watchedDriver) Query(
 func (t *trace) withinDeadline(
 	ctx context.Context, template *pack.Template, query func(context.Context) (*drivers.QueryResponse, error),
 ) (*drivers.QueryResponse, error) {
-	if t.fault = ctx.Err(); t.fault != nil {
+	t.fault = ctx.Err()
+	if t.fault != nil {
 		return nil, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, deadline)

@@ -95,14 +95,18 @@ func (c *Constraint) setActionAt(action policy.Action, points ...string) error {
 			at = action
 		}
 		if at != "" {
-			scoped = append(scoped, apiconstraints.ScopedEnforcementAction{Action: string(at), EnforcementPoints: []apiconstraints.EnforcementPoint{{Name: point}}})
+			scoped = append(scoped, apiconstraints.ScopedEnforcementAction{
+				Action:            string(at),
+				EnforcementPoints: []apiconstraints.EnforcementPoint{{Name: point}},
+			})
 			fields = append(fields, map[string]any{"action": string(at), "enforcementPoints": []any{map[string]any{"name": point}}})
 		}
 	}
 	if len(scoped) == 0 {
 		return nil
 	}
-	c.spec.Action, c.spec.Scoped = policy.Action(util.Scoped), scoped
+	c.spec.Action = policy.Action(util.Scoped)
+	c.spec.Scoped = scoped
 	return errors.Join(
 		unstructured.SetNestedField(c.Object, string(util.Scoped), "spec", "enforcementAction"),
 		unstructured.SetNestedSlice(c.Object, fields, "spec", "scopedEnforcementActions"),

@@ -15,8 +15,10 @@ import (
 // settleLabel makes all the rules read one key for a label, and returns it: the override,
 // else the one that the user's constraints give in a parameter, else "" for OpenYurt's own.
 func (p *Pack) settleLabel(parameter, override string) (label string, err error) {
-	if label = override; override == "" {
-		if label, err = p.chosenLabel(parameter); err != nil || label == "" {
+	label = override
+	if label == "" {
+		label, err = p.chosenLabel(parameter)
+		if err != nil || label == "" {
 			return "", err
 		}
 	}
@@ -32,7 +34,8 @@ func (p *Pack) settleLabel(parameter, override string) (label string, err error)
 			if !strings.HasPrefix(c.GetKind(), policy.KindPrefix) {
 				continue
 			}
-			return "", c.Origin.Fault(fmt.Errorf("its template has no parameter %s: upgrade the templates to this release's, as `yurtgate install` does", parameter))
+			return "", c.Origin.Fault(
+				fmt.Errorf("its template has no parameter %s: upgrade the templates to this release's, as `yurtgate install` does", parameter))
 		}
 		if parameters, _, _ := unstructured.NestedFieldNoCopy(c.Object, "spec", "parameters"); parameters == nil {
 			unstructured.RemoveNestedField(c.Object, "spec", "parameters")
@@ -67,7 +70,8 @@ func (p *Pack) chosenLabel(parameter string) (string, error) {
 		switch own, _, _ := unstructured.NestedString(c.Object, "spec", "parameters", parameter); {
 		case c.isDefault || !c.Template.IsOurs() || own == "":
 		case label == "":
-			label, setBy = own, c.GetName()
+			label = own
+			setBy = c.GetName()
 		case own != label:
 			return "", c.Origin.Fault(fmt.Errorf("its %s is %s, but that of %s is %s", parameter, own, setBy, label))
 		}

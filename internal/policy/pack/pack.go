@@ -208,3 +208,8 @@ func (p *Pack) Without(drop func(*Constraint) bool) *Pack {
 func (p *Pack) AllShipped() bool {
 	return !slices.ContainsFunc(p.Constraints, func(c *Constraint) bool { return !c.Template.Shipped })
 }
+
+// Gave reports whether a template came from Options.Policy, and is not an embedded one that stands in.
+func (p *Pack) Gave(t *Template) bool {
+	return slices.ContainsFunc(p.options.Policy, func(object input.Object) bool { return object.ID() == t.Origin.ID() })
+}

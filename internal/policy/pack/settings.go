@@ -24,7 +24,9 @@ const (
 )
 
 // SettingKinds are Gatekeeper's other kinds that bear on a verdict.
-var SettingKinds = input.Kinds{{Group: expansionGroup, Kind: input.Any}, {Group: configGroup, Kind: input.Any}, {Group: mutationGroup, Kind: input.Any}}
+var SettingKinds = input.Kinds{
+	{Group: expansionGroup, Kind: input.Any}, {Group: configGroup, Kind: input.Any}, {Group: mutationGroup, Kind: input.Any},
+}
 
 // Settings say what Gatekeeper shows to the constraints.
 type Settings struct {
@@ -87,7 +89,9 @@ func (s *Settings) addExpansion(object input.Object) error {
 	}
 	for _, applyTo := range spec.ApplyTo {
 		for _, kind := range applyTo.Flatten() {
-			s.generates = append(s.generates, generation{kind.GroupKind(), schema.GroupKind{Group: spec.GeneratedGVK.Group, Kind: spec.GeneratedGVK.Kind}})
+			s.generates = append(s.generates, generation{
+				kind.GroupKind(), schema.GroupKind{Group: spec.GeneratedGVK.Group, Kind: spec.GeneratedGVK.Kind},
+			})
 		}
 	}
 	return s.Expander.UpsertTemplate(&template)

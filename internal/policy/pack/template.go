@@ -64,7 +64,8 @@ func loadTemplates(embedded, others []input.Object) (map[string]*Template, error
 	if err := apis.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
-	byKind, shipped := map[string]*Template{}, map[string][]templates.Target{}
+	byKind := map[string]*Template{}
+	shipped := map[string][]templates.Target{}
 	for i, object := range slices.Concat(embedded, others) {
 		if !isTemplate(object) {
 			continue
@@ -93,7 +94,10 @@ func loadTemplates(embedded, others []input.Object) (map[string]*Template, error
 // readFacts decodes the annotations. An earlier release's template lacks some, and takes those of the one that it replaces.
 func (t *Template) readFacts(replaced *Template) error {
 	if replaced != nil && t.IsOurs() && t.Annotations[policy.RuleAnnotation] == "" {
-		t.Rule, t.causes, t.Needs, t.isAuditOnly = replaced.Rule, replaced.causes, replaced.Needs, replaced.isAuditOnly
+		t.Rule = replaced.Rule
+		t.causes = replaced.causes
+		t.Needs = replaced.Needs
+		t.isAuditOnly = replaced.isAuditOnly
 	}
 	t.Rule = cmp.Or(t.Annotations[policy.RuleAnnotation], t.Rule)
 	t.isAuditOnly = t.isAuditOnly || t.Annotations[policy.AuditOnlyAnnotation] == "true"

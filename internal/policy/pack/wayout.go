@@ -32,7 +32,8 @@ func (c *Constraint) WayOutOf(name string, details json.RawMessage) (wayOut, com
 	if i < 0 || c.GetAnnotations()[policy.WayOutAnnotation] != "" {
 		return c.WayOut(), ""
 	}
-	cause, isSafe := c.Template.causes[i], true
+	cause := c.Template.causes[i]
+	isSafe := true
 	command = placeholder.ReplaceAllStringFunc(cause.Command, func(match string) string {
 		value := name
 		if key, ok := strings.CutPrefix(strings.Trim(match, "<>"), "details."); ok {

@@ -31,7 +31,8 @@ keywords: [gatekeeper, openyurt, policy]
 annotations:
   artifacthub.io/category: security
 `
-	placeholderNote   = "# Helm must know a kind before it runs any hook. Gatekeeper fills in each of these when the kind's template arrives.\n"
+	placeholderNote = "# Helm must know a kind before it runs any hook. " +
+		"Gatekeeper fills in each of these when the kind's template arrives.\n"
 	placeholderFormat = `---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -50,7 +51,8 @@ spec:
 // chartFiles are those of deploy/ that the chart's templates read. A chart can read only its own folder.
 var chartFiles = []string{
 	"base/controller.yaml", "base/crd/yurtgate.io_nodepoolmemberships.yaml", "base/namespace.yaml", "base/rbac.yaml", "base/syncset.yaml",
-	"components/ca-bundle/rbac.yaml", "components/finalizer/rbac.yaml", "components/own-attributes/rbac.yaml", "components/type-label/rbac.yaml",
+	"components/ca-bundle/rbac.yaml", "components/finalizer/rbac.yaml",
+	"components/own-attributes/rbac.yaml", "components/type-label/rbac.yaml",
 	"components/reports/cronjob.yaml", "components/reports/rbac.yaml",
 	"monitoring/alerts.yaml", "monitoring/dashboard.json", "monitoring/podmonitor.yaml", "webhooks/webhooks.yaml",
 }
@@ -124,7 +126,8 @@ func valuesSchema(rules []*project.Rule) ([]byte, error) {
 				parameter.Items = &apiextensionsv1.JSONSchemaPropsOrArray{Schema: new(closed(*parameter.Items.Schema))}
 			}
 			// The compact form gives each name one schema too.
-			root.Definitions[name], values[name] = parameter, defined(name)
+			root.Definitions[name] = parameter
+			values[name] = defined(name)
 		}
 		byID[r.ID] = closed(apiextensionsv1.JSONSchemaProps{Type: "object", Description: r.Title, Properties: values})
 	}

@@ -72,12 +72,15 @@ func addCompact(out *rulegen.Output, p *project.Project, rules []*project.Rule) 
 	rules = onByDefault(rules)
 	var ids, templates []string
 	for _, r := range rules {
-		ids, templates = append(ids, r.ID), append(templates, strings.ToLower(r.Kind))
+		ids = append(ids, r.ID)
+		templates = append(templates, strings.ToLower(r.Kind))
 	}
-	out.Add("deploy/components/compact-only/kustomization.yaml", "constraints/", fmt.Appendf(nil, compactOnlyFormat, strings.Join(ids, "|"), strings.Join(templates, "|")))
+	out.Add("deploy/components/compact-only/kustomization.yaml", "constraints/",
+		fmt.Appendf(nil, compactOnlyFormat, strings.Join(ids, "|"), strings.Join(templates, "|")))
 
 	for _, level := range policy.Actions {
-		folder, overlay := "deploy/compact/"+string(level), "compact-"+string(level)
+		folder := "deploy/compact/" + string(level)
+		overlay := "compact-" + string(level)
 		out.Add(folder+"/constraints.yaml", "constraints/", compactConstraints(rules, level))
 		kustomization(folder, stagedFormat, "constraints.yaml", "constraints", 1)
 		kustomization("deploy/overlays/"+overlay,
@@ -95,7 +98,8 @@ func addCompact(out *rulegen.Output, p *project.Project, rules []*project.Rule) 
 // compactConstraints has one for every action, even without rules, so that a rule can always be moved there by its key.
 func compactConstraints(rules []*project.Rule, level policy.Action) (text []byte) {
 	for _, action := range policy.Actions {
-		entries, atAdmission := "", false
+		entries := ""
+		atAdmission := false
 		for _, r := range rules {
 			e := enforcementAt(level, r)
 			if e.action() != action {

@@ -68,13 +68,15 @@ func compactTemplate(p *project.Project, rules []*project.Rule) ([]byte, error) 
 	}
 	t := rulegen.NewTemplate(p, compact.Kind, compactSchema(rules), source, slices.CompactFunc(syncs, slices.Equal))
 	t.Metadata.Annotations[policy.TitleAnnotation] = "All of yurtgate's rules"
-	t.Metadata.Annotations["description"] = "Runs the rules that a constraint lists by id, at less cost to each request than a constraint for each."
+	t.Metadata.Annotations["description"] = "Runs the rules that a constraint lists by id, " +
+		"at less cost to each request than a constraint for each."
 	return t.YAML()
 }
 
 // compactSchema makes the rules a map and checks its keys in CEL. Under named properties an unknown id would be dropped in silence.
 func compactSchema(rules []*project.Rule) *apiextensionsv1.JSONSchemaProps {
-	shared, entry := schemas{}, schemas{
+	shared := schemas{}
+	entry := schemas{
 		compact.Lifted: {Type: "boolean", Description: "Switches the rule off, for break-glass."},
 		compact.AuditAction: {
 			Type: "string", Enum: actionValues(),
@@ -89,12 +91,16 @@ func compactSchema(rules []*project.Rule) *apiextensionsv1.JSONSchemaProps {
 			if slices.Contains(compact.SharedParameters, name) {
 				shared[name] = parameter
 			} else {
-				entry[name], takers[name] = parameter, append(takers[name], r.ID)
+				entry[name] = parameter
+				takers[name] = append(takers[name], r.ID)
 			}
 		}
 	}
 	list := func(ids []string) string { return "['" + strings.Join(ids, "', '") + "']" }
-	checks := apiextensionsv1.ValidationRules{{Rule: "self.all(id, id in " + list(ids) + ")", Message: "each key must be a rule's id: " + strings.Join(ids, ", ")}}
+	checks := apiextensionsv1.ValidationRules{{
+		Rule:    "self.all(id, id in " + list(ids) + ")",
+		Message: "each key must be a rule's id: " + strings.Join(ids, ", "),
+	}}
 	for _, name := range slices.Sorted(maps.Keys(takers)) {
 		if len(takers[name]) < len(ids) {
 			checks = append(checks, apiextensionsv1.ValidationRule{
@@ -117,7 +123,10 @@ func compactSchema(rules []*project.Rule) *apiextensionsv1.JSONSchemaProps {
 		Nullable: true,
 		// The bound is for CEL's estimate of its cost, and leaves room for the message about a wrong key.
 		MaxProperties: new(int64(len(ids) + 3)), XValidations: checks,
-		AdditionalProperties: &apiextensionsv1.JSONSchemaPropsOrBool{Allows: true, Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", Properties: entry}},
+		AdditionalProperties: &apiextensionsv1.JSONSchemaPropsOrBool{
+			Allows: true,
+			Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", Properties: entry},
+		},
 	}
 	return &apiextensionsv1.JSONSchemaProps{Type: "object", Properties: shared}
 }

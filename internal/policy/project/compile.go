@@ -35,12 +35,14 @@ func (p *Project) link(r *Rule, importer *Module) error {
 			continue
 		}
 		if len(path) <= len(libraryRoot) || !path.HasPrefix(libraryRoot) {
-			return faultf(importer.File, imported.Location.Row, "Gatekeeper lets a rule import only data.lib.NAME: remove the import of %s", imported.Path)
+			return faultf(importer.File, imported.Location.Row, "Gatekeeper lets a rule import only data.lib.NAME: remove the import of %s",
+				imported.Path)
 		}
 		name, _ := path[len(libraryRoot)].Value.(ast.String)
 		library := p.Libraries[string(name)]
 		if library == nil || name == TestBuilders || library.IsBuiltIn && !importer.IsBuiltIn && len(library.Exports()) == 0 {
-			return faultf(importer.File, imported.Location.Row, "there is no library %s to import: write rego/lib/%s.rego; %s", string(name), string(name), reference)
+			return faultf(importer.File, imported.Location.Row, "there is no library %s to import: write rego/lib/%s.rego; %s",
+				string(name), string(name), reference)
 		}
 		if r.Imports[string(name)] == nil {
 			r.Imports[string(name)] = library
@@ -84,7 +86,8 @@ func (r *Rule) compile() error {
 		return faultf(r.File, r.Syntax.Package.Location.Row, "the package must define `violation contains ...`")
 	}
 	for _, module := range own {
-		faults = append(faults, r.checkLibraryUse(compiler, module), checkRecordFields(module.File, compiler.Modules[module.File]), r.checkInputFields(module))
+		faults = append(faults, r.checkLibraryUse(compiler, module),
+			checkRecordFields(module.File, compiler.Modules[module.File]), r.checkInputFields(module))
 	}
 	return errors.Join(faults...)
 }
@@ -114,7 +117,8 @@ func (m *Module) checkData() error {
 		case !ref.HasPrefix(inventoryRoot):
 			return faultf(m.File, line, "Gatekeeper lets a rule read only data.inventory, not %s", ref)
 		case len(m.Custom.Syncs) == 0:
-			return faultf(m.File, line, "name the kinds that this reads from data.inventory in METADATA's custom.syncs, or Gatekeeper will not have them")
+			return faultf(m.File, line,
+				"name the kinds that this reads from data.inventory in METADATA's custom.syncs, or Gatekeeper will not have them")
 		}
 		return nil
 	})

@@ -40,7 +40,8 @@ func checkRecordFields(file string, compiled *ast.Module) (err error) {
 		name, isLiteral := call.Operand(1).Value.(ast.String)
 		if err == nil && known != nil && isLiteral && !slices.Contains(known, string(name)) {
 			function := strings.TrimPrefix(call.Operator().String(), "data.lib.")
-			err = faultf(file, call.Location.Row, "%s knows no %s, so this would never hold: use one of %s", function, name, strings.Join(known, ", "))
+			err = faultf(file, call.Location.Row, "%s knows no %s, so this would never hold: use one of %s",
+				function, name, strings.Join(known, ", "))
 		}
 		return false
 	})

@@ -63,7 +63,8 @@ func parseModule(file string, text []byte) (*Module, error) {
 		return m, nil
 	}
 	metadata := syntax.Annotations[i]
-	m.Title, m.Description = metadata.Title, strings.TrimSpace(metadata.Description)
+	m.Title = metadata.Title
+	m.Description = strings.TrimSpace(metadata.Description)
 	encoded, err := json.Marshal(metadata.Custom)
 	if err == nil {
 		err = yaml.UnmarshalStrict(encoded, &m.Custom)
@@ -107,7 +108,8 @@ func (p *Project) readModules(folder string) (map[string]*Module, error) {
 		if err != nil {
 			return nil, err
 		}
-		if name = strings.TrimSuffix(name, ".rego"); strings.HasSuffix(name, "_test") && name != TestBuilders {
+		name = strings.TrimSuffix(name, ".rego")
+		if strings.HasSuffix(name, "_test") && name != TestBuilders {
 			p.Tests = append(p.Tests, module)
 		} else {
 			modules[name] = module
@@ -142,7 +144,8 @@ func (p *Project) readLibraries() (err error) {
 		if own := p.Libraries[name]; own != nil {
 			return faultf(own.File, 0, "yurtgate has a library named %s: give yours another name", name)
 		}
-		library.IsBuiltIn, p.Libraries[name] = true, library
+		library.IsBuiltIn = true
+		p.Libraries[name] = library
 	}
 	return nil
 }

@@ -62,7 +62,8 @@ func Open(dir string) (*Project, error) {
 	faults := []error{p.checkEveryRegoFileIsRead()}
 	for _, entry := range entries {
 		rule, err := p.readRule(entry.Name())
-		p.Rules, faults = append(p.Rules, rule), append(faults, err)
+		p.Rules = append(p.Rules, rule)
+		faults = append(faults, err)
 	}
 	return p, errors.Join(faults...)
 }

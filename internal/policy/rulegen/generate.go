@@ -39,7 +39,8 @@ func Generate(ctx context.Context, p *project.Project) (*Output, error) {
 	if err := errors.Join(addKustomization(out, "templates", templates), addKustomization(out, "constraints", nil)); err != nil {
 		return nil, err
 	}
-	out.Add("test/suites/.sourceignore", "test/cases/", []byte("# These are not manifests: Flux and `yurtgate --policy` must pass over them.\n*\n"))
+	out.Add("test/suites/.sourceignore", "test/cases/",
+		[]byte("# These are not manifests: Flux and `yurtgate --policy` must pass over them.\n*\n"))
 	index, err := render("index.md.tmpl", p.Rules)
 	out.Add("docs/rules/README.md", "rego/", index)
 	return out, err
@@ -69,7 +70,8 @@ func addKustomization(out *Output, folder string, files []string) error {
 		case err != nil:
 			return err
 		case strings.HasPrefix(base, "kustomization."):
-			return fmt.Errorf("%s would stand beside the Kustomization that this command writes: move it to a folder of its own", out.project.Path(name))
+			return fmt.Errorf("%s would stand beside the Kustomization that this command writes: move it to a folder of its own",
+				out.project.Path(name))
 		case !out.isGenerated(text):
 			files = append(files, base)
 		}

@@ -38,7 +38,8 @@ func manifests(ctx context.Context, p *project.Project, r *project.Rule) (map[st
 	return files, err
 }
 
-// SyncSet is nil for a rule that reads no more than the records, which yurtgate's own SyncSet replicates. metadata holds lines to add there.
+// SyncSet is nil for a rule that reads no more than the records, which yurtgate's own SyncSet replicates.
+// metadata holds lines to add there.
 func SyncSet(r *project.Rule, metadata string) []byte {
 	kinds := slices.DeleteFunc(r.Syncs(), func(kind metav1.GroupVersionKind) bool { return kind.Group == v1alpha1.GroupVersion.Group })
 	if len(kinds) == 0 {

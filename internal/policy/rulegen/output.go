@@ -47,7 +47,8 @@ func (o *Output) Add(name, source string, text []byte) {
 	case ".md":
 		format = "<!-- Generated from %s %s -->\n\n%s"
 	case ".json":
-		format, text = `{"$comment": "Generated from %s %s",%s`, bytes.TrimPrefix(text, []byte("{"))
+		format = `{"$comment": "Generated from %s %s",%s`
+		text = bytes.TrimPrefix(text, []byte("{"))
 	}
 	o.files[name] = fmt.Appendf(nil, format, source, o.mark(), text)
 }
@@ -76,7 +77,8 @@ func (o *Output) Drift() (drift []Change, err error) {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		have, err := o.project.Read(name)
-		want, isGenerated := o.files[name], o.isGenerated(have)
+		want := o.files[name]
+		isGenerated := o.isGenerated(have)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			drift = append(drift, Change{"missing", name})
@@ -85,7 +87,9 @@ func (o *Output) Drift() (drift []Change, err error) {
 		case want == nil && isGenerated:
 			drift = append(drift, Change{"extra", name})
 		case want != nil && !isGenerated:
-			return nil, fmt.Errorf("%s was not written by this command, which would replace it: move it away, or give your rules a folder of their own", o.project.Path(name))
+			return nil, fmt.Errorf(
+				"%s was not written by this command, which would replace it: move it away, or give your rules a folder of their own",
+				o.project.Path(name))
 		case want != nil && !bytes.Equal(have, want):
 			drift = append(drift, Change{"changed", name})
 		}

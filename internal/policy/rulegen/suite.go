@@ -117,6 +117,7 @@ func (f *suiteFolder) add(folder, slug string, objects ...[]byte) (string, error
 	if f.files[name] != nil {
 		return "", fmt.Errorf("two cases are named %s", slug)
 	}
-	f.files[name], f.named[string(text)] = text, name
+	f.files[name] = text
+	f.named[string(text)] = name
 	return name, nil
 }

@@ -29,7 +29,8 @@ func (run runner) cases(ctx context.Context, rule *project.Rule) (results []Resu
 			return nil, err
 		}
 		result := Result{Name: c.Name, File: rule.CasesFile, Line: c.Line, Failure: difference(c.Violations, found)}
-		refused, admitted = refused || len(c.Violations) > 0, admitted || len(c.Violations) == 0
+		refused = refused || len(c.Violations) > 0
+		admitted = admitted || len(c.Violations) == 0
 		if result.Failure == "" && len(found) == 0 && hasExemptions(c) {
 			needed, err := run.needsItsExemption(ctx, rule, c)
 			if err != nil {
@@ -105,7 +106,9 @@ func checkSynced(rule *project.Rule, object input.Object) error {
 	if object.APIVersion == "v1" && object.Kind == "Namespace" {
 		return nil
 	}
-	return object.Fault(fmt.Errorf("Gatekeeper would not have it, since custom.syncs in %s does not list its kind in %s", rule.File, object.APIVersion)) //nolint:staticcheck // A name.
+	//nolint:staticcheck // It starts with a name.
+	return object.Fault(fmt.Errorf("Gatekeeper would not have it, since custom.syncs in %s does not list its kind in %s",
+		rule.File, object.APIVersion))
 }
 
 func hasExemptions(c fixture.Case) bool {
@@ -129,7 +132,9 @@ func (run runner) needsItsExemption(ctx context.Context, rule *project.Rule, c f
 func difference(want, found []fixture.Violation) string {
 	var lines []string
 	// Those with details choose first, since the others are content with any.
-	want = slices.SortedStableFunc(slices.Values(want), func(a, b fixture.Violation) int { return cmp.Compare(len(b.Details), len(a.Details)) })
+	want = slices.SortedStableFunc(slices.Values(want), func(a, b fixture.Violation) int {
+		return cmp.Compare(len(b.Details), len(a.Details))
+	})
 	found = slices.Clone(found)
 	for _, w := range want {
 		i := slices.IndexFunc(found, func(f fixture.Violation) bool {

@@ -20,7 +20,8 @@ func WriteText(w io.Writer, suites []Suite) error {
 		fmt.Fprintf(&text, "%s  %s: %s\n", verdict, suite.Name, tally(suite))
 		for _, result := range suite.Results {
 			if result.Failure != "" {
-				fmt.Fprintf(&text, "      %s:%d: %s\n        %s\n", result.File, result.Line, result.Name, strings.ReplaceAll(result.Failure, "\n", "\n        "))
+				fmt.Fprintf(&text, "      %s:%d: %s\n        %s\n",
+					result.File, result.Line, result.Name, strings.ReplaceAll(result.Failure, "\n", "\n        "))
 			} else if result.Skipped {
 				fmt.Fprintf(&text, "      %s:%d: %s is skipped\n", result.File, result.Line, result.Name)
 			}

@@ -36,9 +36,11 @@ func auditOfDay(ago int) *outcome.Report {
 	case ago == 20:
 		source.Unread = "connection refused"
 	case ago == 12:
-		enforcement.Level, enforcement.Reasons = policy.Off, []string{"break-glass has switched off nodes.yurtgate.io"}
+		enforcement.Level = policy.Off
+		enforcement.Reasons = []string{"break-glass has switched off nodes.yurtgate.io"}
 	case ago == 10 || ago == 11:
-		enforcement.Level, enforcement.Reasons = policy.Lowered, []string{"node-role is lowered to dryrun"}
+		enforcement.Level = policy.Lowered
+		enforcement.Reasons = []string{"node-role is lowered to dryrun"}
 		enforcement.Rules[0].Action = policy.Dryrun
 	case ago < 7:
 		WithExempted(r)
@@ -50,8 +52,10 @@ func auditOfDay(ago int) *outcome.Report {
 func WithExempted(r *outcome.Report) *outcome.Report {
 	f := r.Findings[0]
 	entry := policy.Exemption{Node: f.Name, Reason: "site merger", Ticket: "OPS-7", Approver: "policy-team"}
-	f.Status, f.Exemptions = outcome.Exempted, []policy.Exemption{entry}
-	r.Findings, r.Exempted = r.Findings[1:], append(r.Exempted, f)
+	f.Status = outcome.Exempted
+	f.Exemptions = []policy.Exemption{entry}
+	r.Findings = r.Findings[1:]
+	r.Exempted = append(r.Exempted, f)
 	rule := &r.Summary.Sources[0].Rules[0]
 	rule.Exemptions = append(rule.Exemptions, outcome.Exemption{Exemption: entry, Hides: 1, Marks: []outcome.Mark{outcome.NeverExpires}})
 	return r

@@ -19,10 +19,34 @@ import (
 const Hostile = "=1+1 </script><img src=x onerror=\"document.title='ran'\"> ]]> [a](b) @team | `c` \x1b[2J\u009b\u202e\r\n# d"
 
 var rules = []outcome.Rule{
-	{Name: "node-pool-fixed", Action: policy.Deny, Severity: "critical", Title: "A node keeps its pool", WayOut: "Drain and delete the Node, then join it again."},
-	{Name: "node-role", Action: policy.Deny, Severity: "high", Title: "A node's role fits its pool", WayOut: "Set the edge worker label to match the pool's type."},
-	{Name: "pool-type-label", Action: policy.Warn, Severity: "low", Title: "The type label is true", WayOut: "Set the label to the pool's type, in lower case."},
-	{Name: "node-yurthub", Action: policy.Dryrun, Severity: "medium", Title: "Members run yurthub", WayOut: "Read the conversion Job's log, then convert the node again."},
+	{
+		Name:     "node-pool-fixed",
+		Action:   policy.Deny,
+		Severity: "critical",
+		Title:    "A node keeps its pool",
+		WayOut:   "Drain and delete the Node, then join it again.",
+	},
+	{
+		Name:     "node-role",
+		Action:   policy.Deny,
+		Severity: "high",
+		Title:    "A node's role fits its pool",
+		WayOut:   "Set the edge worker label to match the pool's type.",
+	},
+	{
+		Name:     "pool-type-label",
+		Action:   policy.Warn,
+		Severity: "low",
+		Title:    "The type label is true",
+		WayOut:   "Set the label to the pool's type, in lower case.",
+	},
+	{
+		Name:     "node-yurthub",
+		Action:   policy.Dryrun,
+		Severity: "medium",
+		Title:    "Members run yurthub",
+		WayOut:   "Read the conversion Job's log, then convert the node again.",
+	},
 }
 
 // Fleet is a sorted audit of the cluster "east", with as many findings as asked for.
@@ -34,15 +58,22 @@ func Fleet(findings int) *outcome.Report {
 		Rules:   append([]outcome.Rule{{Name: "pool-spec", Action: policy.Deny, Severity: "high"}}, rules...),
 	}
 	for i := range source.Rules {
-		source.Rules[i].Status, source.Rules[i].Matched = outcome.Checked, findings+10
+		source.Rules[i].Status = outcome.Checked
+		source.Rules[i].Matched = findings + 10
 	}
 	for i := range 500 {
 		source.Pools = append(source.Pools, fmt.Sprintf("site-%03d", i))
 	}
-	r := &outcome.Report{Summary: outcome.Summary{Format: outcome.Format, Command: "audit", PackVersion: "0.1.0", Sources: []outcome.Source{source}}}
+	r := &outcome.Report{Summary: outcome.Summary{
+		Format:      outcome.Format,
+		Command:     "audit",
+		PackVersion: "0.1.0",
+		Sources:     []outcome.Source{source},
+	}}
 	random := rand.New(rand.NewPCG(1, 1))
 	for i := range findings {
-		rule, name := rules[i%len(rules)], fmt.Sprintf("node-%05d", i)
+		rule := rules[i%len(rules)]
+		name := fmt.Sprintf("node-%05d", i)
 		r.Findings = append(r.Findings, outcome.Finding{
 			Rule: rule.Name, Action: rule.Action, Severity: rule.Severity, Cluster: "east",
 			APIVersion: "v1", Kind: "Node", Name: name, Pool: source.Pools[random.IntN(1+random.IntN(1+random.IntN(500)))],
@@ -74,7 +105,12 @@ func WithHostileText(r *outcome.Report) *outcome.Report {
 	rule.Exemptions = []outcome.Exemption{{Exemption: entry, Hides: 1}}
 	r.Summary.Sources = append(r.Summary.Sources,
 		outcome.Source{Inputs: []string{text}, Unread: text},
-		outcome.Source{Cluster: text, Objects: map[string]int{text: 1}, Rules: []outcome.Rule{rule}, NotEvaluated: []outcome.Gap{{Rule: text, Check: text, Needs: text}}},
+		outcome.Source{
+			Cluster:      text,
+			Objects:      map[string]int{text: 1},
+			Rules:        []outcome.Rule{rule},
+			NotEvaluated: []outcome.Gap{{Rule: text, Check: text, Needs: text}},
+		},
 	)
 	r.Findings = append(r.Findings, outcome.Finding{
 		Rule: text, Action: policy.Deny, Severity: text, Cluster: text, APIVersion: text, Kind: text,
@@ -82,7 +118,8 @@ func WithHostileText(r *outcome.Report) *outcome.Report {
 		Root: text, WayOut: text,
 	})
 	hidden := r.Findings[len(r.Findings)-1]
-	hidden.Status, hidden.Exemptions = outcome.Exempted, []policy.Exemption{entry}
+	hidden.Status = outcome.Exempted
+	hidden.Exemptions = []policy.Exemption{entry}
 	r.Exempted = append(r.Exempted, hidden)
 	r.Effects = append(r.Effects, outcome.Effect{Kind: text, Name: text, Pool: text, Root: text, Message: text, Summary: text})
 	r.Sort()

@@ -49,10 +49,14 @@ func (b *Builder) Build(ctx context.Context, t *Tree, spec Spec) *Output {
 // Add appends what another build gave.
 func (o *Output) Add(more *Output) {
 	o.Contents.Add(more.Contents)
-	o.Err, o.LacksCharts = cmp.Or(o.Err, more.Err), o.LacksCharts || more.LacksCharts
-	o.Gaps, o.Inputs = append(o.Gaps, more.Gaps...), append(o.Inputs, more.Inputs...)
-	o.Sources, o.Silent = append(o.Sources, more.Sources...), append(o.Silent, more.Silent...)
-	o.ChartCRDs, o.Dependencies = append(o.ChartCRDs, more.ChartCRDs...), o.Dependencies+more.Dependencies
+	o.Err = cmp.Or(o.Err, more.Err)
+	o.LacksCharts = o.LacksCharts || more.LacksCharts
+	o.Gaps = append(o.Gaps, more.Gaps...)
+	o.Inputs = append(o.Inputs, more.Inputs...)
+	o.Sources = append(o.Sources, more.Sources...)
+	o.Silent = append(o.Silent, more.Silent...)
+	o.ChartCRDs = append(o.ChartCRDs, more.ChartCRDs...)
+	o.Dependencies = o.Dependencies + more.Dependencies
 }
 
 func (b *Builder) once(t *Tree, key string, build func() *Output) *Output {
@@ -73,10 +77,13 @@ func (b *Builder) once(t *Tree, key string, build func() *Output) *Output {
 // File reads one file of manifests.
 func (b *Builder) File(t *Tree, path string) *Output {
 	return b.once(t, path, func() *Output {
-		output, name := &Output{}, input.StdinName
+		output := &Output{}
+		name := input.StdinName
 		if path != "" {
 			resolved, _ := t.Resolve(path) // Open reports a fault.
-			output.Inputs, output.Sources, name = []string{path}, []string{resolved}, t.Name(path)
+			output.Inputs = []string{path}
+			output.Sources = []string{resolved}
+			name = t.Name(path)
 		}
 		output.Contents, output.Err = b.scan(t, path, name)
 		return output
@@ -107,7 +114,8 @@ func (b *Builder) inSandbox(ctx context.Context, t *Tree, spec Spec) *Output {
 	if output.Err != nil {
 		// The build stopped early, so anything that it refers to may be one of its files.
 		reach := t.Reach(spec)
-		output.Inputs, output.Sources = append(output.Inputs, reach...), append(output.Sources, reach...)
+		output.Inputs = append(output.Inputs, reach...)
+		output.Sources = append(output.Sources, reach...)
 		return output
 	}
 	ctx, cancel := b.Box.WithTimeLimit(ctx)
@@ -116,7 +124,8 @@ func (b *Builder) inSandbox(ctx context.Context, t *Tree, spec Spec) *Output {
 		b.addDocument(ctx, t, d, output)
 	}
 	if ctx.Err() != nil {
-		output.Contents, output.Err = input.Contents{}, context.Cause(ctx)
+		output.Contents = input.Contents{}
+		output.Err = context.Cause(ctx)
 	}
 	return output
 }
@@ -131,7 +140,8 @@ func (b *Builder) addDocument(ctx context.Context, t *Tree, d document, output *
 	lineOf := b.linesOf(t, d)
 	for i := 0; i < len(contents.Objects) && ctx.Err() == nil; i++ {
 		object := &contents.Objects[i]
-		object.Line, object.Unset = lineOf(*object), d.Unset
+		object.Line = lineOf(*object)
+		object.Unset = d.Unset
 		if d.IsChartCRD {
 			output.ChartCRDs = append(output.ChartCRDs, object.ID())
 		}
@@ -155,7 +165,8 @@ func (b *Builder) linesOf(t *Tree, d document) func(input.Object) int {
 
 // withNames words a tool's complaint by the paths that the user knows.
 func (t *Tree) withNames(complaint string) string {
-	top, separator := t.Name(t.Top), string(filepath.Separator)
+	top := t.Name(t.Top)
+	separator := string(filepath.Separator)
 	if t.Top == filepath.Dir(t.Top) {
 		return complaint
 	}

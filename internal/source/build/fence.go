@@ -100,8 +100,10 @@ func (t *Tree) followFolder(folder string, links int) (string, error) {
 
 // followTarget goes name by name, as the system does: ".." after a link is the parent of where that led.
 func (t *Tree) followTarget(resolved, target string, links int) (_ string, err error) {
-	if volume := filepath.VolumeName(target); filepath.IsAbs(target) {
-		resolved, target = volume+string(filepath.Separator), target[len(volume):]
+	volume := filepath.VolumeName(target)
+	if filepath.IsAbs(target) {
+		resolved = volume + string(filepath.Separator)
+		target = target[len(volume):]
 	}
 	for _, name := range Split(target) {
 		if resolved, err = t.followFolder(filepath.Join(resolved, name), links); err != nil {

@@ -77,8 +77,10 @@ func (j *job) pullFromIndex(repository string, chart types.HelmChart, into strin
 	var newest *semver.Version
 	address := ""
 	for _, entry := range index.Entries[chart.Name] {
-		if v, err := semver.NewVersion(entry.Version); err == nil && wanted.Check(v) && len(entry.URLs) > 0 && (newest == nil || v.GreaterThan(newest)) {
-			newest, address = v, entry.URLs[0]
+		v, err := semver.NewVersion(entry.Version)
+		if err == nil && wanted.Check(v) && len(entry.URLs) > 0 && (newest == nil || v.GreaterThan(newest)) {
+			newest = v
+			address = entry.URLs[0]
 		}
 	}
 	if newest == nil {

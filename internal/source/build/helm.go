@@ -163,13 +163,18 @@ func (s *staging) documentsOf(render []byte) (documents []document) {
 	}
 	at := map[string]int{}
 	for i, comment := range comments {
-		template, end := string(render[comment[2]:comment[3]]), len(render)
+		template := string(render[comment[2]:comment[3]])
+		end := len(render)
 		if i+1 < len(comments) {
 			end = comments[i+1][0]
 		}
 		if _, isKnown := at[template]; !isKnown {
 			at[template] = len(documents)
-			documents = append(documents, document{File: cmp.Or(s.originals[template], s.definition), IsTemplate: true, IsChartCRD: crdsFolder.MatchString(template)})
+			documents = append(documents, document{
+				File:       cmp.Or(s.originals[template], s.definition),
+				IsTemplate: true,
+				IsChartCRD: crdsFolder.MatchString(template),
+			})
 		}
 		d := &documents[at[template]]
 		d.Text = append(d.Text, render[comment[0]:end]...)

@@ -34,12 +34,15 @@ func (k *kustomizer) inflateAll(folder string, definition *types.Kustomization, 
 	var others []string
 	for _, generator := range definition.Generators {
 		found, rest := splitInflations(k.configurationsOf(folder, generator))
-		if charts = append(charts, found...); len(found) == 0 {
+		charts = append(charts, found...)
+		if len(found) == 0 {
 			rest = []string{generator}
 		}
 		others = append(others, rest...)
 	}
-	definition.HelmCharts, definition.HelmGlobals, definition.Generators = nil, nil, others
+	definition.HelmCharts = nil
+	definition.HelmGlobals = nil
+	definition.Generators = others
 	for _, chart := range charts {
 		rendered, err := k.inflate(folder, chart)
 		if err != nil {
@@ -114,7 +117,8 @@ func (k *kustomizer) inflate(folder string, c inflation) (documents []document, 
 	}
 	home := c.home(folder)
 	if !k.exists(home) {
-		if home, err = k.pull(c.HelmChart); home == "" {
+		home, err = k.pull(c.HelmChart)
+		if home == "" {
 			return nil, err
 		}
 	}

@@ -68,10 +68,12 @@ func runJob(o order) product {
 	defer emptyTemporaryFolder()
 	err := j.run()
 	if j.refused != nil {
-		err, j.Gaps = j.refused, nil
+		err = j.refused
+		j.Gaps = nil
 	}
 	if err != nil {
-		j.Documents, j.Fault = nil, j.withoutSecrets(err.Error())
+		j.Documents = nil
+		j.Fault = j.withoutSecrets(err.Error())
 	}
 	j.Inputs = slices.Sorted(maps.Keys(j.inputs))
 	return j.product
@@ -167,7 +169,9 @@ func (j *job) read(path string) (text []byte, resolved string, err error) {
 		return nil, "", err
 	}
 	text, err = j.Tree.readFile(resolved, sandbox.MaxOutputBytes)
-	if j.reads, j.bytes = j.reads+1, j.bytes+len(text); j.reads > maxReads || j.bytes > maxReadBytes {
+	j.reads = j.reads + 1
+	j.bytes = j.bytes + len(text)
+	if j.reads > maxReads || j.bytes > maxReadBytes {
 		const limit = "it passed the limit of %d files or %d MiB that one build may read"
 		return nil, "", j.note(sandbox.LimitError(fmt.Sprintf(limit, maxReads, maxReadBytes>>20)))
 	}

@@ -60,7 +60,11 @@ func (j *job) kustomize(top Kustomization, more []document) ([]document, error) 
 		}
 	}()
 	// Flux lets a kustomization read files outside its folder. Plugins and Kustomize's own calls of helm stay off.
-	options := &krusty.Options{Reorder: krusty.ReorderOptionNone, LoadRestrictions: types.LoadRestrictionsNone, PluginConfig: types.DisabledPluginConfig()}
+	options := &krusty.Options{
+		Reorder:          krusty.ReorderOptionNone,
+		LoadRestrictions: types.LoadRestrictionsNone,
+		PluginConfig:     types.DisabledPluginConfig(),
+	}
 	resources, err := krusty.MakeKustomizer(options).Run(k, folder)
 	if err != nil {
 		return nil, err
@@ -78,7 +82,8 @@ func (j *job) kustomize(top Kustomization, more []document) ([]document, error) 
 func (k *kustomizer) keep(folder string, documents []document) (names []string) {
 	for _, d := range documents {
 		name := fmt.Sprintf(".rendered-%d.yaml", len(k.rendered))
-		k.rendered[filepath.Join(folder, name)], names = d, append(names, name)
+		k.rendered[filepath.Join(folder, name)] = d
+		names = append(names, name)
 	}
 	return names
 }
@@ -168,7 +173,10 @@ func (k *kustomizer) vet(folder string, definition *types.Kustomization) (err er
 	if err != nil {
 		return err
 	}
-	for _, list := range []*[]string{&definition.Resources, &definition.Components, &definition.Generators, &definition.Transformers, &definition.Validators} {
+	lists := []*[]string{
+		&definition.Resources, &definition.Components, &definition.Generators, &definition.Transformers, &definition.Validators,
+	}
+	for _, list := range lists {
 		mayBeInline := list != &definition.Resources && list != &definition.Components
 		var safe []string
 		for _, reference := range *list {

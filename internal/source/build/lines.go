@@ -42,12 +42,14 @@ func lineInTemplate(template, kind, name string) int {
 // lineOfManifest returns the line of the manifest that an object was built from.
 // The build may have put a prefix, a suffix or a variable's value into the name.
 func lineOfManifest(manifests []input.Object, kind, name string) int {
-	line, longest := 0, -1
+	line := 0
+	longest := -1
 	for _, manifest := range manifests {
 		switch {
 		case manifest.Kind != kind:
 		case len(manifest.Name) > longest && strings.Contains(name, manifest.Name):
-			line, longest = manifest.Line, len(manifest.Name)
+			line = manifest.Line
+			longest = len(manifest.Name)
 		case line == 0 && strings.Contains(manifest.Name, "${"):
 			line = manifest.Line
 		}

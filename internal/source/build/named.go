@@ -112,7 +112,8 @@ func SeparateTops(before, after *Tree) {
 		top, ok := RepositoryOf(t.Top)
 		return ok && top == t.Top
 	}
-	first, second := before.Paths[0].Abs, after.Paths[0].Abs
+	first := before.Paths[0].Abs
+	second := after.Paths[0].Abs
 	if before.Top != after.Top && isWorkTree(before) && isWorkTree(after) || first == "" || second == "" || first == second {
 		return
 	}

@@ -38,7 +38,8 @@ func (t *Tree) outline(folder string) (o outline) {
 		if file := filepath.Join(folder, name); o.kustomization == "" && t.IsFile(file) {
 			var head types.TypeMeta
 			// The build reports a fault.
-			if text, _ := t.ReadYAML(file); k.Unmarshal(text) == nil || yaml.Unmarshal(text, &head) != nil || !strings.Contains(head.APIVersion, "fluxcd.io/") {
+			text, _ := t.ReadYAML(file)
+			if k.Unmarshal(text) == nil || yaml.Unmarshal(text, &head) != nil || !strings.Contains(head.APIVersion, "fluxcd.io/") {
 				o.kustomization = file
 			}
 		}
@@ -64,14 +65,16 @@ func (t *Tree) outline(folder string) (o outline) {
 
 // References returns the real paths that the kustomization or chart in a real folder includes, however indirectly.
 func (t *Tree) References(folder string) []string {
-	found, seen := []string{folder}, map[string]bool{folder: true}
+	found := []string{folder}
+	seen := map[string]bool{folder: true}
 	for i := 0; i < len(found); i++ {
 		if !t.IsFolder(found[i]) {
 			continue
 		}
 		for _, path := range t.outline(found[i]).includes {
 			if !seen[path] {
-				seen[path], found = true, append(found, path)
+				seen[path] = true
+				found = append(found, path)
 			}
 		}
 	}
@@ -82,7 +85,8 @@ func (t *Tree) References(folder string) []string {
 func (t *Tree) Includes(spec Spec) []string {
 	resolved, _ := t.Resolve(spec.Folder) // A path that is refused lists nothing.
 	starts := []string{resolved}
-	if k := (types.Kustomization{}); spec.Kustomization != nil && spec.Kustomization.Text != nil && k.Unmarshal(spec.Kustomization.Text) == nil {
+	var k types.Kustomization
+	if spec.Kustomization != nil && spec.Kustomization.Text != nil && k.Unmarshal(spec.Kustomization.Text) == nil {
 		for _, target := range slices.Concat(k.Resources, k.Components) {
 			if path, err := t.ResolveFrom(resolved, below(resolved, target)); err == nil {
 				starts = append(starts, cmp.Or(spec.Copies[path], path))

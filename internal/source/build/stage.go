@@ -97,7 +97,9 @@ type place struct {
 }
 
 func (p place) child(name string) place {
-	p.from, p.to, p.inChart = filepath.Join(p.from, name), filepath.Join(p.to, name), path.Join(p.inChart, name)
+	p.from = filepath.Join(p.from, name)
+	p.to = filepath.Join(p.to, name)
+	p.inChart = path.Join(p.inChart, name)
 	p.depth++
 	return p
 }
@@ -116,7 +118,8 @@ func (j *job) stage(folder string, without []string) (s *staging, err error) {
 		return nil, err
 	}
 	if !isFolder {
-		s.copy, s.definition = filepath.Join(s.copy, "chart.tgz"), resolved
+		s.copy = filepath.Join(s.copy, "chart.tgz")
+		s.definition = resolved
 		return s, s.copyFile(place{from: folder, to: s.copy, inChart: ChartFile})
 	}
 	err = s.copyChart(place{from: resolved, to: s.copy, rendered: []string{""}})
@@ -201,7 +204,8 @@ func (s *staging) copyFile(p place) error {
 		s.originals[path.Join(chart, p.inChart)] = resolved
 	}
 	first := Split(p.inChart)[0]
-	if slices.Contains(ChartFolders, first) || slices.Contains([]string{ChartFile, lockFile, valuesFile, "values.schema.json", "requirements.yaml"}, first) {
+	chartFiles := []string{ChartFile, lockFile, valuesFile, "values.schema.json", "requirements.yaml"}
+	if slices.Contains(ChartFolders, first) || slices.Contains(chartFiles, first) {
 		s.Sources = append(s.Sources, resolved)
 	}
 	if first == "templates" {
@@ -251,14 +255,17 @@ func (s *staging) copyDependencies(p place, dependencies []dependency) error {
 	}
 	for _, entry := range vendored {
 		base := filepath.Base(entry)
-		if strings.ContainsAny(base[:1], "._") || slices.Contains(s.without, entry) || p.ignores(path.Join(subcharts, base), filepath.Ext(base) != ".tgz") {
+		isHidden := strings.ContainsAny(base[:1], "._")
+		if isHidden || slices.Contains(s.without, entry) || p.ignores(path.Join(subcharts, base), filepath.Ext(base) != ".tgz") {
 			continue
 		}
 		name, isArchive := s.vendoredName(entry)
 		if name != "" && !local[name] {
 			sub := next(name, entry)
-			sub.to, sub.inChart = filepath.Join(p.to, subcharts, base), subcharts
-			sub.ignore, sub.ignoredAt = p.ignore, path.Join(p.ignoredAt, subcharts, base)
+			sub.to = filepath.Join(p.to, subcharts, base)
+			sub.inChart = subcharts
+			sub.ignore = p.ignore
+			sub.ignoredAt = path.Join(p.ignoredAt, subcharts, base)
 			if isArchive {
 				err = s.copyFile(sub)
 			} else {

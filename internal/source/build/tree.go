@@ -74,9 +74,11 @@ func (t *Tree) PathOf(path string) int {
 
 // Counterpart returns where a path lies in another revision.
 func (t *Tree) Counterpart(path string, other *Tree) string {
-	from, to := t.Top, other.Top
+	from := t.Top
+	to := other.Top
 	if i := t.PathOf(path); i >= 0 && i < len(other.Paths) {
-		from, to = t.Paths[i].Abs, other.Paths[i].Abs
+		from = t.Paths[i].Abs
+		to = other.Paths[i].Abs
 	}
 	if from == to || !Within(from, path) {
 		return path
@@ -98,7 +100,8 @@ func Holds(set map[string]bool, path string) bool {
 
 func nearest[V any](set map[string]V, path string) (value V, ok bool) {
 	for len(set) > 0 {
-		if value, ok = set[path]; ok || path == filepath.Dir(path) {
+		value, ok = set[path]
+		if ok || path == filepath.Dir(path) {
 			break
 		}
 		path = filepath.Dir(path)
@@ -131,11 +134,13 @@ func (t *Tree) locate(path string) (found located) {
 		return located{err: err}
 	}
 	// The system has links that only it can follow, such as a pipe's below /dev/fd.
-	if found.disk = t.disk(resolved); t.Checkout == "" && Within("/dev", path) {
+	found.disk = t.disk(resolved)
+	if t.Checkout == "" && Within("/dev", path) {
 		found.disk = path
 	}
 	// What is absent may yet be fetched.
-	if found.info, found.err = os.Stat(found.disk); found.err == nil {
+	found.info, found.err = os.Stat(found.disk)
+	if found.err == nil {
 		t.stats.Store(path, found)
 	}
 	return found
@@ -279,7 +284,8 @@ func (t *Tree) List(folder string) (files []Entry, err error) {
 		case t.Ignored[entry.Path]:
 		case entry.Type.IsDir():
 			below, belowErr := t.List(entry.Path)
-			files, err = append(files, below...), errors.Join(err, belowErr)
+			files = append(files, below...)
+			err = errors.Join(err, belowErr)
 		default:
 			files = append(files, entry)
 		}

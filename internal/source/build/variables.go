@@ -45,7 +45,8 @@ func (v *Variables) evaluate(text string) (result []byte, unset []string, err er
 			if !slices.Contains(unset, name) && (slices.Contains(v.Unknown, name) || !isKnown && v.Open) {
 				unset = append(unset, name)
 			}
-			if missing = ""; slices.Contains(unset, name) {
+			missing = ""
+			if slices.Contains(unset, name) {
 				return "${" + name + "}", true
 			} else if !isKnown {
 				missing = name

@@ -51,9 +51,12 @@ func (d *declarer) applicationSet() error {
 	if err := decode(d.Declaration, &set); err != nil {
 		return err
 	}
-	d.conduct, d.namespace = set, set.id.Namespace
+	d.conduct = set
+	d.namespace = set.id.Namespace
 	made := d.expand()
-	d.reads, d.pins, d.madeFrom = made.Reads, made.Revisions, map[string][]string{}
+	d.reads = made.Reads
+	d.pins = made.Revisions
+	d.madeFrom = map[string][]string{}
 	for _, generator := range made.Unfollowed {
 		d.gaps = append(d.gaps, d.unfollowedGenerator(set, generator))
 	}
@@ -70,7 +73,8 @@ func (d *declarer) applicationSet() error {
 				return fmt.Errorf("it generates the Application %s twice", object.Name)
 			}
 			object.Line = d.Declaration.Line
-			d.made, d.madeFrom[object.Name] = append(d.made, object), application.From
+			d.made = append(d.made, object)
+			d.madeFrom[object.Name] = application.From
 		}
 	}
 	d.isOpaque = len(d.made) == 0 && len(d.gaps) > 0
@@ -118,7 +122,8 @@ func (d *declarer) unfollowedGenerator(set applicationSet, generator string) gap
 		folder := d.inRepository(fixed)
 		// Its generators and its values may read any other file.
 		g.isBlind = true
-		if d.names = append(d.names, folder); folder == files.Top {
+		d.names = append(d.names, folder)
+		if folder == files.Top {
 			continue
 		}
 		g.on = append(g.on, folder)

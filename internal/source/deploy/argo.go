@@ -57,7 +57,9 @@ func (d *declarer) application() error {
 	}
 	a.hasFinalizer = hasArgoFinalizer(metadataOf(d.Declaration))
 	to := a.Spec.Destination
-	d.conduct, d.namespace, d.destination = a, to.Namespace, d.revision.clusterNamed(cmp.Or(to.Server, to.Name))
+	d.conduct = a
+	d.namespace = to.Namespace
+	d.destination = d.revision.clusterNamed(cmp.Or(to.Server, to.Name))
 	sources := a.Spec.Sources
 	if dry := a.Spec.SourceHydrator.DrySource; dry.Kind() == '{' {
 		sources = []jsontext.Value{dry}

@@ -56,7 +56,8 @@ type sourceReader struct {
 }
 
 func (d *declarer) argoSources(a *application, texts []jsontext.Value) error {
-	sources, refs := make([]argoSource, len(texts)), map[string]argoSource{}
+	sources := make([]argoSource, len(texts))
+	refs := map[string]argoSource{}
 	for i, text := range texts {
 		if err := json.Unmarshal(text, &sources[i]); err != nil {
 			return d.Declaration.Fault(err)
@@ -89,7 +90,8 @@ func (d *declarer) argoSources(a *application, texts []jsontext.Value) error {
 
 func (s *sourceReader) read(text jsontext.Value) error {
 	files := s.revision.files
-	s.folder, s.names = cmp.Or(s.folder, s.at), append(s.names, s.at)
+	s.folder = cmp.Or(s.folder, s.at)
+	s.names = append(s.names, s.at)
 	if err := s.checkFolder(s.at); err != nil {
 		return err
 	}
@@ -103,7 +105,8 @@ func (s *sourceReader) read(text jsontext.Value) error {
 	switch isTold := isHelm || isKustomize || isDirectory; {
 	case s.Plugin.Kind() == '{':
 		g := s.gap("since a plugin builds it", needsRender)
-		g.on, g.isBlind = files.Reach(build.Spec{Folder: s.at, Kustomization: &build.Kustomization{}}), true
+		g.on = files.Reach(build.Spec{Folder: s.at, Kustomization: &build.Kustomization{}})
+		g.isBlind = true
 		s.gaps = append(s.gaps, g)
 		return nil
 	case isKustomize || !isTold && definition != "":
@@ -132,14 +135,18 @@ func (s *sourceReader) override(text jsontext.Value) error {
 		} else if err != nil {
 			return err
 		}
-		if patch, err = yaml.YAMLToJSON(patch); err == nil && jsontext.Value(patch).Kind() != 'n' {
+		patch, err = yaml.YAMLToJSON(patch)
+		if err == nil && jsontext.Value(patch).Kind() != 'n' {
 			text, err = jsonpatch.MergePatch(text, patch)
 		}
 		var merged argoSource
 		if err = cmp.Or(err, json.Unmarshal(text, &merged)); err != nil {
 			return fmt.Errorf("%s: %w", s.revision.files.Name(file), err)
 		}
-		s.Helm, s.Kustomize, s.Directory, s.Plugin = merged.Helm, merged.Kustomize, merged.Directory, merged.Plugin
+		s.Helm = merged.Helm
+		s.Kustomize = merged.Kustomize
+		s.Directory = merged.Directory
+		s.Plugin = merged.Plugin
 	}
 	return nil
 }
@@ -201,12 +208,14 @@ func (s *sourceReader) imports(file string) []string {
 	for _, lib := range s.Directory.Jsonnet.Libs {
 		folders = append(folders, s.inRepository(lib))
 	}
-	found, seen := []string{file}, map[string]bool{file: true}
+	found := []string{file}
+	seen := map[string]bool{file: true}
 	for i := 0; i < len(found); i++ {
 		for _, match := range jsonnetImport.FindAllStringSubmatch(s.revision.files.Text(found[i]), -1) {
 			for _, folder := range append([]string{filepath.Dir(found[i])}, folders...) {
 				if path, err := s.revision.files.ResolveFrom(s.at, filepath.Join(folder, match[1])); err == nil && !seen[path] {
-					seen[path], found = true, append(found, path)
+					seen[path] = true
+					found = append(found, path)
 				}
 			}
 		}

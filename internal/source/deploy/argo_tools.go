@@ -24,7 +24,8 @@ type argoCapabilities struct {
 }
 
 func (c argoCapabilities) over(cluster build.Capabilities) build.Capabilities {
-	if cluster.KubeVersion = cmp.Or(c.KubeVersion, cluster.KubeVersion); len(c.APIVersions) > 0 {
+	cluster.KubeVersion = cmp.Or(c.KubeVersion, cluster.KubeVersion)
+	if len(c.APIVersions) > 0 {
 		cluster.APIVersions = c.APIVersions
 	}
 	return cluster
@@ -55,7 +56,8 @@ var bareComma = regexp.MustCompile(`\\?,`)
 func (s *sourceReader) helm(spec *build.Spec) error {
 	h := s.Helm
 	chart := &build.Chart{Release: cmp.Or(h.ReleaseName, s.app.id.Name), Namespace: cmp.Or(h.Namespace, s.namespace), SkipCRDs: h.SkipCRDs}
-	spec.Chart, spec.Capabilities = chart, h.over(spec.Capabilities)
+	spec.Chart = chart
+	spec.Capabilities = h.over(spec.Capabilities)
 	for _, name := range h.ValueFiles {
 		files, err := s.valueFiles(name)
 		if err != nil {
@@ -127,11 +129,13 @@ func (s *sourceReader) valueFiles(name string) (files []string, err error) {
 		for _, entry := range entries {
 			choice.Files = append(choice.Files, entry.Path)
 		}
-		if files, err = s.choose(choice); len(files) == 0 && !s.Helm.IgnoreMissingValueFiles {
+		files, err = s.choose(choice)
+		if len(files) == 0 && !s.Helm.IgnoreMissingValueFiles {
 			err = cmp.Or(err, fmt.Errorf("no file matches %s", name))
 		}
 	}
-	s.names, s.reads = append(s.names, files...), append(s.reads, files...)
+	s.names = append(s.names, files...)
+	s.reads = append(s.reads, files...)
 	return files, err
 }
 
@@ -158,7 +162,8 @@ type argoKustomize struct {
 // kustomize does to the kustomization what Argo CD's calls of "kustomize edit" would.
 func (s *sourceReader) kustomize(spec *build.Spec, file string) error {
 	o := s.Kustomize
-	spec.Kustomization, spec.Capabilities = &build.Kustomization{File: file}, o.over(spec.Capabilities)
+	spec.Kustomization = &build.Kustomization{File: file}
+	spec.Capabilities = o.over(spec.Capabilities)
 	if file == "" {
 		return errors.New("its path has no kustomization")
 	} else if !isSet(o) {
@@ -166,13 +171,16 @@ func (s *sourceReader) kustomize(spec *build.Spec, file string) error {
 	}
 	var k types.Kustomization
 	text, err := s.revision.files.ReadYAML(file)
-	if s.reads = append(s.reads, file); err != nil {
+	s.reads = append(s.reads, file)
+	if err != nil {
 		return err
 	}
 	if err := k.Unmarshal(text); err != nil {
 		return err
 	}
-	k.NamePrefix, k.NameSuffix, k.Namespace = cmp.Or(o.NamePrefix, k.NamePrefix), cmp.Or(o.NameSuffix, k.NameSuffix), cmp.Or(o.Namespace, k.Namespace)
+	k.NamePrefix = cmp.Or(o.NamePrefix, k.NamePrefix)
+	k.NameSuffix = cmp.Or(o.NameSuffix, k.NameSuffix)
+	k.Namespace = cmp.Or(o.Namespace, k.Namespace)
 	for _, image := range o.Images {
 		k.Images = append(k.Images, imageOf(s.expand(image)))
 	}
@@ -195,7 +203,8 @@ func (s *sourceReader) kustomize(spec *build.Spec, file string) error {
 	}
 	for _, component := range o.Components {
 		folder := filepath.Join(s.at, component)
-		s.names, s.reads = append(s.names, folder), append(s.reads, folder)
+		s.names = append(s.names, folder)
+		s.reads = append(s.reads, folder)
 		if (!o.IgnoreMissingComponents || s.revision.files.IsFolder(folder)) && !slices.Contains(k.Components, component) {
 			k.Components = append(k.Components, component)
 		}
@@ -207,7 +216,8 @@ func (s *sourceReader) kustomize(spec *build.Spec, file string) error {
 func (s *sourceReader) expandAll(values map[string]string, expands bool) map[string]string {
 	expanded := map[string]string{}
 	for key, value := range values {
-		if expanded[key] = value; expands {
+		expanded[key] = value
+		if expands {
 			expanded[key] = s.expand(value)
 		}
 	}

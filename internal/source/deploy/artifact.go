@@ -111,7 +111,8 @@ func (d *declarer) repository(id input.ID, rel string) (*artifact, error) {
 	}
 	a.ignore = sourceignore.ReadPatterns(strings.NewReader(spec.Ignore), build.Split(files.Top))
 	for _, include := range spec.Include {
-		wanted, into := d.inRepository(rel), d.inRepository(cmp.Or(include.ToPath, include.Repository.Name))
+		wanted := d.inRepository(rel)
+		into := d.inRepository(cmp.Or(include.ToPath, include.Repository.Name))
 		if build.Within(wanted, into) || build.Within(into, wanted) {
 			d.gaps = append(d.gaps, d.gap("as far as it comes from the included "+include.Repository.Name, "a run in that source"))
 		}
@@ -208,7 +209,8 @@ func (a *artifact) spec(rel string) (build.Spec, error) {
 	if a.copies == nil {
 		return spec, a.checkFolder(a.folder)
 	}
-	if spec.Copies, spec.CopiesTop = a.copies, a.top; a.folder == "" {
+	spec.Copies, spec.CopiesTop = a.copies, a.top
+	if a.folder == "" {
 		return spec, missingPath(rel)
 	}
 	return spec, nil

@@ -88,7 +88,8 @@ func (d *declarer) copyAll(g artifactGenerator, steps []copyStep, namespace stri
 
 // copy works as cp does. A pattern copies what lies below its fixed part, and a folder is copied with its name.
 func (a *artifact) copy(from *artifact, pattern string, step copyStep) error {
-	to, fixed := under(a.top, strings.TrimPrefix(step.To, "@artifact")), pattern
+	to := under(a.top, strings.TrimPrefix(step.To, "@artifact"))
+	fixed := pattern
 	isPattern := strings.ContainsAny(pattern, "*?[{")
 	if isPattern {
 		fixed, pattern = doublestar.SplitPattern(pattern)
@@ -102,7 +103,8 @@ func (a *artifact) copy(from *artifact, pattern string, step copyStep) error {
 		a.copies[to] = start
 		return nil
 	case !isPattern && start != from.top:
-		to, pattern = filepath.Join(to, filepath.Base(start)), "**"
+		to = filepath.Join(to, filepath.Base(start))
+		pattern = "**"
 	case !isPattern:
 		pattern = "**"
 	}

@@ -23,7 +23,9 @@ func (r *Revision) unused() []*entry {
 	for _, file := range r.looseEntries {
 		isLoose[file] = true
 	}
-	return slices.DeleteFunc(slices.Clone(r.survey.files), func(file *entry) bool { return !file.isInside || isLoose[file] || r.used[file.real] })
+	return slices.DeleteFunc(slices.Clone(r.survey.files), func(file *entry) bool {
+		return !file.isInside || isLoose[file] || r.used[file.real]
+	})
 }
 
 // skipped accounts for what lies under the user's paths outside the units.
@@ -57,7 +59,8 @@ func (c *comparison) noteAside() {
 			}
 			if !seen[path] && file.path != "" && c.differs(r.Units[0], []string{file.path}) {
 				if gap, ok := r.asideGap(file); ok {
-					seen[path], c.Gaps = true, append(c.Gaps, gap)
+					seen[path] = true
+					c.Gaps = append(c.Gaps, gap)
 				}
 			}
 		}
@@ -77,7 +80,11 @@ func (c *comparison) noteUnlisted() {
 				continue
 			}
 			if u := r.declare(c.ctx, object, nil, file.real); u != nil && c.mayHaveChanged(u) {
-				c.Gaps = append(c.Gaps, input.Gap{Subject: "what " + object.Describe() + " deploys", Reason: "since no build uses its file", Needs: needsUse})
+				c.Gaps = append(c.Gaps, input.Gap{
+					Subject: "what " + object.Describe() + " deploys",
+					Reason:  "since no build uses its file",
+					Needs:   needsUse,
+				})
 			}
 		}
 	}
@@ -142,10 +149,12 @@ func (r *Revision) asideGap(file *entry) (gap input.Gap, ok bool) {
 	matters := r.matters(file) || slices.ContainsFunc(found.Objects, isDeclaration)
 	switch {
 	case slices.Contains(r.survey.ignored, file):
-		gap.Reason, gap.Needs = "which "+ignoreFile+" leaves out", "to be passed alone, if it is deployed after all"
+		gap.Reason = "which " + ignoreFile + " leaves out"
+		gap.Needs = "to be passed alone, if it is deployed after all"
 		return gap, matters
 	case file.owner != nil && r.files.IsPart(file.owner.real):
-		gap.Reason, gap.Needs = "whose component no kustomization includes", "a run on a render that has the component"
+		gap.Reason = "whose component no kustomization includes"
+		gap.Needs = "a run on a render that has the component"
 		return gap, true
 	case len(found.Objects) == 0 && r.mayBeValues(file):
 		gap.Needs = "--values, if a chart is deployed with it"

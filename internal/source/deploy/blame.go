@@ -71,7 +71,8 @@ func (u *Unit) Blamer() *Blamer {
 	}
 	for _, path := range u.makers() {
 		name := u.revision.files.Name(path)
-		if b.texts[name] = u.revision.files.Text(path); !origins.Has(name) {
+		b.texts[name] = u.revision.files.Text(path)
+		if !origins.Has(name) {
 			b.suspects = append(b.suspects, name)
 		}
 	}
@@ -92,8 +93,10 @@ func (r *Rollout) blameEdits() *Blamer {
 	if len(b.texts) == 0 {
 		return b
 	}
-	then, now := r.before.revision.files.Tree, r.after.revision.files.Tree
-	wasRead, isRead := sets.New(slices.Concat(r.before.Sources, r.before.makers())...), sets.New(r.after.makers()...)
+	then := r.before.revision.files.Tree
+	now := r.after.revision.files.Tree
+	wasRead := sets.New(slices.Concat(r.before.Sources, r.before.makers())...)
+	isRead := sets.New(r.after.makers()...)
 	b.edited = sets.New[string]()
 	for path := range wasRead {
 		// A file that is no longer listed may be there still.
@@ -105,7 +108,9 @@ func (r *Rollout) blameEdits() *Blamer {
 		}
 	}
 	for _, path := range r.after.makers() {
-		name, earlier, before := now.Name(path), now.Counterpart(path, then), ""
+		name := now.Name(path)
+		earlier := now.Counterpart(path, then)
+		before := ""
 		if wasRead.Has(earlier) {
 			before = then.Text(earlier)
 		}
@@ -133,17 +138,22 @@ func (b *Blamer) Blame(object input.Object, message string) Place {
 	if b.edited.Has(origin.File) && slices.Contains(namesIn(b.texts[origin.File]), object.Name) {
 		return origin
 	}
-	best, bestRank := origin, 0
+	best := origin
+	bestRank := 0
 	for _, e := range b.edits {
 		switch line, isAdded := e.added[object.Name]; {
 		case isAdded && bestRank < 3:
-			best, bestRank = Place{e.start.File, line}, 3
+			best = Place{e.start.File, line}
+			bestRank = 3
 		case e.removed.Has(object.Name) && bestRank < 3:
-			best, bestRank = e.start, 3
+			best = e.start
+			bestRank = 3
 		case e.all.Has(object.Name) && bestRank < 2:
-			best, bestRank = e.start, 2
+			best = e.start
+			bestRank = 2
 		case bestRank < 1 && !b.edited.Has(origin.File):
-			best, bestRank = e.start, 1
+			best = e.start
+			bestRank = 1
 		}
 	}
 	return best
@@ -166,10 +176,12 @@ func editOf(file, before, after string) edit {
 	old, current := strings.Split(before, "\n"), strings.Split(after, "\n")
 	first := 1
 	for ; len(old) > 0 && len(current) > 1 && old[0] == current[0]; first++ {
-		old, current = old[1:], current[1:]
+		old = old[1:]
+		current = current[1:]
 	}
 	for len(old) > 0 && len(current) > 0 && old[len(old)-1] == current[len(current)-1] {
-		old, current = old[:len(old)-1], current[:len(current)-1]
+		old = old[:len(old)-1]
+		current = current[:len(current)-1]
 	}
 	e := edit{
 		start: Place{file, min(first, strings.Count(strings.TrimSuffix(after, "\n"), "\n")+1)},

@@ -60,7 +60,8 @@ func (r Reader) Compare(ctx context.Context, before, after Files) (*Change, erro
 	if err := r.checkDestination(c.before, c.after); err != nil {
 		return nil, err
 	}
-	c.scopes, c.unreadChange = r.scopesOf(c.before, c.after), sync.OnceValue(c.hasUnreadChange)
+	c.scopes = r.scopesOf(c.before, c.after)
+	c.unreadChange = sync.OnceValue(c.hasUnreadChange)
 	c.comparePlain()
 	if err := c.compareDeclared(); err != nil {
 		return nil, err
@@ -140,7 +141,9 @@ func (c *comparison) likenesses() []func(b, a *Unit) bool {
 		func(b, a *Unit) bool { return siteOf(c.later(b.origin)) == siteOf(a.origin) },
 		func(b, a *Unit) bool {
 			hasLeft := c.before.isInside(b.origin) && !c.after.isInside(a.origin) && a.parent == nil
-			return !hasLeft && !c.after.isForeign(siteOf(a.origin), siteOf(c.later(b.origin))) && !c.before.isForeign(siteOf(c.earlier(a.origin)), siteOf(b.origin))
+			return !hasLeft &&
+				!c.after.isForeign(siteOf(a.origin), siteOf(c.later(b.origin))) &&
+				!c.before.isForeign(siteOf(c.earlier(a.origin)), siteOf(b.origin))
 		},
 	}
 }
@@ -295,9 +298,11 @@ func (c *comparison) emptyNamespaces() {
 				continue
 			}
 			for _, u := range c.before.all() {
-				isThere := u.isHostedWith(from) && !c.before.isForeign(siteOf(u.origin), siteOf(cmp.Or(from.origin, c.before.files.PathNamed(request.Manifest().File))))
+				origin := cmp.Or(from.origin, c.before.files.PathNamed(request.Manifest().File))
+				isThere := u.isHostedWith(from) && !c.before.isForeign(siteOf(u.origin), siteOf(origin))
 				if isThere && u.Declaration.Namespace == request.Manifest().Name {
-					c.remove(u, Request{Action: Action{Verb: Delete, Why: u.Owner + " is deleted with its namespace", When: request.When}, Before: request.Before})
+					deletion := Action{Verb: Delete, Why: u.Owner + " is deleted with its namespace", When: request.When}
+					c.remove(u, Request{Action: deletion, Before: request.Before})
 				}
 			}
 		}

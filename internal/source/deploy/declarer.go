@@ -68,7 +68,8 @@ func (r *Revision) hasDropped(id input.ID, u *Unit) bool {
 func (d *declarer) optional(ref reference) {
 	if id := ref.id("", d.Declaration.Namespace); !d.revision.hasDropped(id, d.Unit) {
 		g := d.gap("as far as it depends on the optional "+id.String(), needsSettings)
-		g.isStanding, g.on = true, []string{}
+		g.isStanding = true
+		g.on = []string{}
 		d.gaps = append(d.gaps, g)
 	}
 }
@@ -130,7 +131,8 @@ func (d *declarer) otherSource(source, address, rel string) gap {
 	isNamesake := func(own string) bool { return path.Base(repositoryName(own)) == path.Base(repositoryName(address)) }
 	mayBeOurs := address != "" && (len(files.Sources) == 0 || slices.ContainsFunc(files.Sources, isNamesake))
 	if folder := d.inRepository(rel); mayBeOurs && files.IsFolder(folder) {
-		g.on, g.isBlind = files.Reach(build.Spec{Folder: folder, Kustomization: &build.Kustomization{}}), true
+		g.on = files.Reach(build.Spec{Folder: folder, Kustomization: &build.Kustomization{}})
+		g.isBlind = true
 		d.names = append(d.names, folder)
 	}
 	return g

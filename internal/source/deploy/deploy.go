@@ -136,7 +136,8 @@ type gap struct {
 }
 
 func (r *recipe) cannotFollow(g gap) {
-	r.gaps, r.isOpaque = append(r.gaps, g), true
+	r.gaps = append(r.gaps, g)
+	r.isOpaque = true
 }
 
 // deployers says, for each kind of deployer object, which unit it declares and how that is built.

@@ -16,7 +16,8 @@ func (r *Revision) clusterNamed(destination string) string {
 			destination = cluster.Server
 		}
 	}
-	if destination = strings.TrimRight(destination, "/"); destination == localServer {
+	destination = strings.TrimRight(destination, "/")
+	if destination == localServer {
 		return inCluster
 	}
 	return destination
@@ -35,7 +36,9 @@ func (r *Reader) isPicked(u *Unit) bool {
 
 // isDestination is true of every unit that may go to the cluster which the user named.
 func (r *Reader) isDestination(u *Unit) bool {
-	return r.isPicked(u) || !slices.ContainsFunc(r.Destination, func(name string) bool { return isAnotherCluster(u.revision.clusterNamed(name), u.destination) })
+	return r.isPicked(u) || !slices.ContainsFunc(r.Destination, func(name string) bool {
+		return isAnotherCluster(u.revision.clusterNamed(name), u.destination)
+	})
 }
 
 // checkDestination refuses one that no unit goes to.

@@ -39,7 +39,8 @@ type fluxCommon struct {
 }
 
 func (d *declarer) fluxCommon(spec fluxCommon) {
-	d.metadata, d.destination = spec.CommonMetadata, cmp.Or(spec.KubeConfig.SecretRef.Name, spec.KubeConfig.ConfigMapRef.Name)
+	d.metadata = spec.CommonMetadata
+	d.destination = cmp.Or(spec.KubeConfig.SecretRef.Name, spec.KubeConfig.ConfigMapRef.Name)
 	if spec.Suspend {
 		d.pause = "once " + d.Owner + " is resumed"
 	}
@@ -89,7 +90,8 @@ func (d *declarer) kustomization() error {
 	var components []string
 	for _, component := range k.Spec.Components {
 		folder := filepath.Join(spec.Folder, component)
-		d.names, d.reads = append(d.names, source.original(folder)), append(d.reads, source.original(folder))
+		d.names = append(d.names, source.original(folder))
+		d.reads = append(d.reads, source.original(folder))
 		if !k.Spec.IgnoreMissingComponents || source.has(folder) {
 			components = append(components, component)
 		}
@@ -98,7 +100,8 @@ func (d *declarer) kustomization() error {
 		return err
 	}
 	spec.Variables = d.variables(k.Spec.PostBuild)
-	d.specs, d.ignores = []build.Spec{spec}, source.ignores
+	d.specs = []build.Spec{spec}
+	d.ignores = source.ignores
 	return nil
 }
 
@@ -138,7 +141,9 @@ func (a *artifact) kustomization(folder string) (k *build.Kustomization, err err
 }
 
 // buildFields are those of a Kustomization that Flux writes into the kustomization.
-var buildFields = []string{"targetNamespace", "namePrefix", "nameSuffix", "patches", "patchesStrategicMerge", "patchesJson6902", "images", "buildMetadata"}
+var buildFields = []string{
+	"targetNamespace", "namePrefix", "nameSuffix", "patches", "patchesStrategicMerge", "patchesJson6902", "images", "buildMetadata",
+}
 
 // generate has Flux's library add the Kustomization's own fields. It reads from disk, so it is shown only a copy of that one file.
 func (d *declarer) generate(definition []byte, components []string) ([]byte, error) {
@@ -186,7 +191,8 @@ func (d *declarer) variables(from *postBuild) *build.Variables {
 		return nil
 	}
 	v := &build.Variables{Known: map[string]string{}}
-	v.OptOut.Key, v.OptOut.Value = fluxSubstitute, "disabled"
+	v.OptOut.Key = fluxSubstitute
+	v.OptOut.Value = "disabled"
 	unknown := map[string]bool{}
 	set := func(values map[string]string, isSecret bool) {
 		for name, value := range values {
@@ -201,7 +207,8 @@ func (d *declarer) variables(from *postBuild) *build.Variables {
 	for _, ref := range from.SubstituteFrom {
 		found, ok := d.settings(ref)
 		set(found.Data, found.isSecret)
-		if v.Open = v.Open || !ok && !ref.Optional; !ok && ref.Optional {
+		v.Open = v.Open || !ok && !ref.Optional
+		if !ok && ref.Optional {
 			d.optional(ref)
 		}
 	}
@@ -228,7 +235,8 @@ func (d *declarer) settings(ref reference) (s settings, ok bool) {
 		return settings{}, false
 	}
 	d.names = append(d.names, d.revision.files.PathNamed(object.File))
-	if s.isSecret = ref.Kind == secretKind.Kind || s.Encryption != nil; s.isSecret {
+	s.isSecret = ref.Kind == secretKind.Kind || s.Encryption != nil
+	if s.isSecret {
 		keys := map[string]string{}
 		for _, key := range slices.Concat(slices.Collect(maps.Keys(s.Data)), slices.Collect(maps.Keys(s.StringData))) {
 			keys[key] = ""

@@ -50,7 +50,11 @@ func (d *declarer) fluxInstance() error {
 	metadata := map[string]string{"name": name, "namespace": d.Declaration.Namespace}
 	text, err := json.Marshal([]manifest{
 		{fluxSourceGroup + "/v1", sync.Kind, metadata, spec{URL: sync.URL, Ref: map[string]string{"name": sync.Ref}}},
-		{"kustomize.toolkit.fluxcd.io/v1", "Kustomization", metadata, spec{SourceRef: reference{Kind: sync.Kind, Name: name}, Path: sync.Path, Prune: true}},
+		{"kustomize.toolkit.fluxcd.io/v1", "Kustomization", metadata, spec{
+			SourceRef: reference{Kind: sync.Kind, Name: name},
+			Path:      sync.Path,
+			Prune:     true,
+		}},
 	}, json.Deterministic(true))
 	if err == nil {
 		d.made, err = input.Reader{}.Parse(d.Declaration.File, bytes.NewReader(text))

@@ -97,7 +97,8 @@ func (r *Revision) follow(ctx context.Context, seeds []seed) error {
 		}
 	}
 	r.tops = nil
-	readers, count := map[string][]*Unit{}, 0
+	readers := map[string][]*Unit{}
+	count := 0
 	for len(waiting) > 0 && ctx.Err() == nil {
 		wave := firstOf(waiting)
 		if err := r.grow(ctx, wave, &count); err != nil {
@@ -146,7 +147,8 @@ func firstOf(units []*Unit) []*Unit {
 // grow builds some units, then those that they declare, and so on.
 func (r *Revision) grow(ctx context.Context, level []*Unit, count *int) error {
 	for depth := 1; len(level) > 0 && ctx.Err() == nil; depth++ {
-		if *count += len(level); depth > maxDepth || *count > maxUnits {
+		*count += len(level)
+		if depth > maxDepth || *count > maxUnits {
 			return level[0].Declaration.Fault(fmt.Errorf("past the limit of %d units, nested at most %d deep", maxUnits, maxDepth))
 		}
 		buildAll(ctx, slices.DeleteFunc(slices.Clone(level), func(u *Unit) bool { return !r.isNeeded(u) }))
@@ -208,7 +210,8 @@ func (r *Revision) declare(ctx context.Context, object input.Object, parent *Uni
 	} else {
 		u.cannotFollow(d.gap("which does not lie in the repository", "a run on the folder of its own repository"))
 	}
-	if _, isMissing := errors.AsType[missingPath](u.fault); u.fault != nil && len(object.Unset) > 0 {
+	_, isMissing := errors.AsType[missingPath](u.fault)
+	if u.fault != nil && len(object.Unset) > 0 {
 		u.specs, u.fault = nil, nil
 		u.cannotFollow(gap{Gap: input.Gap{Subject: dependsOnUnset(object), Needs: "their values"}, isBlind: isMissing})
 	}
@@ -234,7 +237,8 @@ func (r *Revision) declare(ctx context.Context, object input.Object, parent *Uni
 // isPointedOut reports whether the user's paths hold a unit's deployer object, an ancestor's, or something that it names.
 func (u *Unit) isPointedOut() bool {
 	r := u.revision
-	return u.parent != nil && u.parent.scope == whole || r.isInside(r.files.PathNamed(u.Declaration.File)) || slices.ContainsFunc(u.names, r.isInside)
+	return u.parent != nil && u.parent.scope == whole ||
+		r.isInside(r.files.PathNamed(u.Declaration.File)) || slices.ContainsFunc(u.names, r.isInside)
 }
 
 func (r *Revision) isInside(path string) bool {

@@ -17,7 +17,8 @@ import (
 func (c *comparison) add(r *Rollout) {
 	b, a := r.before, r.after
 	stays := b != nil && (a == nil || !isAnotherCluster(b.destination, a.destination))
-	if isHere := a != nil && c.isDestination(a) || stays && c.isDestination(b); !isHere {
+	isHere := a != nil && c.isDestination(a) || stays && c.isDestination(b)
+	if !isHere {
 		u := cmp.Or(a, b)
 		c.Skipped = append(c.Skipped, input.Skip{Object: u.Declaration, Reason: "it goes to " + u.destination})
 		return
@@ -71,7 +72,8 @@ func (c *comparison) gapsOf(r *Rollout, u *Unit) []gap {
 	gaps := slices.Clone(u.gaps)
 	if u == r.after && u.Err != nil && !r.IsChanged {
 		broken := gap{Gap: input.Gap{Subject: firstLine(u.Err), Needs: "a repair, or the values that it is deployed with"}}
-		if broken.isBlind = !c.PlainOnly && u.folder != "" && u.revision.mayDeploy(u); broken.isBlind {
+		broken.isBlind = !c.PlainOnly && u.folder != "" && u.revision.mayDeploy(u)
+		if broken.isBlind {
 			broken.Subject = "the units that a broken one may declare: " + broken.Subject
 		}
 		gaps = append(gaps, broken)
@@ -124,7 +126,8 @@ func (c *comparison) hasUnreadChange() bool {
 		files, err := r.files.List(r.files.Top)
 		return err != nil || slices.ContainsFunc(files, func(file build.Entry) bool {
 			// A CI system's folder, a Makefile or a LICENSE is no deployer's.
-			isTools := strings.Contains(filepath.Dir(strings.TrimPrefix(file.Path, r.files.Top)), string(filepath.Separator)+".") || filepath.Ext(file.Path) == ""
+			folder := filepath.Dir(strings.TrimPrefix(file.Path, r.files.Top))
+			isTools := strings.Contains(folder, string(filepath.Separator)+".") || filepath.Ext(file.Path) == ""
 			return !read[file.Path] && !isTools && !r.isLeftOut(file.Path) && c.differs(r.Units[0], []string{file.Path})
 		})
 	})
@@ -142,7 +145,8 @@ func (c *comparison) noteEarlier(r *Rollout) {
 	}
 	if fault := c.faultOf(b); fault != nil {
 		c.Gaps = append(c.Gaps, input.Gap{
-			Subject: "the comparison with a broken part of the earlier revision: " + firstLine(fault), Needs: "a look at what else the change removes",
+			Subject: "the comparison with a broken part of the earlier revision: " + firstLine(fault),
+			Needs:   "a look at what else the change removes",
 		})
 	}
 	if a == nil {
@@ -150,12 +154,14 @@ func (c *comparison) noteEarlier(r *Rollout) {
 	}
 	if len(b.pins) > 0 && slices.ContainsFunc(a.pins, func(pin string) bool { return !slices.Contains(b.pins, pin) }) {
 		c.Gaps = append(c.Gaps, input.Gap{
-			Subject: "the other revision that " + a.Declaration.Describe() + " now tracks", Needs: "both of its revisions checked out, as --before and --after",
+			Subject: "the other revision that " + a.Declaration.Describe() + " now tracks",
+			Needs:   "both of its revisions checked out, as --before and --after",
 		})
 	}
 	if b.pause != "" && a.pause == "" && len(c.strays(b, nil)) == 0 {
 		c.Gaps = append(c.Gaps, input.Gap{
-			Subject: "what changed while " + a.Declaration.Describe() + " was suspended", Needs: "a run with the last revision that it deployed as --base",
+			Subject: "what changed while " + a.Declaration.Describe() + " was suspended",
+			Needs:   "a run with the last revision that it deployed as --base",
 		})
 	}
 	isBorrowed := func(path string) bool {

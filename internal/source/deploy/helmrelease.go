@@ -80,8 +80,10 @@ func (d *declarer) helmRelease() error {
 	}
 	target := h.Spec.TargetNamespace
 	h.name = shortened(cmp.Or(h.Spec.ReleaseName, strings.TrimPrefix(target+"-"+h.id.Name, "-")))
-	h.namespace, h.storage = cmp.Or(target, h.id.Namespace), cmp.Or(h.Spec.StorageNamespace, h.id.Namespace)
-	d.conduct, d.namespace = h, h.namespace
+	h.namespace = cmp.Or(target, h.id.Namespace)
+	h.storage = cmp.Or(h.Spec.StorageNamespace, h.id.Namespace)
+	d.conduct = h
+	d.namespace = h.namespace
 	d.fluxCommon(h.Spec.fluxCommon)
 
 	chart := &build.Chart{Release: h.name, Namespace: h.namespace}
@@ -100,7 +102,8 @@ func (d *declarer) helmRelease() error {
 		return err
 	}
 	info := d.revision.files.ChartIn(filepath.Dir(source.original(filepath.Join(spec.Folder, build.ChartFile))))
-	if h.chart = info.Name; from.ReconcileStrategy != "Revision" {
+	h.chart = info.Name
+	if from.ReconcileStrategy != "Revision" {
 		d.chartVersion = info.Version
 	}
 	source.useValuesFiles(spec.Folder, from.ValuesFiles, from.IgnoreMissingValuesFiles, chart)
@@ -115,7 +118,8 @@ func (d *declarer) helmRelease() error {
 		unknownValues = append(unknownValues, gap{Gap: input.Gap{Subject: dependsOnUnset(d.Declaration), Needs: "their values"}})
 	}
 	spec.Chart = chart
-	d.specs, d.gaps = []build.Spec{spec}, append(d.gaps, unknownValues...)
+	d.specs = []build.Spec{spec}
+	d.gaps = append(d.gaps, unknownValues...)
 	return nil
 }
 
@@ -133,8 +137,10 @@ func (d *declarer) chartOf(h *helmRelease) (chart chartOfFlux) {
 	if ref == nil {
 		return h.Spec.Chart
 	}
-	chart.Spec.SourceRef, chart.Spec.ReconcileStrategy = *ref, "Revision"
-	if id := ref.id(fluxSourceGroup, h.id.Namespace); ref.Kind == "HelmChart" {
+	chart.Spec.SourceRef = *ref
+	chart.Spec.ReconcileStrategy = "Revision"
+	id := ref.id(fluxSourceGroup, h.id.Namespace)
+	if ref.Kind == "HelmChart" {
 		var named chartOfFlux
 		if object, ok := d.find(id); ok && decode(object, &named) == nil {
 			named.Spec.SourceRef.Namespace = id.Namespace
@@ -198,12 +204,14 @@ func (a *artifact) useValuesFiles(folder string, files []string, mayBeMissing bo
 	var values []build.Values
 	for _, rel := range files {
 		file := a.original(under(a.top, rel))
-		a.names, a.reads = append(a.names, file), append(a.reads, file)
+		a.names = append(a.names, file)
+		a.reads = append(a.reads, file)
 		if !mayBeMissing || a.revision.files.IsFile(file) {
 			values = append(values, build.Values{File: under(a.top, rel)})
 		}
 	}
-	if chart.Values = append(values, chart.Values...); len(values) > 0 {
+	chart.Values = append(values, chart.Values...)
+	if len(values) > 0 {
 		chart.Without = append(chart.Without, filepath.Join(folder, "values.yaml"))
 	}
 	entries, _ := a.revision.files.List(folder) // The build reports a fault.
@@ -262,9 +270,13 @@ func keptByHelm(meta metav1.ObjectMeta) string {
 }
 
 func (h *helmRelease) write(s subject) Action {
-	action, event, crds := h.Spec.Upgrade, "upgrade", "Skip"
+	action := h.Spec.Upgrade
+	event := "upgrade"
+	crds := "Skip"
 	if s.isInstall {
-		action, event, crds = h.Spec.Install, "install", "Create"
+		action = h.Spec.Install
+		event = "install"
+		crds = "Create"
 	}
 	events, policies := listed(s.wanted, helmHook), listed(s.wanted, helmHookPolicy)
 	runs := !action.DisableHooks && (slices.Contains(events, "pre-"+event) || slices.Contains(events, "post-"+event))

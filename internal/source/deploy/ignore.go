@@ -53,7 +53,8 @@ func (i *ignores) load(folder string) []gitignore.Pattern {
 	}
 	text, err := i.tree.ReadFile(filepath.Join(folder, ignoreFile))
 	if len(text) > maxIgnoreBytes {
-		text, err = nil, fmt.Errorf("%s: %w", i.tree.Name(filepath.Join(folder, ignoreFile)), errTooManyPatterns)
+		text = nil
+		err = fmt.Errorf("%s: %w", i.tree.Name(filepath.Join(folder, ignoreFile)), errTooManyPatterns)
 	}
 	if i.fault == nil && !errors.Is(err, fs.ErrNotExist) {
 		i.fault = err
@@ -106,7 +107,8 @@ func (r *Revision) excludes(pattern, path string, isFolder bool) bool {
 	matches := func(name string) bool {
 		return name != "." && gitignore.ParsePattern(pattern, nil).Match(build.Split(name), isFolder) == gitignore.Exclude
 	}
-	name, rel := filepath.Clean(r.files.Name(path)), "."
+	name := filepath.Clean(r.files.Name(path))
+	rel := "."
 	if i := r.files.PathOf(path); i >= 0 {
 		rel, _ = filepath.Rel(r.files.Paths[i].Abs, path) // It lies there.
 	} else if build.Within(r.files.Top, path) {

@@ -42,7 +42,12 @@ type knowledge struct {
 }
 
 func newKnowledge() knowledge {
-	return knowledge{wanting: map[string]bool{}, mentioned: map[mention]bool{}, generated: map[string][]byte{}, expanded: map[string]expansion{}}
+	return knowledge{
+		wanting:   map[string]bool{},
+		mentioned: map[mention]bool{},
+		generated: map[string][]byte{},
+		expanded:  map[string]expansion{},
+	}
 }
 
 // fact is an object that a deployer object may refer to.
@@ -60,7 +65,8 @@ func (r *Revision) learn(ctx context.Context) (seeds []seed, digest string) {
 	if r.reader.PlainOnly {
 		return nil, ""
 	}
-	r.facts, r.sites = map[input.ID][]fact{}, map[string]map[input.ID]bool{}
+	r.facts = map[input.ID][]fact{}
+	r.sites = map[string]map[input.ID]bool{}
 	deployed, included := map[string]bool{}, map[string]bool{}
 	for _, u := range r.all() {
 		r.remember(u)
@@ -86,7 +92,10 @@ func (r *Revision) learn(ctx context.Context) (seeds []seed, digest string) {
 	}
 	loose := r.looseUnit(nil)
 	for _, file := range r.survey.files {
-		if file.owner == nil && !included[file.real] && (file.isInside || r.mentions(file.path, deployerAPI) || len(r.wanting) > 0 && r.mentions(file.path, configMap)) {
+		if file.owner != nil || included[file.real] {
+			continue
+		}
+		if file.isInside || r.mentions(file.path, deployerAPI) || len(r.wanting) > 0 && r.mentions(file.path, configMap) {
 			take(loose, r.scan(file).Objects, file.real)
 		}
 	}
@@ -167,7 +176,9 @@ func (r *Revision) nearest(id input.ID, u *Unit) (found input.Object, ok bool) {
 		switch closeness := sharedNames(f.origin, u.origin); {
 		case closeness < best, r.isForeign(siteOf(f.origin), siteOf(u.origin)):
 		case closeness > best:
-			found, ok, best = f.Object, true, closeness
+			found = f.Object
+			ok = true
+			best = closeness
 		case !f.Equal(found):
 			ok = false
 		}

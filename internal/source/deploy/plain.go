@@ -74,7 +74,11 @@ func (r *Revision) plainRoot(f *entry) *Unit {
 		u.scope = whole
 	}
 	if file := r.files.KustomizationIn(f.real); file != "" {
-		u.specs = append(u.specs, build.Spec{Folder: f.path, Kustomization: &build.Kustomization{File: file}, Capabilities: r.reader.Capabilities})
+		u.specs = append(u.specs, build.Spec{
+			Folder:        f.path,
+			Kustomization: &build.Kustomization{File: file},
+			Capabilities:  r.reader.Capabilities,
+		})
 	}
 	if f.isChart {
 		chart := &build.Chart{Release: r.reader.Release, Namespace: r.reader.Scopes.Namespace}
@@ -102,14 +106,17 @@ func (u *Unit) buildPlain(ctx context.Context) {
 		if u.Add(u.revision.reader.Builder.Build(ctx, u.revision.files.Tree, spec)); i > 0 {
 			u.gaps = []gap{{Gap: input.Gap{Subject: "the kustomization beside the chart " + u.Root, Needs: "to build without Helm's output"}}}
 		}
-		if tried = u.Inputs; u.Err == nil {
+		tried = u.Inputs
+		if u.Err == nil {
 			break
 		}
 	}
 	// No deployer is known that would fetch them.
 	if u.LacksCharts {
 		u.Err = errors.New(u.Gaps[len(u.Gaps)-1].Subject + " is missing: fetch it with helm dependency build")
-		u.Contents, u.Gaps, u.gaps = input.Contents{}, nil, nil
+		u.Contents = input.Contents{}
+		u.Gaps = nil
+		u.gaps = nil
 	}
 	for i, object := range u.Objects {
 		u.Objects[i].Unset = variablesIn(object)
@@ -142,7 +149,8 @@ var variable = regexp.MustCompile(`(\$+)\{([_a-zA-Z]\w*)[^}"]*\}`)
 
 // variablesIn returns those that Flux would substitute in a manifest. A deployer object's are meant for its own unit.
 func variablesIn(object input.Object) (names []string) {
-	if !bytes.Contains(object.JSON, []byte("${")) || isDeployer(object) || object.IsStored() || isMarked(metadataOf(object), fluxSubstitute, "disabled") {
+	if !bytes.Contains(object.JSON, []byte("${")) || isDeployer(object) ||
+		object.IsStored() || isMarked(metadataOf(object), fluxSubstitute, "disabled") {
 		return nil
 	}
 	for _, match := range variable.FindAllSubmatch(object.JSON, -1) {

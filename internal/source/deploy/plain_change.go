@@ -20,7 +20,8 @@ func (c *comparison) comparePlain() {
 	}
 	folders = slices.Compact(slices.Sorted(slices.Values(folders)))
 
-	looseBefore, looseAfter := slices.Clone(c.before.looseEntries), slices.Clone(c.after.looseEntries)
+	looseBefore := slices.Clone(c.before.looseEntries)
+	looseAfter := slices.Clone(c.after.looseEntries)
 	var roots []*Rollout
 	// The innermost folder has the first claim to a loose file.
 	for _, folder := range slices.Backward(folders) {
@@ -106,7 +107,8 @@ func (c *comparison) becameRoot(a *Unit, loose *[]*entry) *Unit {
 // standIn is a plain unit of objects that other units deploy now.
 func (c *comparison) standIn(r *Revision, objects []input.Object) *Unit {
 	u := r.looseUnit(nil)
-	u.Objects, u.isBuilt = objects, true
+	u.Objects = objects
+	u.isBuilt = true
 	return u
 }
 

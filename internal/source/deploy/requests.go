@@ -14,7 +14,8 @@ func (r Request) deletes() bool {
 
 func (r *Rollout) requestFor(id input.ID) (Request, bool) {
 	for _, request := range r.Requests {
-		if manifest := request.Manifest(); manifest.ID() == id || manifest.Namespace == "" && manifest.Name == id.Name && manifest.ID().GroupKind == id.GroupKind {
+		manifest := request.Manifest()
+		if manifest.ID() == id || manifest.Namespace == "" && manifest.Name == id.Name && manifest.ID().GroupKind == id.GroupKind {
 			return request, true
 		}
 	}
@@ -56,10 +57,12 @@ func (c *comparison) rollout(b, a *Unit) *Rollout {
 	if b != nil {
 		r.Before = input.Contents{Objects: b.place(c.scopes)}
 	}
-	if r.IsChanged = c.isChanged(b, a); !r.IsChanged {
+	r.IsChanged = c.isChanged(b, a)
+	if !r.IsChanged {
 		return r
 	}
-	if r.Err = a.Err; a.Err != nil || a.isOpaque {
+	r.Err = a.Err
+	if a.Err != nil || a.isOpaque {
 		return r
 	}
 	if b != nil && isAnotherCluster(b.destination, a.destination) {
@@ -83,7 +86,9 @@ func (c *comparison) rollout(b, a *Unit) *Rollout {
 
 // requests are those that take the cluster from one build of a unit to the next.
 func (c *comparison) requests(b, a *Unit, when string) (requests []Request) {
-	earlier, later, reinstall := c.manifests(b), c.manifests(a), ""
+	earlier := c.manifests(b)
+	later := c.manifests(a)
+	reinstall := ""
 	isIdle := !c.isRedeclared(b, a) && slices.EqualFunc(b.Objects, a.Objects, input.Object.Equal)
 	if b != nil {
 		reinstall = a.reinstalls(b.conduct)
@@ -105,11 +110,13 @@ func (c *comparison) requests(b, a *Unit, when string) (requests []Request) {
 		request := Request{Before: unpaired[object.ID()], After: &object}
 		delete(unpaired, object.ID())
 		s := c.subjectOf(a, request.Before, request.After)
-		s.isInstall, s.isIdle = b == nil || reinstall != "", isIdle
+		s.isInstall = b == nil || reinstall != ""
+		s.isIdle = isIdle
 		s.wasChartCRD = b != nil && b.hasChartCRD(object)
 		request.Action = a.write(s)
 		if reinstall != "" && request.Before != nil && b.cascade(c.subjectOf(b, request.Before, nil)).Verb == Delete {
-			request.Action, request.Cause = Action{Verb: Recreate, Why: reinstall}, &a.Declaration
+			request.Action = Action{Verb: Recreate, Why: reinstall}
+			request.Cause = &a.Declaration
 		}
 		if request.Before == nil || !request.Before.Equal(object) || request.deletes() {
 			requests = append(requests, request)
@@ -119,7 +126,8 @@ func (c *comparison) requests(b, a *Unit, when string) (requests []Request) {
 		if unpaired[object.ID()] == nil {
 			continue
 		}
-		request, s := Request{Before: &earlier[i]}, c.subjectOf(b, &earlier[i], nil)
+		request := Request{Before: &earlier[i]}
+		s := c.subjectOf(b, &earlier[i], nil)
 		s.isLast = len(a.Objects) == 0
 		request.Action = a.prune(s)
 		switch earlier := b.prune(s); {
@@ -152,7 +160,8 @@ func (c *comparison) teardown(b *Unit, by Request) *Rollout {
 		s.owner = metadataOf(owner)
 		request := Request{Action: b.cascade(s), Before: &object, Cause: cmp.Or(by.Cause, by.Before)}
 		if request.Verb == Delete {
-			request.Why, request.When = cmp.Or(request.Why, by.Why, b.Owner+" is deleted, and takes its objects with it"), by.When
+			request.Why = cmp.Or(request.Why, by.Why, b.Owner+" is deleted, and takes its objects with it")
+			request.When = by.When
 		}
 		r.Requests = append(r.Requests, request)
 	}
@@ -172,7 +181,8 @@ func (c *comparison) subjectOf(u *Unit, before, after *input.Object) (s subject)
 	manifest := *cmp.Or(after, before)
 	s.kind = manifest.ID().GroupKind
 	s.isChartCRD = u.hasChartCRD(manifest)
-	if s.wasThere = before != nil; s.wasThere {
+	s.wasThere = before != nil
+	if s.wasThere {
 		s.was = metadataOf(*before)
 	}
 	if after != nil {
@@ -184,7 +194,8 @@ func (c *comparison) subjectOf(u *Unit, before, after *input.Object) (s subject)
 		return s
 	}
 	if stored, ok := c.stored(manifest); ok {
-		s.stored, s.isStored = metadataOf(stored), true
+		s.stored = metadataOf(stored)
+		s.isStored = true
 	}
 	return s
 }

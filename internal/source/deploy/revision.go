@@ -50,7 +50,11 @@ func (r Reader) Read(ctx context.Context, files Files) (*Revision, error) {
 	for _, u := range revision.Units {
 		// A copy that lies below the top of a repository has its deployer objects' paths wrong, and is still worth an audit.
 		if _, isMissing := errors.AsType[missingPath](u.fault); isMissing {
-			u.cannotFollow(gap{Gap: input.Gap{Subject: "what " + u.Declaration.Describe() + " deploys", Reason: "since " + u.fault.Error(), Needs: "that path"}})
+			u.cannotFollow(gap{Gap: input.Gap{
+				Subject: "what " + u.Declaration.Describe() + " deploys",
+				Reason:  "since " + u.fault.Error(),
+				Needs:   "that path",
+			}})
 			u.Err = nil
 		}
 		// A baseline's object that is missing there may not be gone.

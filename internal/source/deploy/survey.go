@@ -61,7 +61,8 @@ func (r *Revision) walk(ctx context.Context, ignoresNamed bool) (outside func() 
 	var starts []visit
 	for _, path := range r.files.Paths {
 		start := visit{entry: entry{path: path.Abs, isNamed: true, isInside: true}}
-		if start.heedsIgnores = ignoresNamed || !r.ignores.leavesOut(path.Abs); path.Abs == "" {
+		start.heedsIgnores = ignoresNamed || !r.ignores.leavesOut(path.Abs)
+		if path.Abs == "" {
 			r.survey.files = append(r.survey.files, &start.entry)
 		} else {
 			starts = append(starts, start)
@@ -128,7 +129,8 @@ func (w *walker) leavesOut(v visit, isFolder bool) bool {
 	case reason != "":
 	case !isFolder && v.heedsIgnores && w.ignores.leavesOut(v.path):
 		// Flux goes by files alone, so a later pattern can bring one back from an ignored folder.
-		if reason = "ignored by " + ignoreFile; v.isInside {
+		reason = "ignored by " + ignoreFile
+		if v.isInside {
 			w.survey.ignored = append(w.survey.ignored, &v.entry)
 		}
 	case (w.files.OnlyVersioned || !v.isInside) && build.Holds(w.files.Ignored, v.path):
@@ -151,13 +153,15 @@ func (w *walker) folder(ctx context.Context, v visit) error {
 	f := &entry{path: v.path, real: v.real, isNamed: v.isNamed, isInside: v.isInside}
 	definition := w.files.KustomizationIn(v.real)
 	if chart := filepath.Join(v.real, build.ChartFile); w.files.IsFile(chart) {
-		f.isChart, definition = true, cmp.Or(definition, chart)
+		f.isChart = true
+		definition = cmp.Or(definition, chart)
 	}
 	if definition != "" && !v.inChart && w.survey.folderAt(v.path) == nil {
 		f.definition, _ = w.files.Resolve(definition) // It is a file.
 		file := v
 		file.entry = entry{path: filepath.Join(v.path, filepath.Base(definition)), real: f.definition, isInside: v.isInside, owner: f}
-		if w.seen[f.definition] = true; !w.leavesOut(file, false) {
+		w.seen[f.definition] = true
+		if !w.leavesOut(file, false) {
 			w.survey.folders = append(w.survey.folders, f)
 			w.survey.files = append(w.survey.files, &file.entry)
 		}
@@ -168,7 +172,8 @@ func (w *walker) folder(ctx context.Context, v visit) error {
 	}
 	for _, found := range entries {
 		child := v
-		child.path, child.isNamed = found.Path, false
+		child.path = found.Path
+		child.isNamed = false
 		child.inChart = v.inChart || f.isChart && slices.Contains(build.ChartFolders, filepath.Base(found.Path))
 		switch {
 		case v.owner == f && filepath.Base(found.Path) == filepath.Base(definition):

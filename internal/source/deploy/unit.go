@@ -50,8 +50,13 @@ func (u *Unit) build(ctx context.Context) {
 	}
 	if len(u.Gaps) > 0 || u.fault == nil && slices.ContainsFunc(u.gaps, func(g gap) bool { return g.on == nil }) {
 		// What was left out may be all that it lacks.
-		u.cannotFollow(gap{Gap: input.Gap{Subject: u.String(), Reason: "which does not build as it is: " + firstLine(u.Err), Needs: u.gaps[0].Needs}})
-		u.Contents, u.Err = input.Contents{}, nil
+		u.cannotFollow(gap{Gap: input.Gap{
+			Subject: u.String(),
+			Reason:  "which does not build as it is: " + firstLine(u.Err),
+			Needs:   u.gaps[0].Needs,
+		}})
+		u.Contents = input.Contents{}
+		u.Err = nil
 		return
 	}
 	u.Err = fmt.Errorf("%s does not build: %w", u.Label, u.Err)

@@ -16,13 +16,17 @@ func (u *Unit) isRelease() bool {
 }
 
 func (u *Unit) hasChartCRD(manifest input.Object) bool {
-	return slices.ContainsFunc(u.ChartCRDs, func(id input.ID) bool { return id.GroupKind == manifest.ID().GroupKind && id.Name == manifest.Name })
+	return slices.ContainsFunc(u.ChartCRDs, func(id input.ID) bool {
+		return id.GroupKind == manifest.ID().GroupKind && id.Name == manifest.Name
+	})
 }
 
 // upgrade returns a release as an upgrade renders it from a spec.
 func (c *comparison) upgrade(u *Unit, spec build.Spec, tree *build.Tree) *Unit {
-	chart, upgraded := *spec.Chart, *u
-	chart.IsUpgrade, spec.Chart = true, &chart
+	chart := *spec.Chart
+	upgraded := *u
+	chart.IsUpgrade = true
+	spec.Chart = &chart
 	upgraded.specs = []build.Spec{spec}
 	upgraded.buildDeclared(c.ctx, tree)
 	return &upgraded
@@ -57,7 +61,8 @@ func (c *comparison) released(b, a *Unit) (sent, waiting *Unit) {
 	if !isKept {
 		return sent, nil
 	}
-	sent, waiting = c.upgrade(a, old, c.before.files.Tree), sent
+	waiting = sent
+	sent = c.upgrade(a, old, c.before.files.Tree)
 	if sent.Err != nil {
 		sent.Err = fmt.Errorf("%s does not build with the chart that Flux has, until its version changes: %w", a.Label, sent.Err)
 	}
@@ -69,12 +74,14 @@ func (c *comparison) keptChart(b, a *Unit) (old build.Spec, isKept bool) {
 	if a.chartVersion == "" || a.chartVersion != b.chartVersion || b.Err != nil || b.isOpaque || c.later(b.folder) != a.folder {
 		return old, false
 	}
-	old, chart := b.specs[0], *a.specs[0].Chart
+	old = b.specs[0]
+	chart := *a.specs[0].Chart
 	isInline := func(values build.Values) bool { return values.File == "" }
 	oldFiles := slices.DeleteFunc(slices.Clone(old.Chart.Values), isInline)
 	files := slices.DeleteFunc(slices.Clone(chart.Values), isInline)
 	// The values files come first, and are part of the package.
-	chart.Without, chart.Values = old.Chart.Without, slices.Concat(oldFiles, chart.Values[len(files):])
+	chart.Without = old.Chart.Without
+	chart.Values = slices.Concat(oldFiles, chart.Values[len(files):])
 	old.Chart = &chart
 	return old, slices.EqualFunc(oldFiles, files, func(was, is build.Values) bool { return c.later(was.File) == is.File })
 }

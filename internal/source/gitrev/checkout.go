@@ -64,7 +64,8 @@ func (r *Repository) export(ctx context.Context, id string, then *build.Tree, in
 	changed, err := r.run(ctx, nil, "diff-index", "--name-only", "-z", "--ignore-submodules=none", id)
 	differing := strings.Split(changed, "\x00")
 	for name, what := range opaque {
-		if path := filepath.Join(r.Top, name); slices.Contains(differing, name) {
+		path := filepath.Join(r.Top, name)
+		if slices.Contains(differing, name) {
 			then.Withheld[path] = fmt.Sprintf("%s is %s that has changed, which --base cannot read: %s", name, what, checkOutBoth)
 		} else {
 			then.Lent[path] = true

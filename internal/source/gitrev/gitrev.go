@@ -29,10 +29,13 @@ func Open(ctx context.Context, folder string, network build.Network) (*Repositor
 	top, ok := build.RepositoryOf(folder)
 	var env []string
 	// A hook is given GIT_DIR alone. With both, the user has said where a work tree without a .git is.
-	if tree, gitDir := os.Getenv("GIT_WORK_TREE"), os.Getenv("GIT_DIR"); !ok && tree != "" && gitDir != "" {
+	tree, gitDir := os.Getenv("GIT_WORK_TREE"), os.Getenv("GIT_DIR")
+	if !ok && tree != "" && gitDir != "" {
 		located, errTree := build.Locate(tree)
 		gitDir, errDir := filepath.Abs(gitDir)
-		top, ok, env = located.Abs, errors.Join(errTree, errDir) == nil, []string{"GIT_WORK_TREE=" + located.Abs, "GIT_DIR=" + gitDir}
+		top = located.Abs
+		ok = errors.Join(errTree, errDir) == nil
+		env = []string{"GIT_WORK_TREE=" + located.Abs, "GIT_DIR=" + gitDir}
 	}
 	if !ok {
 		return nil, errors.New("not a git repository")
@@ -55,7 +58,8 @@ func (r *Repository) Remotes(ctx context.Context) (urls []string) {
 
 // Ignored returns the files and folders that Git ignores.
 func (r *Repository) Ignored(ctx context.Context) (map[string]bool, error) {
-	status, err := r.run(ctx, nil, "status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all", "--ignore-submodules")
+	status, err := r.run(ctx, nil, "status", "--porcelain", "-z", "--no-renames",
+		"--ignored=matching", "--untracked-files=all", "--ignore-submodules")
 	ignored := map[string]bool{}
 	for entry := range strings.SplitSeq(status, "\x00") {
 		if path, ok := strings.CutPrefix(entry, "!! "); ok {
@@ -104,8 +108,11 @@ func (r *Repository) run(ctx context.Context, env []string, args ...string) (str
 func (r *Repository) feed(ctx context.Context, env []string, stdin string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Top, slices.Concat(r.git.Env, env), 100*time.Millisecond
-	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
+	cmd.Dir = r.Top
+	cmd.Env = slices.Concat(r.git.Env, env)
+	cmd.WaitDelay = 100 * time.Millisecond
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))

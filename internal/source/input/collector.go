@@ -63,7 +63,8 @@ func (c *collector) item(v value) error {
 
 func (c *collector) document(v value) error {
 	waiting := c.waiting
-	c.waiting, c.listType = nil, itemType{}
+	c.waiting = nil
+	c.listType = itemType{}
 	switch {
 	case isAbsent(v.json):
 		return nil
@@ -134,7 +135,8 @@ func (c *collector) add(o outline, inherited itemType) error {
 		return atLine(o.line, errTooManyObjects)
 	}
 	object, objectErr := c.object(o, meta, inherited)
-	switch err = cmp.Or(o.duplicate, err, objectErr); {
+	err = cmp.Or(o.duplicate, err, objectErr)
+	switch {
 	case isLimit(objectErr):
 		return objectErr
 	case err != nil:

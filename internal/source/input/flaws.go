@@ -18,7 +18,12 @@ var typeField = regexp.MustCompile(`(?i)\b(kind|apiVersion)\b[^\w\n{]+([\w./-]+)
 
 // invalid notes an object whose type is known, and which puts no other in doubt.
 func (c *collector) invalid(o outline, t schema.GroupVersionKind, err error) {
-	flaw := Flaw{Error: InFile(c.file, err), types: []schema.GroupVersionKind{t}, isConfig: !o.has("metadata"), text: bytes.Clone(o.members["metadata"])}
+	flaw := Flaw{
+		Error:    InFile(c.file, err),
+		types:    []schema.GroupVersionKind{t},
+		isConfig: !o.has("metadata"),
+		text:     bytes.Clone(o.members["metadata"]),
+	}
 	if o.duplicate != nil {
 		// Two objects without a "---" between them read as the later one.
 		flaw.types = append(flaw.types, typesIn(o.text())...)
@@ -52,7 +57,8 @@ func (c *collector) unparsed(fault error, rest io.Reader) (err error) {
 	}
 	var line, sample []byte
 	for lines := bufio.NewReader(rest); err == nil; names.find(line) {
-		if line, err = readLine(lines, line[:0]); len(sample) < sniffBytes {
+		line, err = readLine(lines, line[:0])
+		if len(sample) < sniffBytes {
 			sample = append(sample, line...)
 		}
 	}
@@ -61,7 +67,9 @@ func (c *collector) unparsed(fault error, rest io.Reader) (err error) {
 	}
 	// A syntax error explains more than whatever came before it.
 	flaw := c.spoil(fault, names.types())
-	flaw.Error, flaw.isConfig, flaw.text = InFile(c.file, fault), false, sample
+	flaw.Error = InFile(c.file, fault)
+	flaw.isConfig = false
+	flaw.text = sample
 	return nil
 }
 
@@ -117,9 +125,11 @@ func typesIn(text []byte) []schema.GroupVersionKind {
 func (n *typeNames) find(text []byte) {
 	// UTF-16 without a byte order mark has a zero beside each letter.
 	for _, match := range typeField.FindAllSubmatch(bytes.ReplaceAll(text, []byte{0}, nil), -1) {
-		list, name := &n.apiVersions, string(match[2])
+		list := &n.apiVersions
+		name := string(match[2])
 		if strings.EqualFold(string(match[1]), "kind") {
-			list, name = &n.kinds, strings.TrimSuffix(name, "List")
+			list = &n.kinds
+			name = strings.TrimSuffix(name, "List")
 		}
 		if name != "" && len(*list) <= maxTypes && !slices.Contains(*list, name) {
 			*list = append(*list, name)

@@ -90,7 +90,8 @@ func (s *jsonStream) document() error {
 		return err
 	}
 	line := s.lines.lineAt(s.decoder.InputOffset())
-	text, textEnd := []byte("{"), line
+	text := []byte("{")
+	textEnd := line
 	for s.decoder.PeekKind() != '}' {
 		token, err := s.decoder.ReadToken()
 		if err != nil {
@@ -119,7 +120,8 @@ func (s *jsonStream) document() error {
 		if err != nil {
 			return err
 		}
-		text, textEnd = append(text, member...), nameLine+bytes.Count(member, []byte("\n"))
+		text = append(text, member...)
+		textEnd = nameLine + bytes.Count(member, []byte("\n"))
 		if len(text) > maxObjectBytes {
 			return atLine(line, errObjectTooLarge)
 		}

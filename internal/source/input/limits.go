@@ -26,7 +26,8 @@ var (
 	errObjectTooLarge = limitf("larger than the limit of %d MiB for one document or list item", maxObjectBytes>>20)
 	errTooDeep        = limitf("nested deeper than the limit of %d levels", maxDepth)
 	errAliasesTooBig  = limitf("aliases expand past the limit of %d MiB", maxAliasBytes>>20)
-	errTooManyValues  = limitf("more than the limit of %d values in one YAML document or list item: save it as block YAML or JSON", maxYAMLValues)
+	errTooManyValues  = limitf("more than the limit of %d values in one YAML document or list item: save it as block YAML or JSON",
+		maxYAMLValues)
 )
 
 // limitError ends a read whatever the text's kind, where other faults spoil only their part of it.
@@ -49,7 +50,8 @@ type cappedReader struct {
 
 func (r *cappedReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	if r.left -= int64(n); r.left < 0 {
+	r.left -= int64(n)
+	if r.left < 0 {
 		return 0, ErrFileTooLarge
 	}
 	return n, err
@@ -57,7 +59,8 @@ func (r *cappedReader) Read(p []byte) (int, error) {
 
 // tooDeep reports whether a valid JSON value passes maxDepth.
 func tooDeep(json []byte) bool {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(json) && depth <= maxDepth; i++ {
 		switch c := json[i]; {
 		case c == '\\':

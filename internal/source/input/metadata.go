@@ -60,7 +60,8 @@ func checkStringMap(o outline, fields mapping, key string) (changed bool, err er
 		switch entry := entries[name]; entry.Kind() {
 		case '"':
 		case 'n':
-			entries[name], changed = jsontext.Value(`""`), true
+			entries[name] = jsontext.Value(`""`)
+			changed = true
 		default:
 			return false, faultf(o.lineOf("metadata", key, name), "metadata.%s[%q] %w", key, name, notAString(entry))
 		}

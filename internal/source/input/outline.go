@@ -54,7 +54,8 @@ func (s *outliner) findImages(o *outline) error {
 	return s.eachMember(func(name string, start int) error {
 		_, err := s.decoder.ReadValue()
 		if name == "images" {
-			o.imagesStart, o.imagesEnd = start, int(s.decoder.InputOffset())
+			o.imagesStart = start
+			o.imagesEnd = int(s.decoder.InputOffset())
 		}
 		return err
 	})

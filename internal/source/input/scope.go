@@ -71,14 +71,16 @@ func asReceived(object Object) (Object, error) {
 		return object, nil
 	}
 	var err error
-	object.JSON, err = jsonpatch.MergePatch(object.JSON, fmt.Appendf(nil, `{"metadata":{"labels":{%q:%s}}}`, corev1.LabelMetadataName, quote(object.Name)))
+	object.JSON, err = jsonpatch.MergePatch(object.JSON,
+		fmt.Appendf(nil, `{"metadata":{"labels":{%q:%s}}}`, corev1.LabelMetadataName, quote(object.Name)))
 	return object, err
 }
 
 // In returns the object in another namespace, or in none.
 func (o Object) In(namespace string) Object {
 	value := []byte("null")
-	if o.Namespace = namespace; namespace != "" {
+	o.Namespace = namespace
+	if namespace != "" {
 		value = quote(namespace)
 	}
 	o.JSON, _ = jsonpatch.MergePatch(o.JSON, fmt.Appendf(nil, `{"metadata":{"namespace":%s}}`, value)) // Both are JSON objects.
@@ -103,7 +105,8 @@ func (s Scopes) of(kind schema.GroupKind) (isNamespaced, isKnown bool) {
 		return true, true
 	}
 	if s.Ask != nil {
-		if isNamespaced, isKnown = s.Ask(kind); isKnown {
+		isNamespaced, isKnown = s.Ask(kind)
+		if isKnown {
 			return isNamespaced, true
 		}
 	}
@@ -148,13 +151,15 @@ func (s Scopes) Place(object Object) Object {
 	case !isKnown && object.Namespace == "":
 		object.Doubt = ScopeUnknown
 	case isKnown && isNamespaced && object.Namespace == "":
-		if object = object.In(cmp.Or(s.Namespace, corev1.NamespaceDefault)); s.Namespace == "" {
+		object = object.In(cmp.Or(s.Namespace, corev1.NamespaceDefault))
+		if s.Namespace == "" {
 			object.Doubt = NamespaceAssumed
 		} else {
 			object.Doubt = NoDoubt
 		}
 	case isKnown && !isNamespaced:
-		if object.Doubt = NoDoubt; object.Namespace != "" {
+		object.Doubt = NoDoubt
+		if object.Namespace != "" {
 			object = object.In("")
 		}
 	}

@@ -48,10 +48,12 @@ func (v value) lineOf(path ...string) int {
 	if v.source == nil {
 		return v.line
 	}
-	line, node := v.line, v.source.tree()
+	line := v.line
+	node := v.source.tree()
 	for _, step := range slices.Concat(v.path, path) {
 		var start *yaml.Node
-		if start, node = descend(node, step); node == nil {
+		start, node = descend(node, step)
+		if node == nil {
 			break
 		}
 		line = max(line, v.source.firstLine+start.Line-1)

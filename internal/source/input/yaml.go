@@ -75,7 +75,8 @@ func readYAML(text *bufio.Reader, firstLine int, found *collector) error {
 // read returns the line that it stopped at.
 func (s *yamlStream) read(text *bufio.Reader, firstLine int) (line []byte, err error) {
 	for number := firstLine; ; number++ {
-		switch line, err = readLine(text, line[:0]); {
+		line, err = readLine(text, line[:0])
+		switch {
 		case errors.Is(err, io.EOF):
 			return nil, s.endDocument(number)
 		case err != nil:
@@ -109,7 +110,8 @@ func isBlank(content []byte) bool {
 func readLine(text *bufio.Reader, line []byte) ([]byte, error) {
 	for {
 		part, err := text.ReadSlice('\n')
-		switch line = append(line, part...); {
+		line = append(line, part...)
+		switch {
 		case len(line) > maxObjectBytes:
 			return nil, errObjectTooLarge
 		case errors.Is(err, bufio.ErrBufferFull):
@@ -143,7 +145,8 @@ func (s *yamlStream) add(line []byte, number int) (err error) {
 		s.section = inHead
 	case s.section != inItems:
 	case indent == s.itemIndent && startsWithWord(content, "-"):
-		switch s.anchored = s.anchored || declaresAnchor(s.piece); {
+		s.anchored = s.anchored || declaresAnchor(s.piece)
+		switch {
 		case s.anchored:
 		case s.queuedBytes+len(s.piece) < queueBytes:
 			s.queueItems(number)
@@ -157,7 +160,8 @@ func (s *yamlStream) add(line []byte, number int) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.piece = append(s.piece, line...); len(s.piece) > maxObjectBytes {
+	s.piece = append(s.piece, line...)
+	if len(s.piece) > maxObjectBytes {
 		return atLine(s.pieceLine, errObjectTooLarge)
 	}
 	return nil
@@ -167,7 +171,8 @@ func (s *yamlStream) add(line []byte, number int) (err error) {
 func (s *yamlStream) take(parent string, nextLine int) value {
 	piece := &source{text: slices.Concat([]byte(parent), s.piece), firstLine: s.pieceLine - strings.Count(parent, "\n")}
 	v := value{json: jsontext.Value("null"), line: s.pieceLine + firstContentLine(s.piece), source: piece}
-	s.piece, s.pieceLine = s.piece[:0], nextLine
+	s.piece = s.piece[:0]
+	s.pieceLine = nextLine
 	return v
 }
 
@@ -190,7 +195,8 @@ func (s *yamlStream) beginList(nextLine int) error {
 		return syntaxf(head.line, "the document %w", notA("mapping", head.json))
 	}
 	members["items"] = jsontext.Value("[]")
-	s.section, s.head = inItems, value{json: marshal(members), line: head.line, duplicate: head.duplicate}
+	s.section = inItems
+	s.head = value{json: marshal(members), line: head.line, duplicate: head.duplicate}
 	s.found.beginList(s.head)
 	return nil
 }
@@ -217,7 +223,8 @@ func (s *yamlStream) endItems(nextLine int) error {
 		}
 		s.queue = s.queue[1:]
 	}
-	s.queue, s.queuedBytes = nil, 0
+	s.queue = nil
+	s.queuedBytes = 0
 	return nil
 }
 
@@ -248,7 +255,8 @@ func (s *yamlStream) endDocument(nextLine int) error {
 			return err
 		}
 	}
-	s.section, s.anchored = inHead, false
+	s.section = inHead
+	s.anchored = false
 	if section == inHead && isHelmBanner(s.piece) {
 		s.piece = s.piece[:0]
 	}
@@ -262,7 +270,8 @@ func (s *yamlStream) endDocument(nextLine int) error {
 		return syntaxf(document.line, "invalid YAML: expected a key after the list's items")
 	case section == inTail:
 		document.json = slices.Concat(s.head.json[:len(s.head.json)-1], []byte(","), document.json[1:])
-		document.line, document.duplicate = s.head.line, cmp.Or(s.head.duplicate, document.duplicate)
+		document.line = s.head.line
+		document.duplicate = cmp.Or(s.head.duplicate, document.duplicate)
 	}
 	return s.found.document(document)
 }

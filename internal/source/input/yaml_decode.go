@@ -76,7 +76,8 @@ func checkNothingFollows(v value) error {
 		return nil
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	switch _ = decoder.Decode(&yaml.Node{}); {
+	_ = decoder.Decode(&yaml.Node{}) // This skips the first value.
+	switch {
 	case errors.Is(decoder.Decode(&yaml.Node{}), io.EOF):
 		return nil
 	case hasOddBreak:

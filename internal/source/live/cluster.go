@@ -80,7 +80,8 @@ func (c *Cluster) List(ctx context.Context, l Listing) ([]input.Object, error) {
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		return c.dynamic.Resource(l.Resource).List(ctx, options)
 	})
-	pages.PageSize, pages.PageBufferSize = pageSize, 0
+	pages.PageSize = pageSize
+	pages.PageBufferSize = 0
 	var objects []input.Object
 	err := pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: l.Selector}, func(item runtime.Object) error {
 		u := item.(*unstructured.Unstructured)

@@ -50,7 +50,8 @@ func (c *Cluster) PreferredVersion(kind schema.GroupKind) (string, error) {
 
 // AddStored reads the stored objects behind placed manifests of the kinds that were not listed, and their namespaces.
 func (c *Cluster) AddStored(ctx context.Context, state *State, manifests []input.Object) error {
-	listed, namespaces := slices.Clone(state.Listed), map[string]bool{"": true}
+	listed := slices.Clone(state.Listed)
+	namespaces := map[string]bool{"": true}
 	for _, manifest := range manifests {
 		if !namespaces[manifest.Namespace] {
 			namespaces[manifest.Namespace] = true
@@ -92,7 +93,12 @@ func (c *Cluster) Get(ctx context.Context, id input.ID) (input.Object, error) {
 	if err != nil || version == "" {
 		return input.Object{}, cmp.Or(err, ErrNotServed)
 	}
-	return c.get(ctx, input.Object{APIVersion: id.WithVersion(version).GroupVersion().String(), Kind: id.Kind, Namespace: id.Namespace, Name: id.Name})
+	return c.get(ctx, input.Object{
+		APIVersion: id.WithVersion(version).GroupVersion().String(),
+		Kind:       id.Kind,
+		Namespace:  id.Namespace,
+		Name:       id.Name,
+	})
 }
 
 // Version is the API server's, such as v1.34.3.

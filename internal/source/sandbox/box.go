@@ -41,7 +41,8 @@ func New(timeout time.Duration) *Box {
 
 // WithTimeLimit ends a context after the time that one piece of work may take.
 func (b *Box) WithTimeLimit(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, b.timeout, fmt.Errorf("it passed the limit of %s for one build: --build-timeout sets another", b.timeout))
+	return context.WithTimeoutCause(ctx, b.timeout,
+		fmt.Errorf("it passed the limit of %s for one build: --build-timeout sets another", b.timeout))
 }
 
 // Folder makes a new folder within the temporary one.
@@ -77,7 +78,8 @@ func (b *Box) Close() {
 		}
 	}
 	clear(b.idle)
-	if b.isClosed = true; b.scratch != "" {
+	b.isClosed = true
+	if b.scratch != "" {
 		_ = os.RemoveAll(b.scratch) // At worst a temporary folder stays.
 	}
 }

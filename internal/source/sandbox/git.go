@@ -49,7 +49,8 @@ func NewGit(ctx context.Context, folder string, protocols []string, extra ...str
 	settings = append(settings, [2]string{"protocol.file.allow", "user"})
 
 	list := exec.CommandContext(ctx, "git", "config", "--null", "--name-only", "--get-regexp", `^filter\..*\.(clean|smudge|process)$`)
-	list.Dir, list.Env = folder, g.Env
+	list.Dir = folder
+	list.Env = g.Env
 	keys, _ := list.Output() // It fails where there is none, and any other fault comes again.
 	for _, key := range strings.FieldsFunc(string(keys), func(r rune) bool { return r == 0 }) {
 		filter := key[len("filter."):strings.LastIndex(key, ".")]

@@ -57,7 +57,8 @@ func residentBytes(pid int) int64 {
 func Output(cmd *exec.Cmd) (output []byte, complaint string, err error) {
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
-	stdout, stderr := &cappedBuffer{overflow: stop}, &tail{}
+	stdout := &cappedBuffer{overflow: stop}
+	stderr := &tail{}
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	if err := cmd.Start(); err != nil {
 		return nil, "", err
@@ -66,7 +67,8 @@ func Output(cmd *exec.Cmd) (output []byte, complaint string, err error) {
 	defer stopWatching()
 	spare := context.AfterFunc(ctx, func() { _ = cmd.Process.Kill() })
 	defer spare()
-	if err = cmd.Wait(); ctx.Err() != nil {
+	err = cmd.Wait()
+	if ctx.Err() != nil {
 		return nil, "", context.Cause(ctx)
 	}
 	return stdout.text.Bytes(), string(stderr.text), err

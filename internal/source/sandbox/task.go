@@ -48,7 +48,8 @@ func (t Task[In, Out]) Run(ctx context.Context, box *Box, in In) (out Out, err e
 	spare := context.AfterFunc(ctx, w.kill)
 
 	w.complaints.reset()
-	if err = w.requests.Encode(in); err == nil {
+	err = w.requests.Encode(in)
+	if err == nil {
 		err = w.answers.Decode(&out)
 	}
 	if spare() && err == nil {

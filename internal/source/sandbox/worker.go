@@ -30,7 +30,9 @@ func startWorker(task, folder string) (*worker, error) {
 	w.cmd.Env = append(os.Environ(),
 		taskVariable+"="+task, scratchVariable+"="+filepath.Dir(folder), "TMPDIR="+folder, "TMP="+folder, "GOTRACEBACK=none")
 	// Its warnings are dropped, such as Kustomize's about deprecated fields.
-	w.cmd.Dir, w.cmd.Stderr, w.cmd.WaitDelay = folder, &w.complaints, 100*time.Millisecond
+	w.cmd.Dir = folder
+	w.cmd.Stderr = &w.complaints
+	w.cmd.WaitDelay = 100 * time.Millisecond
 	w.cmd.SysProcAttr = newFamily()
 	stdin, err := w.cmd.StdinPipe()
 	if err != nil {
@@ -40,7 +42,8 @@ func startWorker(task, folder string) (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.requests, w.answers = gob.NewEncoder(stdin), gob.NewDecoder(stdout)
+	w.requests = gob.NewEncoder(stdin)
+	w.answers = gob.NewDecoder(stdout)
 	return w, w.cmd.Start()
 }
 
@@ -80,7 +83,8 @@ func (t *tail) cause(fallback error) string {
 	defer t.mutex.Unlock()
 	cause := fallback.Error()
 	for line := range bytes.Lines(bytes.TrimSpace(t.text)) {
-		if cause = strings.TrimSpace(string(line)); strings.HasPrefix(cause, "fatal error: ") {
+		cause = strings.TrimSpace(string(line))
+		if strings.HasPrefix(cause, "fatal error: ") {
 			break
 		}
 	}

@@ -100,7 +100,8 @@ func Repositories(set []byte) (addresses []string) {
 func expand(order Order) Result {
 	e := &expander{Order: order, parsed: map[string]*template.Template{}}
 	if err := e.run(); err != nil {
-		e.Applications, e.Fault = nil, err.Error()
+		e.Applications = nil
+		e.Fault = err.Error()
 	}
 	return e.Result
 }
@@ -128,7 +129,8 @@ func (e *expander) run() error {
 			paths, _ := p[origins].(parameters)
 			delete(p, origins)
 			application, err := e.application(template, p)
-			if size += len(application); err != nil || size > sandbox.MaxOutputBytes {
+			size += len(application)
+			if err != nil || size > sandbox.MaxOutputBytes {
 				return cmp.Or(err, error(sandbox.ErrTooMuchOutput))
 			}
 			e.Applications = append(e.Applications, Application{application, slices.Sorted(maps.Keys(paths))})

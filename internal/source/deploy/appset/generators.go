@@ -54,7 +54,9 @@ func (e *expander) generate(text json.RawMessage) (sets []parameters, template [
 		return nil, nil, errors.New("each generator must be of one kind")
 	}
 	kind := slices.Collect(maps.Keys(kinds))[0]
-	run := map[string]func(generator) ([]parameters, error){"list": e.list, "git": e.git, "matrix": e.matrix, "merge": e.merge, Clusters: e.clusters}[kind]
+	run := map[string]func(generator) ([]parameters, error){
+		"list": e.list, "git": e.git, "matrix": e.matrix, "merge": e.merge, Clusters: e.clusters,
+	}[kind]
 	if run == nil {
 		return nil, nil, unfollowed(kind)
 	}
@@ -181,7 +183,8 @@ func (e *expander) merge(g generator) (sets []parameters, err error) {
 		return nil, errors.New("a merge takes mergeKeys, and two generators or more")
 	}
 	keyOf := func(p parameters) string {
-		values, flat := []string{}, flatten(p)
+		values := []string{}
+		flat := flatten(p)
 		for _, key := range g.MergeKeys {
 			values = append(values, flat[key])
 		}
@@ -227,7 +230,13 @@ func ClusterOf(text []byte) (Cluster, bool) {
 	field := func(key string) string { return cmp.Or(secret.StringData[key], string(secret.Data[key])) }
 	// kubectl's record holds the whole Secret.
 	delete(secret.Annotations, corev1.LastAppliedConfigAnnotation)
-	cluster := Cluster{Name: field("name"), Server: field("server"), Project: field("project"), Labels: secret.Labels, Annotations: secret.Annotations}
+	cluster := Cluster{
+		Name:        field("name"),
+		Server:      field("server"),
+		Project:     field("project"),
+		Labels:      secret.Labels,
+		Annotations: secret.Annotations,
+	}
 	return cluster, secret.Labels["argocd.argoproj.io/secret-type"] == "cluster"
 }
 
@@ -240,7 +249,8 @@ func (e *expander) clusters(g generator) (sets []parameters, err error) {
 		return nil, err
 	}
 	// Argo CD's own cluster needs no Secret, and so has no labels.
-	clusters, local := e.Clusters, Cluster{Name: "in-cluster", Server: "https://kubernetes.default.svc"}
+	clusters := e.Clusters
+	local := Cluster{Name: "in-cluster", Server: "https://kubernetes.default.svc"}
 	if selector.Empty() && !slices.ContainsFunc(clusters, func(c Cluster) bool { return c.Server == local.Server }) {
 		clusters = append(clusters, local)
 	}
@@ -256,7 +266,8 @@ func (e *expander) clusters(g generator) (sets []parameters, err error) {
 		if err != nil {
 			return nil, err
 		}
-		all, sets = append(all, maps.Clone(p)), append(sets, from(c.File, p))
+		all = append(all, maps.Clone(p))
+		sets = append(sets, from(c.File, p))
 	}
 	if g.FlatList {
 		return []parameters{{"clusters": all}}, nil

@@ -26,7 +26,8 @@ func (e *expander) git(g generator) (sets []parameters, err error) {
 	if err != nil {
 		return nil, err
 	}
-	files, folders := []string{}, map[string]bool{}
+	files := []string{}
+	folders := map[string]bool{}
 	for _, entry := range entries {
 		rel, _ := filepath.Rel(e.Tree.Top, entry.Path) // It was listed there.
 		files = append(files, filepath.ToSlash(rel))
@@ -105,7 +106,8 @@ func (e *expander) readParameters(file string) (sets []parameters, err error) {
 func (e *expander) pathParameters(g generator, folder, file string) parameters {
 	about := parameters{"basename": path.Base(folder), "basenameNormalized": normalize(path.Base(folder))}
 	if file != "" {
-		about["filename"], about["filenameNormalized"] = file, normalize(file)
+		about["filename"] = file
+		about["filenameNormalized"] = normalize(file)
 	}
 	p := parameters{"path": about}
 	if g.PathParamPrefix != "" {
@@ -113,10 +115,12 @@ func (e *expander) pathParameters(g generator, folder, file string) parameters {
 	}
 	segments := strings.Split(folder, "/")
 	if e.Spec.GoTemplate {
-		about["path"], about["segments"] = folder, untypedList(segments)
+		about["path"] = folder
+		about["segments"] = untypedList(segments)
 		return p
 	}
-	p, key := e.styled(p), strings.TrimPrefix(g.PathParamPrefix+".path", ".")
+	p = e.styled(p)
+	key := strings.TrimPrefix(g.PathParamPrefix+".path", ".")
 	p[key] = folder
 	for i, segment := range segments {
 		p[fmt.Sprintf("%s[%d]", key, i)] = segment

@@ -47,7 +47,9 @@ func normalize(name string) string {
 
 // slugify takes the text last, and before it a length and whether to cut between words.
 func slugify(args ...any) string {
-	longest, keepsWords, slug := 50, true, ""
+	longest := 50
+	keepsWords := true
+	slug := ""
 	for _, arg := range args {
 		switch arg := arg.(type) {
 		case int:
