@@ -18,8 +18,7 @@ type collector struct {
 	file           string
 	omitNodeImages bool
 
-	outliner outliner
-	found    Contents
+	found Contents
 	// spoilt is the first fault that puts the whole file in doubt.
 	spoilt *Flaw
 
@@ -44,12 +43,12 @@ func itemTypeOf(list outline) itemType {
 
 func (c *collector) beginList(head value) {
 	// A fault of the head comes again with the whole document.
-	o, _ := c.outliner.outline(head)
+	o, _ := outlineOf(head)
 	c.listType = itemTypeOf(o)
 }
 
 func (c *collector) item(v value) error {
-	o, err := c.outliner.outline(v)
+	o, err := outlineOf(v)
 	isTyped := c.listType.kind != "" || o.kind != "" && o.apiVersion != ""
 	if isTyped && err == nil && len(c.waiting) == 0 {
 		return c.add(o, c.listType)
@@ -71,7 +70,7 @@ func (c *collector) document(v value) error {
 	case v.json.Kind() == '[':
 		return c.addArray(v, v.json, itemType{})
 	}
-	o, err := c.outliner.outline(v)
+	o, err := outlineOf(v)
 	if err != nil {
 		c.spoil(err, typesIn(v.text()))
 	} else if err := c.add(o, itemType{}); err != nil {
@@ -86,7 +85,7 @@ func (c *collector) document(v value) error {
 func (c *collector) addItems(items []value, inherited itemType) error {
 	for i, item := range items {
 		items[i] = value{}
-		if o, err := c.outliner.outline(item); err != nil {
+		if o, err := outlineOf(item); err != nil {
 			c.spoil(err, typesIn(item.json))
 		} else if err := c.add(o, inherited); err != nil {
 			return err

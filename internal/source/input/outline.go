@@ -1,9 +1,9 @@
 package input
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
-	"slices"
+	"maps"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,81 +13,35 @@ import (
 type outline struct {
 	value
 	// members is nil unless the value is a mapping.
-	members          map[string]jsontext.Value
+	members          mapping
 	apiVersion, kind string
-	// imagesStart and imagesEnd span status.images with the comma before it.
-	imagesStart, imagesEnd int
 }
 
-// outliner takes values apart, reusing one decoder.
-type outliner struct {
-	decoder jsontext.Decoder
-}
-
-func (s *outliner) outline(v value) (outline, error) {
+// outlineOf refuses a repeated key, which a YAML list can have once its head and tail are joined.
+func outlineOf(v value) (outline, error) {
 	o := outline{value: v}
 	if v.json.Kind() != '{' {
 		return o, nil
 	}
-	o.members = map[string]jsontext.Value{}
-	// The syntax readers have checked the text already.
-	s.decoder.Reset(bytes.NewBuffer(v.json), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	err := s.eachMember(func(name string, _ int) error {
-		if _, again := o.members[name]; again {
-			return faultf(v.line, "duplicate key %q", name)
-		}
-		if name == "status" && s.decoder.PeekKind() == '{' {
-			o.members[name] = nil
-			return s.findImages(&o)
-		}
-		member, err := s.decoder.ReadValue()
-		end := int(s.decoder.InputOffset())
-		o.members[name] = v.json[end-len(member) : end]
-		return err
-	})
+	err := json.Unmarshal(v.json, &o.members)
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && errors.Is(err, jsontext.ErrDuplicateName) {
+		err = faultf(v.line, "duplicate key %q", syntax.JSONPointer.LastToken())
+	}
 	o.apiVersion, _ = stringOf(o.members["apiVersion"])
 	o.kind, _ = stringOf(o.members["kind"])
 	return o, err
 }
 
-func (s *outliner) findImages(o *outline) error {
-	return s.eachMember(func(name string, start int) error {
-		_, err := s.decoder.ReadValue()
-		if name == "images" {
-			o.imagesStart = start
-			o.imagesEnd = int(s.decoder.InputOffset())
-		}
-		return err
-	})
-}
-
-// eachMember calls consume before each member's value, with the offset where the previous member ended.
-func (s *outliner) eachMember(consume func(name string, start int) error) error {
-	if _, err := s.decoder.ReadToken(); err != nil {
-		return err
-	}
-	for {
-		start := int(s.decoder.InputOffset())
-		token, err := s.decoder.ReadToken()
-		if err != nil || token.Kind() == '}' {
-			return err
-		}
-		if err := consume(token.String(), start); err != nil {
-			return err
-		}
-	}
-}
-
 // withoutImages may return the value's own bytes.
 func (o outline) withoutImages() []byte {
-	if o.imagesEnd == 0 {
+	status, err := mappingOf(o.members["status"])
+	if err != nil || status["images"] == nil {
 		return o.json
 	}
-	before, after := o.json[:o.imagesStart], o.json[o.imagesEnd:]
-	if bytes.HasSuffix(before, []byte("{")) {
-		after = bytes.TrimPrefix(bytes.TrimSpace(after), []byte(","))
-	}
-	return slices.Concat(before, after)
+	delete(status, "images")
+	members := maps.Clone(o.members)
+	members["status"] = marshal(status)
+	return marshal(members)
 }
 
 func (o outline) has(key string) bool {
