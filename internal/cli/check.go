@@ -176,7 +176,7 @@ func (c *checkCommand) checkChange(ctx context.Context, s setting, paths []strin
 	} else if state != nil {
 		cluster = newExports(state.Contents)
 	}
-	deployed, err := c.compare(ctx, c.files.deployReader(slices.Concat(judge.KindsRead(s.pack), judge.PolicyKinds), cluster), paths)
+	change, err := c.compare(ctx, c.files.deployReader(slices.Concat(judge.KindsRead(s.pack), judge.PolicyKinds), cluster), paths)
 	if err != nil {
 		return result, err
 	}
@@ -186,20 +186,20 @@ func (c *checkCommand) checkChange(ctx context.Context, s setting, paths []strin
 	} else {
 		c.files.builder.Box.Close()
 	}
-	change, err := c.files.manifests(s.pack).Change(deployed)
-	if err == nil && deployed.IsEmpty {
+	check, err := c.files.manifests(s.pack).NewCheck(change)
+	if err == nil && change.IsEmpty {
 		err = errNoObjects(slices.Compact(slices.Sorted(slices.Values(slices.Concat(paths, c.before, c.after))))...)
 	}
-	if err == nil && c.live && change.HasRequests() && c.deployer.Username == "" && len(c.deployer.Groups) == 0 {
+	if err == nil && c.live && check.HasRequests() && c.deployer.Username == "" && len(c.deployer.Groups) == 0 {
 		c.deployer, err = s.cluster.Self(ctx)
 	}
 	if err == nil && c.live {
-		state, err = change.ReadState(ctx, s.cluster)
+		state, err = check.ReadState(ctx, s.cluster)
 	}
 	if err != nil {
 		return result, err
 	}
-	return change.Judge(ctx, state, authenticated(c.deployer))
+	return check.Judge(ctx, state, authenticated(c.deployer))
 }
 
 func (c *checkCommand) compare(ctx context.Context, reader deploy.Reader, paths []string) (*deploy.Change, error) {

@@ -17,7 +17,7 @@ import (
 
 // foreseePolicy notes which stored objects a unit's edit of templates and constraints
 // would put in the wrong, by auditing the state under the rules of both revisions.
-func (w *webhook) foreseePolicy(ctx context.Context, c *Change, own rollout, state *State) {
+func (w *webhook) foreseePolicy(ctx context.Context, c *Check, own rollout, state *State) {
 	const check = "the effects of the changed templates and constraints"
 	if w.guessed {
 		w.gap(check, "--state or --live")
@@ -67,7 +67,7 @@ func (w *webhook) foreseePolicy(ctx context.Context, c *Change, own rollout, sta
 
 // policyOf returns the templates and constraints of one revision. A template and its constraints
 // may lie in different units, as Flux's stages do, so a unit's own are laid over those of the others.
-func (c *Change) policyOf(own rollout, side func(*deploy.Rollout) input.Contents) (objects []input.Object) {
+func (c *Check) policyOf(own rollout, side func(*deploy.Rollout) input.Contents) (objects []input.Object) {
 	for _, r := range c.rollouts {
 		for _, object := range pack.Kinds.Only(side(r.Rollout).Objects) {
 			if !slices.Contains(own.policyEdits, object.ID()) {

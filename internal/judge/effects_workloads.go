@@ -41,7 +41,7 @@ func (w *webhook) noteRelabelling(old *input.Object, updated input.Object) error
 }
 
 // forecastWorkloads notes which YurtAppSets start or stop selecting the pools that were relabelled.
-func (w *webhook) forecastWorkloads(c *Change, state *State) {
+func (w *webhook) forecastWorkloads(c *Check, state *State) {
 	if len(w.relabellings) == 0 {
 		return
 	}

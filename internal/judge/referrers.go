@@ -20,7 +20,7 @@ type referrers struct {
 }
 
 // referrersOf takes the objects of some kinds from the state, or from the manifests where it lacks a kind.
-func (c *Change) referrersOf(kinds input.Kinds, state *State) (referrers, error) {
+func (c *Check) referrersOf(kinds input.Kinds, state *State) (referrers, error) {
 	all := referrers{before: map[input.ID]input.Object{}}
 	for _, r := range c.rollouts {
 		for _, manifest := range kinds.Only(r.Before.Objects) {
@@ -74,7 +74,7 @@ func (r referrers) follow(request deploy.Request) (err error) {
 }
 
 // seeReferrers shows the rules what will still name a pool once all of the change is deployed.
-func (w *webhook) seeReferrers(ctx context.Context, c *Change, state *State) error {
+func (w *webhook) seeReferrers(ctx context.Context, c *Check, state *State) error {
 	all, err := c.referrersOf(c.pack.PoolReferrers(), state)
 	if err != nil {
 		return err

@@ -53,15 +53,15 @@ func (o *Output) Add(name, source string, text []byte) {
 	o.files[name] = fmt.Appendf(nil, format, source, o.mark(), text)
 }
 
-// Change is how a file on disk differs from the set.
-type Change struct {
+// Difference is how a file on disk differs from the set.
+type Difference struct {
 	// State is missing, changed or extra.
 	State string
 	Name  string
 }
 
 // Drift lists the files that Write would touch. A file in their place that was not generated is an error.
-func (o *Output) Drift() (drift []Change, err error) {
+func (o *Output) Drift() (drift []Difference, err error) {
 	names := slices.Collect(maps.Keys(o.files))
 	for _, folder := range o.folders {
 		err := fs.WalkDir(os.DirFS(o.project.Dir), folder, func(name string, entry fs.DirEntry, err error) error {
@@ -81,24 +81,24 @@ func (o *Output) Drift() (drift []Change, err error) {
 		isGenerated := o.isGenerated(have)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			drift = append(drift, Change{"missing", name})
+			drift = append(drift, Difference{"missing", name})
 		case err != nil:
 			return nil, err
 		case want == nil && isGenerated:
-			drift = append(drift, Change{"extra", name})
+			drift = append(drift, Difference{"extra", name})
 		case want != nil && !isGenerated:
 			return nil, fmt.Errorf(
 				"%s was not written by this command, which would replace it: move it away, or give your rules a folder of their own",
 				o.project.Path(name))
 		case want != nil && !bytes.Equal(have, want):
-			drift = append(drift, Change{"changed", name})
+			drift = append(drift, Difference{"changed", name})
 		}
 	}
 	return drift, nil
 }
 
 // Write brings the files on disk up to date, and returns how they differed.
-func (o *Output) Write() ([]Change, error) {
+func (o *Output) Write() ([]Difference, error) {
 	drift, err := o.Drift()
 	if err != nil {
 		return nil, err

@@ -18,8 +18,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/live"
 )
 
-// Change is the requests of some units, whose manifests were found valid.
-type Change struct {
+// Check holds the requests of a change, whose manifests were found valid, ready to be judged.
+type Check struct {
 	pack     *pack.Pack
 	rollouts []rollout
 	// read is the account of all that was read.
@@ -34,10 +34,10 @@ type rollout struct {
 	policyEdits []input.ID
 }
 
-// Change validates the manifests of a change. Its error names every changed unit that is broken.
+// NewCheck validates the manifests of a change. Its error names every changed unit that is broken.
 // A broken unit that has not changed is only listed as skipped.
-func (m Manifests) Change(change *deploy.Change) (*Change, error) {
-	c := &Change{pack: m.Pack}
+func (m Manifests) NewCheck(change *deploy.Change) (*Check, error) {
+	c := &Check{pack: m.Pack}
 	var faults []error
 	var unchangedPolicy []input.Object
 	for _, unit := range change.Rollouts {
@@ -84,7 +84,7 @@ func (m Manifests) Change(change *deploy.Change) (*Change, error) {
 }
 
 // HasRequests reports whether deploying the change would send any that the rules judge.
-func (c *Change) HasRequests() bool {
+func (c *Check) HasRequests() bool {
 	return slices.ContainsFunc(c.rollouts, func(r rollout) bool { return len(r.requests) > 0 })
 }
 
@@ -96,7 +96,7 @@ func (r rollout) manifests() (manifests []input.Object) {
 }
 
 // ReadState reads what the change will be judged against.
-func (c *Change) ReadState(ctx context.Context, cluster *live.Cluster) (*State, error) {
+func (c *Check) ReadState(ctx context.Context, cluster *live.Cluster) (*State, error) {
 	var manifests []input.Object
 	editsPolicy := false
 	for _, r := range c.rollouts {
@@ -122,7 +122,7 @@ func (c *Change) ReadState(ctx context.Context, cluster *live.Cluster) (*State, 
 }
 
 // Judge deploys each unit on its own, over the same state, which may be nil.
-func (c *Change) Judge(ctx context.Context, state *State, deployer authenticationv1.UserInfo) (Result, error) {
+func (c *Check) Judge(ctx context.Context, state *State, deployer authenticationv1.UserInfo) (Result, error) {
 	result := c.read
 	result.Effects = []outcome.Effect{}
 	for i, r := range c.rollouts {
@@ -142,7 +142,7 @@ func (c *Change) Judge(ctx context.Context, state *State, deployer authenticatio
 	return result, err
 }
 
-func (c *Change) judge(ctx context.Context, r rollout, state *State, deployer authenticationv1.UserInfo) (Result, error) {
+func (c *Check) judge(ctx context.Context, r rollout, state *State, deployer authenticationv1.UserInfo) (Result, error) {
 	earlier := r.earlier(c.pack)
 	w, err := openWebhook(ctx, c.pack, state, earlier, r.kindsAffected())
 	if err != nil {

@@ -101,7 +101,7 @@ func TestEachRequestOfADeployer(t *testing.T) {
 			if rollout.After.Objects = parse(t, tc.after); tc.after != "" {
 				rollout.Requests[0].After = &rollout.After.Objects[0]
 			}
-			change, err := judge.Manifests{Pack: p}.Change(&deploy.Change{Rollouts: []*deploy.Rollout{rollout}})
+			change, err := judge.Manifests{Pack: p}.NewCheck(&deploy.Change{Rollouts: []*deploy.Rollout{rollout}})
 			require.NoError(t, err)
 			result, err := change.Judge(t.Context(), judge.StateOf(input.Contents{Objects: parse(t, fleet+tc.state)}), authenticationv1.UserInfo{})
 			require.NoError(t, err)
