@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -84,6 +87,11 @@ func (o *nodeOperation) run(cmd *cobra.Command, names []string) error {
 			return err
 		}
 	}
+	// A terminal that closes sends SIGHUP twice, and a lost pipe SIGPIPE. Either would end the process with a node still cordoned.
+	absorbed := make(chan os.Signal, 1)
+	signal.Notify(absorbed, syscall.SIGHUP, syscall.SIGPIPE)
+	defer signal.Stop(absorbed)
+
 	runner := nodeops.Runner{Parallel: o.parallel, Timeout: o.options.Timeout, Progress: out.step}
 	runner.Run(ctx, plan)
 	out.commands(plan)
