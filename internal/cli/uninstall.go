@@ -11,8 +11,8 @@ import (
 
 func newUninstallCommand() *cobra.Command {
 	var (
-		target installTarget
-		dryRun bool
+		target  installTarget
+		options install.UninstallOptions
 	)
 	cmd := &cobra.Command{
 		Use:   "uninstall",
@@ -24,15 +24,16 @@ A pool that is being deleted goes at once, even if it has nodes.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			done := "Uninstalled"
-			if dryRun {
+			if options.DryRun {
 				done = "Dry run: nothing was changed."
 			}
 			return target.run(cmd, done, func(ctx context.Context, config *rest.Config) error {
-				return install.Uninstall(ctx, config, dryRun, cmd.OutOrStdout())
+				return install.Uninstall(ctx, config, options, cmd.OutOrStdout())
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "Name what would be removed, and change nothing")
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "Name what would be removed, and change nothing")
+	cmd.Flags().BoolVar(&options.Force, "force", false, "Also remove the install of a Helm release that Helm can no longer uninstall")
 	target.addTo(cmd)
 	return cmd
 }

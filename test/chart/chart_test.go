@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"os/exec"
 	"slices"
 	"strings"
@@ -68,13 +69,20 @@ func typed[T any](t *testing.T, object *unstructured.Unstructured) (value T) {
 	return value
 }
 
-// meaning leaves out Argo CD's annotations, and spells one way what the two forms spell differently.
+// lasting leaves out the hooks' Jobs and their rights. The namespace is a hook too, but stays.
+func lasting(all objects) objects {
+	maps.DeleteFunc(all, func(name string, _ *unstructured.Unstructured) bool { return strings.Contains(name, "/yurtgate-hook-") })
+	return all
+}
+
+// meaning leaves out the deployers' annotations, and spells one way what the two forms spell differently.
 func meaning(t *testing.T, all objects) map[string]string {
 	t.Helper()
 	meanings := map[string]string{}
 	for name, object := range all {
 		for _, key := range []string{
 			"argocd.argoproj.io/sync-wave", "argocd.argoproj.io/sync-options", "yurtgate.io/installed-action", "yurtgate.io/level",
+			"helm.sh/hook", "helm.sh/hook-delete-policy",
 		} {
 			unstructured.RemoveNestedField(object.Object, "metadata", "annotations", key)
 		}
@@ -140,7 +148,7 @@ func TestTheChartInstallsWhatDeployDoes(t *testing.T) {
 			for _, object := range stages.All() {
 				want.add(object)
 			}
-			assertSame(t, want, render(t, values, "--no-hooks"))
+			assertSame(t, want, lasting(render(t, values)))
 		})
 	}
 }
@@ -188,7 +196,7 @@ func TestJobsBringTheirRightsAndPlacementReachesEveryPod(t *testing.T) {
 	assert.Contains(t, controller.Containers[0].Args, "--jobs=records,type-label")
 
 	pods := []corev1.PodSpec{controller, typed[batchv1.CronJob](t, all["CronJob/yurtgate-reports"]).Spec.JobTemplate.Spec.Template.Spec}
-	for _, hook := range []string{"templates", "finalizers", "uninstall"} {
+	for _, hook := range []string{"templates", "constraints", "finalizers", "uninstall"} {
 		pods = append(pods, typed[batchv1.Job](t, all["Job/yurtgate-hook-"+hook]).Spec.Template.Spec)
 	}
 	for i, pod := range pods {
@@ -197,6 +205,19 @@ func TestJobsBringTheirRightsAndPlacementReachesEveryPod(t *testing.T) {
 		assert.Len(t, pod.Tolerations, 2)
 		assert.Equal(t, []corev1.LocalObjectReference{{Name: "pull"}}, pod.ImagePullSecrets)
 		assert.Nil(t, pod.Affinity.NodeAffinity)
+	}
+}
+
+func TestTheHooksKnowWhetherAnyRuleDenies(t *testing.T) {
+	for values, want := range map[string]string{
+		"rules: {pool-spec: {action: warn}, node-role: {}}": "--denies=false",
+		"rules: {pool-spec: {action: deny}, node-role: {}}": "--denies=true",
+		"enforcement: deny": "--denies=true",
+	} {
+		all := render(t, values)
+		for _, hook := range []string{"templates", "constraints"} {
+			assert.Contains(t, typed[batchv1.Job](t, all["Job/yurtgate-hook-"+hook]).Spec.Template.Spec.Containers[0].Args, want, values)
+		}
 	}
 }
 

@@ -32,7 +32,7 @@ func TestAValueTurnsARuleOnAsItsComponentDoes(t *testing.T) {
 				}
 				names := []any{map[string]any{"pattern": "dc-[0-9]+", "pool": "dc"}}
 				require.NoError(t, unstructured.SetNestedSlice(want[holder].Object, names, path...))
-				assertSame(t, want, render(t, values, "--no-hooks"))
+				assertSame(t, want, lasting(render(t, values)))
 			})
 		}
 	}

@@ -24,6 +24,11 @@ const chart = "../../charts/yurtgate"
 // helmIn runs the real helm, and meanwhile the Jobs of its hooks, as a cluster with nodes would.
 func helmIn(t *testing.T, namespace, line string) (printed string, err error) {
 	t.Helper()
+	return helmWith(t, runJob, namespace, line)
+}
+
+func helmWith(t *testing.T, runJob func(*testing.T, *batchv1.Job), namespace, line string) (printed string, err error) {
+	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var output strings.Builder
@@ -68,15 +73,30 @@ func leaveOnlyGatekeeper(t *testing.T) {
 	kubectl(t, "", "delete", "crds", "-l", theirs)
 }
 
-func TestTheHelmChart(t *testing.T) {
+// makeRoomForHelm removes the usual install until the test ends.
+func makeRoomForHelm(t *testing.T) {
+	t.Helper()
 	helm.OnPath(t)
+	t.Cleanup(func() { require.NoError(t, cluster.ForgetKinds()) })
+	reinstallAfter(t)
+	runUninstall(t)
+	leaveOnlyGatekeeper(t)
+	awaitGone(t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: names.Namespace}})
+	t.Cleanup(func() {
+		ended := yurtgate(background, "uninstall", "--force")
+		require.Equal(t, cli.ExitOK, ended.code, ended.stderr)
+	})
+}
+
+const withChart = " yurtgate " + chart + " --wait --set controller.replicas=1 "
+
+func TestTheHelmChart(t *testing.T) {
 	namespace := names.Namespace
 	run := func(line string) {
 		t.Helper()
 		printed, err := helmIn(t, namespace, line)
 		require.NoError(t, err, printed)
 	}
-	const withChart = " yurtgate " + chart + " --wait --set controller.replicas=1 "
 	node, exempt := occupiedPool(t, "charted"), create(t, nodeIn("charted", "charted-exempt"))
 	pool := poolOf("charted", "")
 	relabel := func(node *corev1.Node) error {
@@ -90,12 +110,7 @@ func TestTheHelmChart(t *testing.T) {
 		t.Helper()
 		eventually(t, func(c *assert.CollectT) { assert.NoError(c, relabel(node)) })
 	}
-	t.Cleanup(func() { require.NoError(t, cluster.ForgetKinds()) })
-	reinstallAfter(t)
-	runUninstall(t)
-	leaveOnlyGatekeeper(t)
-	awaitGone(t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: names.Namespace}})
-	t.Cleanup(func() { runUninstall(t) })
+	makeRoomForHelm(t)
 
 	run("install" + withChart + "--create-namespace")
 	eventually(t, func(c *assert.CollectT) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -92,4 +93,22 @@ func TestAnInstallWaitsForAPodThatHasNeverReported(t *testing.T) {
 	}
 	require.NoError(t, admin.Status().Update(background, pod))
 	runInstall(t, install.Deny)
+}
+
+func TestTheWebhooksAreBornWithTheirCA(t *testing.T) {
+	reinstallAfter(t)
+	require.NoError(t, admin.Delete(background, ourWebhooks()))
+	ours := client.MatchingFields{"metadata.name": names.Webhooks}
+	events, err := admin.Watch(t.Context(), &admissionv1.ValidatingWebhookConfigurationList{}, ours)
+	require.NoError(t, err)
+	defer events.Stop()
+	runInstall(t, install.Deny)
+
+	born, ok := (<-events.ResultChan()).Object.(*admissionv1.ValidatingWebhookConfiguration)
+	require.True(t, ok)
+	theirs := get(t, &admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: names.GatekeeperWebhooks}})
+	require.NotEmpty(t, born.Webhooks)
+	for _, webhook := range born.Webhooks {
+		assert.Equal(t, theirs.Webhooks[0].ClientConfig.CABundle, webhook.ClientConfig.CABundle, webhook.Name)
+	}
 }

@@ -22,6 +22,11 @@ A named template returns only text, so those that return data write JSON.
 {{ merge (first .) (dict "metadata" (dict "labels" $labels)) | toYaml }}
 {{- end }}
 
+{{/* yurtgate.optionalJobs returns the controller's jobs that can be off. */}}
+{{- define "yurtgate.optionalJobs" -}}
+["yurthub", "finalizer", "type-label", "ca-bundle", "own-attributes"]
+{{- end }}
+
 {{/* yurtgate.jobs returns the controller's jobs that are on. */}}
 {{- define "yurtgate.jobs" -}}
 {{- $isDeny := eq .Values.enforcement "deny" }}
@@ -33,7 +38,7 @@ A named template returns only text, so those that return data write JSON.
 {{- end }}
 {{- end }}
 {{- $on := list "records" }}
-{{- range list "yurthub" "finalizer" "type-label" "ca-bundle" "own-attributes" }}
+{{- range include "yurtgate.optionalJobs" . | fromJsonArray }}
 {{- if dig . (dig . $isDeny $defaults) ($.Values.controller.jobs | default dict) }}
 {{- $on = append $on . }}
 {{- end }}

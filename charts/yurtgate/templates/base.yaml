@@ -3,10 +3,6 @@
 {{- range without $jobs "records" "yurthub" }}
 {{- $files = append $files (printf "components/%s/rbac.yaml" .) }}
 {{- end }}
-{{- /* The rules know the controller by its account, so it runs in yurtgate-system wherever the release is. */}}
-{{- if ne .Release.Namespace "yurtgate-system" }}
-{{- $files = append $files "base/namespace.yaml" }}
-{{- end }}
 {{- range $files }}
 {{- range include "yurtgate.read" (list $ .) | fromJsonArray }}
 {{- if or (ne .metadata.name "yurtgate-sync-yurthub") (has "yurthub" $jobs) }}

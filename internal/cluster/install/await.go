@@ -1,13 +1,11 @@
 package install
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
 	"time"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -86,37 +84,4 @@ func (c *cluster) awaitController(ctx context.Context) error {
 		}
 		return "", nil
 	})
-}
-
-// awaitTrust waits until the controller has given our webhooks the CA bundle of Gatekeeper's.
-func (c *cluster) awaitTrust(ctx context.Context, gatekeeperWebhooks string) error {
-	return poll.Until(ctx, func() (string, error) {
-		bundle, err := c.gatekeeperCA(ctx, gatekeeperWebhooks)
-		if err != nil {
-			return "", err
-		}
-		var ours admissionv1.ValidatingWebhookConfiguration
-		if err := c.client.Get(ctx, client.ObjectKey{Name: names.Webhooks}, &ours); err != nil {
-			return "", err
-		}
-		if slices.ContainsFunc(ours.Webhooks, func(w admissionv1.ValidatingWebhook) bool { return !bytes.Equal(w.ClientConfig.CABundle, bundle) }) {
-			return names.Controller + " to copy the CA bundle. Until then the webhooks refuse what they match; see its log", nil
-		}
-		if lifted := LiftedWebhooks(&ours); len(lifted) > 0 {
-			fmt.Fprintf(c.progress, "Warning: break-glass is still on for %v\n", lifted)
-		}
-		return "", nil
-	})
-}
-
-// LiftedWebhooks names those of our webhooks that break-glass has switched off.
-// No manifest sets an objectSelector, so any selector counts.
-func LiftedWebhooks(ours *admissionv1.ValidatingWebhookConfiguration) []string {
-	var lifted []string
-	for _, webhook := range ours.Webhooks {
-		if selector := webhook.ObjectSelector; selector != nil && len(selector.MatchLabels)+len(selector.MatchExpressions) > 0 {
-			lifted = append(lifted, webhook.Name)
-		}
-	}
-	return lifted
 }

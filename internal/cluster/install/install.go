@@ -8,12 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // Install brings a cluster to the state that options describe, from any state
@@ -62,10 +59,7 @@ func (c *cluster) enforcingSteps(stages Stages, options Options) []step {
 		{"Waiting for the controller", c.awaitController},
 		c.constraintsStep(stages),
 		{"Applying the webhooks", func(ctx context.Context) error {
-			if err := c.apply(ctx, stages.Webhooks); err != nil {
-				return err
-			}
-			return c.awaitTrust(ctx, options.GatekeeperWebhooks)
+			return c.putWebhooks(ctx, stages.Webhooks, options.GatekeeperWebhooks)
 		}},
 		c.pruneStep(stages),
 	}
@@ -154,26 +148,4 @@ func (c *cluster) mutatingPolicyVersion(chosen string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("the cluster does not serve %s %s: leave out --mutating-policy", mutatingPolicyKind.Kind, strings.Join(versions, " or "))
-}
-
-// checkWebhookTarget keeps webhooks that fail closed from pointing at nothing.
-func (c *cluster) checkWebhookTarget(ctx context.Context, options Options) error {
-	if _, err := c.gatekeeperCA(ctx, options.GatekeeperWebhooks); err != nil || options.GatekeeperURL != "" {
-		return err
-	}
-	if err := c.client.Get(ctx, c.gatekeeper, &corev1.Service{}); err != nil {
-		return fmt.Errorf("find Gatekeeper's service %s (--gatekeeper-namespace, --gatekeeper-service): %w", c.gatekeeper, err)
-	}
-	return nil
-}
-
-func (c *cluster) gatekeeperCA(ctx context.Context, name string) ([]byte, error) {
-	var theirs admissionv1.ValidatingWebhookConfiguration
-	if err := c.client.Get(ctx, client.ObjectKey{Name: name}, &theirs); err != nil {
-		return nil, fmt.Errorf("find Gatekeeper's webhook (--gatekeeper-webhook-configuration): %w", err)
-	}
-	if len(theirs.Webhooks) == 0 || len(theirs.Webhooks[0].ClientConfig.CABundle) == 0 {
-		return nil, fmt.Errorf("%s has no CA bundle: wait for Gatekeeper to start", name)
-	}
-	return theirs.Webhooks[0].ClientConfig.CABundle, nil
 }

@@ -137,8 +137,7 @@ func kustomization(options Options) types.Kustomization {
 }
 
 func pointAtGatekeeper(configuration object, options Options) {
-	for _, webhook := range configuration.Object["webhooks"].([]any) {
-		address := webhook.(map[string]any)["clientConfig"].(map[string]any)
+	for _, address := range clientConfigs(configuration) {
 		if options.GatekeeperURL != "" {
 			delete(address, "service")
 			address["url"] = options.GatekeeperURL

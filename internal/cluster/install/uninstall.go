@@ -29,10 +29,11 @@ var (
 
 	syncSetKind = schema.GroupVersionKind{Group: "syncset.gatekeeper.sh", Version: "v1alpha1", Kind: "SyncSet"}
 	podKind     = schema.GroupVersionKind{Version: "v1", Kind: "Pod"}
+	crdKind     = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
 	// What goes last, in this order.
 	remainingKinds = []schema.GroupVersionKind{
 		syncSetKind,
-		{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"},
+		crdKind,
 		{Version: "v1", Kind: "ServiceAccount"},
 		namespaceKind,
 	}
@@ -47,20 +48,36 @@ func webhookStageKinds() []schema.GroupVersionKind {
 	return kinds
 }
 
+// UninstallOptions are the flags of an uninstall.
+type UninstallOptions struct {
+	// DryRun only names each change.
+	DryRun bool
+	// Force also removes an install that a Helm release manages.
+	Force bool
+}
+
 // Uninstall removes an install of any level, finished or not. It needs neither
-// Gatekeeper nor the controller to be running, and leaves Nodes as they are. A dry run only names each change.
-func Uninstall(ctx context.Context, config *rest.Config, dryRun bool, progress io.Writer) error {
+// Gatekeeper nor the controller to be running, and leaves Nodes as they are.
+func Uninstall(ctx context.Context, config *rest.Config, options UninstallOptions, progress io.Writer) error {
 	c, err := connect(config, progress)
 	if err != nil {
 		return err
 	}
-	c.dryRun = dryRun
+	if !options.Force {
+		if err := c.checkHelmIsDone(ctx); err != nil {
+			return err
+		}
+	}
+	c.dryRun = options.DryRun
 	return c.perform(ctx, []step{
 		c.removeWebhooksStep(),
 		{"Removing the constraints", func(ctx context.Context) error { return c.pruneConstraints(ctx, nil) }},
 		{"Removing the controller", c.removeController},
 		{"Removing any finalizers", c.removeFinalizers},
 		{"Removing the templates, the SyncSet, the records and the namespace", func(ctx context.Context) error {
+			if err := c.disownCRDs(ctx); err != nil {
+				return err
+			}
 			if err := c.pruneTemplates(ctx, nil); err != nil {
 				return err
 			}
