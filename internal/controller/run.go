@@ -104,6 +104,8 @@ func addPoolJobs(ctx context.Context, mgr manager.Manager, options Options, vers
 	}
 	if options.runs(jobs.Finalizer) {
 		errs = append(errs, finalizer.Add(mgr, view, options.SettleTime))
+	} else if options.runs(jobs.Records) {
+		errs = append(errs, finalizer.Lift(mgr, view))
 	}
 	if options.runs(jobs.TypeLabel) {
 		errs = append(errs, typelabel.Add(mgr, view))

@@ -59,8 +59,9 @@ func (f fluxFleet) edit(t *testing.T, file, from, to string) (undo func()) {
 }
 
 // reconcile returns the objects that were changed, and why it stopped if it did.
-func (f fluxFleet) reconcile() (string, error) {
-	cmd := exec.CommandContext(background, f.program, "-inventories", f.inventories, "flux/yurtgate.yaml", "flux/north.yaml")
+func (f fluxFleet) reconcile(flags ...string) (string, error) {
+	flags = append(flags, "-inventories", f.inventories, "flux/yurtgate.yaml", "flux/north.yaml")
+	cmd := exec.CommandContext(background, f.program, flags...)
 	cmd.Dir, cmd.Env = f.folder, []string{"KUBECONFIG=" + f.kubeconfig, "PATH=" + filepath.Dir(cluster.KubectlPath())}
 	printed, err := cmd.CombinedOutput()
 	return string(printed), err
@@ -157,15 +158,22 @@ func TestFluxDeploysTheExampleRepository(t *testing.T) {
 	fleet.converge(t)
 	awaitGone(t, warehouse)
 	keepLab := fleet.edit(t, "clusters/north/kustomization.yaml", "  - ../../base\n", "")
-	printed, err := fleet.pastOpenYurt(t).reconcile()
-	require.Error(t, err)
-	assert.Contains(t, printed, "[pool-occupied] NodePool lab cannot be deleted")
+	// Flux 2.9 tries again each time. An earlier one tries once, and is then Ready.
+	for _, before29 := range []string{"false", "true"} {
+		printed, err := fleet.pastOpenYurt(t).reconcile("-before-2.9=" + before29)
+		require.Error(t, err)
+		assert.Contains(t, printed, "[pool-occupied] NodePool lab cannot be deleted")
+	}
+	assert.Empty(t, fleet.converge(t))
 	assert.Nil(t, get(t, lab).GetDeletionTimestamp())
 	keepLab()
 
-	t.Log("Back to a trial")
+	t.Log("Back to a trial, while Gatekeeper is down")
+	stopGatekeeper(t)
 	fleet.edit(t, "policy/kustomization.yaml", "overlays/deny", "overlays/warn")
 	assert.Contains(t, fleet.converge(t), "ValidatingWebhookConfiguration/yurtgate deleted")
-	eventually(t, func(c *assert.CollectT) { assert.NoError(c, move(admin, till)) })
-	assert.NotEmpty(t, get(t, lab).GetFinalizers(), "docs/gitops.md says that they stay")
+	eventually(t, func(c *assert.CollectT) {
+		require.NoError(c, move(admin, till))
+		assert.Empty(c, get(c, lab).GetFinalizers())
+	})
 }

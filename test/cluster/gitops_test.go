@@ -70,6 +70,13 @@ func TestEveryOverlayAppliesInOrder(t *testing.T) {
 	applyOverlay(t, "deny", false)
 	awaitOccupied(t, pool, "1 node (gitops)")
 
+	awaitAdopted(t, pool, "edge")
+	require.NoError(t, admin.Delete(background, ourWebhooks()))
+	applyOverlay(t, "dryrun", false)
+	eventually(t, func(c *assert.CollectT) {
+		assert.Empty(c, get(c, pool).GetFinalizers(), "a trial would never free the pool")
+	})
+
 	applyOverlay(t, "custom-pool-label", false)
 	custom := nodeIn("", "gitops-custom")
 	custom.Labels[customLabel] = "gitops"

@@ -31,17 +31,21 @@ type kustomization struct {
 	}
 }
 
+var (
+	inventories = flag.String("inventories", "", "the folder that remembers what each Kustomization applied")
+	before29    = flag.Bool("before-2.9", false, "forget an object whose prune has failed, as Flux did before 2.9")
+)
+
 func main() {
-	inventories := flag.String("inventories", "", "the folder that remembers what each Kustomization applied")
 	flag.Parse()
 	ctrllog.SetLogger(logr.Discard())
-	if err := run(context.Background(), *inventories, flag.Args()); err != nil {
+	if err := run(context.Background(), flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
 // run takes the Kustomizations of the files in order, and stops at the first that fails. Paths start at the working folder.
-func run(ctx context.Context, inventories string, files []string) error {
+func run(ctx context.Context, files []string) error {
 	var ready []string
 	for _, file := range files {
 		kustomizations, err := read(file)
@@ -54,7 +58,7 @@ func run(ctx context.Context, inventories string, files []string) error {
 					return fmt.Errorf("%s depends on %s, which does not come before it", k.Name, dependency.Name)
 				}
 			}
-			if err := reconcile(ctx, k, inventories); err != nil {
+			if err := reconcile(ctx, k); err != nil {
 				return fmt.Errorf("%s: %w", k.Name, err)
 			}
 			ready = append(ready, k.Name)

@@ -27,8 +27,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 )
 
+const group = "kustomize.toolkit.fluxcd.io"
+
 // reconcile builds, applies, prunes and waits, in Flux's order. It prints each object that it changed.
-func reconcile(ctx context.Context, k kustomization, inventories string) error {
+func reconcile(ctx context.Context, k kustomization) error {
 	manager, err := newManager(k)
 	if err != nil {
 		return err
@@ -50,18 +52,13 @@ func reconcile(ctx context.Context, k kustomization, inventories string) error {
 
 	options := ssa.DefaultApplyOptions()
 	options.Force = k.Spec.Force
+	options.IfNotPresentSelector = map[string]string{group + "/ssa": "IfNotPresent"}
 	applied, err := manager.ApplyAllStaged(ctx, objects, options)
 	printChanges(applied)
 	if err != nil {
 		return err
 	}
-	inventory := filepath.Join(inventories, k.Name+".yaml")
-	if k.Spec.Prune {
-		if err := prune(ctx, manager, k, inventory, applied.ToObjMetadataSet()); err != nil {
-			return err
-		}
-	}
-	if err := os.WriteFile(inventory, manifests, 0o600); err != nil || !k.Spec.Wait {
+	if err := prune(ctx, manager, k, objects); err != nil || !k.Spec.Wait {
 		return err
 	}
 	timeout := cmp.Or(k.Spec.Timeout, &metav1.Duration{Duration: time.Minute})
@@ -85,11 +82,12 @@ func newManager(k kustomization) (*ssa.ResourceManager, error) {
 		CustomStatusReaders:  []engine.StatusReader{healthChecks(cluster.RESTMapper())},
 		ClusterReaderFactory: engine.ClusterReaderFactoryFunc(clusterreader.NewDirectClusterReader),
 	})
-	return ssa.NewResourceManager(cluster, poller, ssa.Owner{Field: "kustomize-controller", Group: "kustomize.toolkit.fluxcd.io"}), nil
+	return ssa.NewResourceManager(cluster, poller, ssa.Owner{Field: "kustomize-controller", Group: group}), nil
 }
 
-// prune deletes what the last good run applied and this one did not.
-func prune(ctx context.Context, manager *ssa.ResourceManager, k kustomization, inventory string, applied object.ObjMetadataSet) error {
+// prune deletes what the inventory has and this run did not apply, and stores the new inventory.
+func prune(ctx context.Context, manager *ssa.ResourceManager, k kustomization, applied []*unstructured.Unstructured) error {
+	inventory := filepath.Join(*inventories, k.Name+".yaml")
 	manifests, err := os.ReadFile(inventory)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -98,17 +96,25 @@ func prune(ctx context.Context, manager *ssa.ResourceManager, k kustomization, i
 	if err != nil {
 		return err
 	}
-	stale := slices.DeleteFunc(earlier, func(o *unstructured.Unstructured) bool { return applied.Contains(object.UnstructuredToObjMetadata(o)) })
+	current := object.UnstructuredSetToObjMetadataSet(applied)
+	stale := slices.DeleteFunc(earlier, func(o *unstructured.Unstructured) bool {
+		return !k.Spec.Prune || current.Contains(object.UnstructuredToObjMetadata(o))
+	})
 	options := ssa.DefaultDeleteOptions()
 	options.Inclusions = manager.GetOwnerLabels(k.Name, k.Namespace)
-	deleted, err := manager.DeleteAll(ctx, stale, options)
+	options.Exclusions = map[string]string{group + "/prune": "disabled"}
+	deleted, refusal := manager.DeleteAll(ctx, stale, options)
 	printChanges(deleted)
-	return err
+	if refusal != nil && !*before29 {
+		applied = slices.Concat(applied, stale)
+	}
+	text, err := utils.ObjectsToYAML(applied)
+	return errors.Join(refusal, err, os.WriteFile(inventory, []byte(text), 0o600))
 }
 
 func printChanges(changes *ssa.ChangeSet) {
 	for _, change := range changes.Entries {
-		if change.Action != ssa.UnchangedAction {
+		if change.Action != ssa.UnchangedAction && change.Action != ssa.SkippedAction {
 			fmt.Println(change)
 		}
 	}

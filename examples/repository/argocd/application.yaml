@@ -21,6 +21,7 @@ spec:
       prune: true
       selfHeal: true
     # Never Replace=true: it drops the webhooks' CA bundle and undoes break-glass.
-    syncOptions: [ServerSideApply=true]
+    # Without ApplyOutOfSyncOnly each sync applies the Namespace, which Gatekeeper refuses while it is down.
+    syncOptions: [ServerSideApply=true, ApplyOutOfSyncOnly=true]
     retry:
       limit: 5

@@ -8,11 +8,14 @@ images:
   - name: yurtgate-sync
     newName: registry.example.com/yurtgate-sync
 patches:
-  - target: {group: constraints.gatekeeper.sh, name: node-pool-fixed}
-    patch: |-
-      - op: add
-        path: /spec/parameters/exemptions/-
-        value:
-          pool: lab
-          group: lab-operators
-          reason: Lab machines are reimaged on every move.
+  # Without a target, a patch fails the build if its constraint is not there. With one, it would be dropped in silence.
+  - patch: |-
+      apiVersion: constraints.gatekeeper.sh/v1beta1
+      kind: YurtgateNodePoolFixed
+      metadata: {name: node-pool-fixed}
+      spec:
+        parameters:
+          exemptions:
+            - pool: lab
+              group: lab-operators
+              reason: Lab machines are reimaged on every move.

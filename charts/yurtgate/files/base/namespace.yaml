@@ -5,3 +5,6 @@ metadata:
   name: yurtgate-system
   labels:
     pod-security.kubernetes.io/enforce: restricted
+  annotations:
+    # While Gatekeeper is down it refuses every write of a Namespace, which would keep Flux from going back to a trial.
+    kustomize.toolkit.fluxcd.io/ssa: IfNotPresent
