@@ -36,7 +36,7 @@ only = -run '^($(subst $() ,|,$(strip $1)))$$' \
 	$(strip $(foreach name,$1,$(if $(shell grep -rl '^func $(name)\>' test/cluster),,$(error $(name) is no cluster test))))
 
 .NOTPARALLEL:
-.PHONY: help build generate test test-quick test-cluster test-versions test-flux test-openyurt test-browser test-dist lint demo bench soak version dist push
+.PHONY: help build generate test test-quick test-cluster test-versions test-flux test-openyurt test-browser test-dist lint demo bench search soak version dist push
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-15s%s\n", $$1, $$2}' Makefile
@@ -103,6 +103,9 @@ bench: ## Each figure of docs/performance.md beside its baseline; BENCH=regexp p
 	go test -p 1 -timeout 3h -run '^$$' -bench '$(BENCH)' ./test/bench/audit ./test/bench/verdict
 	# These send a fixed number of requests, and must run once.
 	go test -timeout 3h -run '^$$' -bench '$(BENCH)' -benchtime 1x ./test/bench/cluster
+
+search: ## The deep search for an order of events that gets past the rules
+	go test -timeout 3h -count 1 -v -run Invariants ./test/search -args -search.deep
 
 soak: ## The long run of faults; SEED and ROUNDS vary it
 	go test -timeout 3h -count 1 -v -run Faults ./test/cluster -args -faults.seed $(SEED) -faults.rounds $(ROUNDS) -faults.hold 20s

@@ -23,6 +23,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/controller/finalizer"
 	"github.com/yurtgate/yurtgate/internal/controller/fleet"
 	"github.com/yurtgate/yurtgate/internal/controller/jobs"
+	"github.com/yurtgate/yurtgate/internal/controller/lease"
 	"github.com/yurtgate/yurtgate/internal/controller/metrics"
 	"github.com/yurtgate/yurtgate/internal/controller/ownattributes"
 	"github.com/yurtgate/yurtgate/internal/controller/records"
@@ -133,6 +134,10 @@ func newManager(cluster *rest.Config, options Options) (manager.Manager, error) 
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
+	if options.LeaderElect {
+		cluster = rest.CopyConfig(cluster)
+		cluster.Wrap(new(lease.Fence).Wrap)
+	}
 	mgr, err := manager.New(cluster, manager.Options{
 		Scheme: scheme,
 		Cache:  fleet.CacheOptions(),
@@ -146,6 +151,8 @@ func newManager(cluster *rest.Config, options Options) (manager.Manager, error) 
 		LeaderElectionID:              names.Controller,
 		LeaderElectionNamespace:       names.Namespace,
 		LeaderElectionReleaseOnCancel: true,
+		LeaseDuration:                 new(lease.Duration),
+		RenewDeadline:                 new(lease.Trusted),
 		HealthProbeBindAddress:        options.HealthAddress,
 		Metrics:                       metricsserver.Options{BindAddress: options.MetricsAddress},
 	})

@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -110,6 +111,26 @@ func TestASecondReplicaTakesOver(t *testing.T) {
 	create(t, nodeIn("failover", "failover"))
 	awaitOccupied(t, pool, "1 node")
 	assert.NotEqual(t, leader, *get(t, lease).Spec.HolderIdentity)
+}
+
+func TestAFormerLeaderWritesNothing(t *testing.T) {
+	pool := create(t, poolOf("thawed", ""))
+	awaitAdopted(t, pool, "edge") // so the one replica leads
+	t.Cleanup(func() { require.NoError(t, cluster.Controller.Start(background)) })
+	require.NoError(t, cluster.Controller.Scale(background, 2))
+	former, successor := cluster.Controller.Replicas()[0], cluster.Controller.Replicas()[1]
+
+	thaw := freeze(t, former.PID)
+	create(t, nodeIn("thawed", "thawed"))
+	awaitOccupied(t, pool, "1 node")
+	// With its successor out of the way, only the former leader could write this record. That one's lease has 15 s to run.
+	thawSuccessor := freeze(t, successor.PID)
+	require.NoError(t, admin.Delete(background, recordOf("thawed")))
+	thaw()
+	eventually(t, func(c *assert.CollectT) { assert.Error(c, syscall.Kill(former.PID, 0), "it has yet to notice") })
+	assert.True(t, isGone(t, recordOf("thawed")), "written without the lease")
+	thawSuccessor()
+	awaitOccupied(t, pool, "1 node")
 }
 
 func TestTheControllerWaitsForTheNodePoolAPIAndFollowsItsStoredVersion(t *testing.T) {

@@ -3,6 +3,7 @@ package search_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -60,6 +61,7 @@ type request struct {
 type admission struct {
 	*objects
 	engine   *engine.Engine
+	compact  *compactForm
 	webhooks []webhook
 	// overlooked takes a safeguard away: refusals that contain it do not count.
 	overlooked string
@@ -68,8 +70,8 @@ type admission struct {
 
 type question struct {
 	request
-	record recordID
-	down   bool
+	record, other recordID
+	down          bool
 }
 
 type webhook struct {
@@ -97,7 +99,7 @@ func newAdmission(o *objects, overlooked string) *admission {
 }
 
 func (a *admission) admits(r request, g gatekeeper) bool {
-	return a.verdicts.get(question{r, g.record, g.down}, func() bool {
+	return a.verdicts.get(question{r, g.record, g.other, g.down}, func() bool {
 		review := a.reviewOf(r)
 		// Gatekeeper's own webhook fails open, and sees no deletion and no status.
 		sent, failsClosed := review.Operation != admissionv1.Delete && review.SubResource == "", false
@@ -109,20 +111,20 @@ func (a *admission) admits(r request, g gatekeeper) bool {
 		if g.down {
 			return !failsClosed
 		}
-		return !sent || !a.refuses(review, g.record)
+		return !sent || !a.refuses(review, g)
 	})
 }
 
-func (a *admission) refuses(review *admissionv1.AdmissionRequest, record recordID) bool {
-	// The spec of no record has format 0, which the rules take for a missing one.
-	must(0, a.engine.PutRecords(context.Background(), []v1alpha1.NodePoolMembership{{
-		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.Kind},
-		ObjectMeta: metav1.ObjectMeta{Name: poolName},
-		Spec:       a.records[record].MembershipSpec,
-	}}))
-	return slices.ContainsFunc(must(a.engine.Review(context.Background(), review)), func(v engine.Violation) bool {
+func (a *admission) refuses(review *admissionv1.AdmissionRequest, g gatekeeper) bool {
+	records := []v1alpha1.NodePoolMembership{a.record(poolName, g.record), a.record(otherPool, g.other)}
+	must(0, a.engine.PutRecords(context.Background(), records))
+	refused := slices.ContainsFunc(must(a.engine.Review(context.Background(), review)), func(v engine.Violation) bool {
 		return v.Action == policy.Deny && (a.overlooked == "" || !strings.Contains(v.Message, a.overlooked))
 	})
+	if a.compact != nil && a.compact.refuses(review, records) != refused {
+		panic(fmt.Sprintf("the two forms differ on %s\nwith the records %s", must(json.Marshal(review)), must(json.Marshal(records))))
+	}
+	return refused
 }
 
 func (a *admission) reviewOf(r request) *admissionv1.AdmissionRequest {

@@ -18,6 +18,7 @@ func (m *model) writePool(w *world, by writer, changed pool) bool {
 func (m *model) storePool(w *world, changed pool) {
 	c := &w.controller
 	changed.version = unused(w.pool.version, c.pool.version, c.releasing, c.guard.subject, w.deletion.admittedVersion,
+		w.former.pool.version, w.former.guard.subject,
 		m.records[w.record].guardedVersion, m.records[c.record].guardedVersion, m.records[w.gatekeeper.record].guardedVersion)
 	w.pool = changed
 }

@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"context"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -47,23 +48,15 @@ func (t timerHandle) Reset() { *t.timer = timer{} }
 type decisions struct {
 	timerStates  memo[string, uint8]
 	publications memo[recordsInput, recordsOutput]
+	otherRecords memo[view, recordID]
+	sightings    memo[sighting, history]
+	recoveries   memo[recovery, history]
 	finalizing   memo[finalizerInput, finalizerOutput]
 	recordings   memo[attributesInput, nodeID]
 	propagations memo[attributesInput, nodeID]
 }
 
 type (
-	recordsInput struct {
-		pool    pool
-		members [2]member
-		stored  recordID
-		guard   timer
-		now     uint8
-	}
-	recordsOutput struct {
-		record recordID
-		guard  timer
-	}
 	finalizerInput struct {
 		pool     pool
 		record   recordID
@@ -79,50 +72,6 @@ type (
 	}
 )
 
-func (m *model) members(w *world) (members [2]member) {
-	for i, n := range w.nodes {
-		if n.stored != 0 {
-			members[i] = member{n.born, m.inPool(n.stored)}
-		}
-	}
-	return members
-}
-
-// publish is the records job. Its write is conditional, so only a turn that read the latest record counts.
-func (m *model) publish(w *world) bool {
-	c := &w.controller
-	now := unused(c.settling.subject, m.records[w.record].closedSince, m.records[c.record].closedSince, m.records[w.gatekeeper.record].closedSince)
-	in := recordsInput{c.pool, c.members, w.record, c.guard, now}
-	out := m.publications.get(in, func() recordsOutput { return m.computeRecord(in) })
-	w.record, c.guard = out.record, out.guard
-	return out != recordsOutput{in.stored, in.guard}
-}
-
-func (m *model) computeRecord(in recordsInput) recordsOutput {
-	if in.pool.uid == 0 {
-		return recordsOutput{}
-	}
-	var nodes []membership.Node
-	for i, seen := range in.members {
-		if node := (membership.Node{Name: nodeNames[i], UID: nodeUID(seen.born)}); seen.born != 0 {
-			if seen.inPool {
-				node.Pool = poolName
-			}
-			nodes = append(nodes, node)
-		}
-	}
-	stored := v1alpha1.NodePoolMembership{Spec: *m.records[in.stored].DeepCopy()}
-	stored.Name = poolName
-	object := in.pool.object()
-	facts := map[string]v1alpha1.PoolFacts{poolName: must(membership.FactsOf(object))}
-	record := membership.Compute(facts, nodes, []v1alpha1.NodePoolMembership{stored})[0].Spec
-	protection.Protect(&record, &stored.Spec, object, instant(in.now), timerHandle{&in.guard, &m.timerStates, in.pool.version})
-	if m.tamper != nil {
-		m.tamper(&record, &stored.Spec)
-	}
-	return recordsOutput{m.recordID(record), in.guard}
-}
-
 // finalize is the finalizer job, up to the request that removes the finalizer.
 func (m *model) finalize(w *world) bool {
 	c := &w.controller
@@ -130,12 +79,12 @@ func (m *model) finalize(w *world) bool {
 		return false
 	}
 	before := c.settling
-	switch step := m.decide(c, c.record); {
+	switch step := m.decide(c); {
 	case step == finalizer.Attach && c.pool == w.pool:
 		held := w.pool
 		held.finalizer = true
 		return m.writePool(w, yurtgateSync, held)
-	case step == finalizer.ReleaseIfEmpty && !m.occupied(w) && (m.trustsCachedRecord || m.staysEmpty(w)):
+	case step == finalizer.ReleaseIfEmpty && m.staysEmpty(w):
 		c.releasing = c.pool.version
 		return m.lateUnjudgedJoins || !w.nodes[0].join.unjudged && !w.nodes[1].join.unjudged
 	}
@@ -144,13 +93,41 @@ func (m *model) finalize(w *world) bool {
 
 func (m *model) staysEmpty(w *world) bool {
 	c := &w.controller
-	return !c.members[0].inPool && !c.members[1].inPool && w.record != 0 && m.decide(c, w.record) == finalizer.ReleaseIfEmpty
+	ask := witness{m.objects, m.occupied(w), c.members, w.record}
+	if m.trustsCachedRecord {
+		ask.members, ask.latest = [2]member{}, c.record
+	}
+	settling := timerHandle{&c.settling, &m.timerStates, m.records[ask.latest].closedSince}
+	now := func() time.Time { return present }
+	return must(finalizer.StaysEmpty(context.Background(), ask, c.pool.object(), now, protection.SettleTime, settling))
 }
 
-func (m *model) decide(c *controller, id recordID) finalizer.Step {
-	in := finalizerInput{c.pool, id, c.settling}
+// witness answers the finalizer job's last questions from a world.
+type witness struct {
+	*objects
+	occupied bool
+	members  [2]member
+	latest   recordID
+}
+
+func (w witness) Occupied(context.Context, string) (bool, error) { return w.occupied, nil }
+
+func (w witness) Members(_ context.Context, pool string) ([]membership.Node, error) {
+	return view{members: w.members}.nodesIn(pool), nil
+}
+
+func (w witness) LatestRecord(context.Context, string) (*v1alpha1.MembershipSpec, error) {
+	if w.latest == 0 {
+		return nil, nil
+	}
+	return &w.records[w.latest].MembershipSpec, nil
+}
+
+func (m *model) decide(c *controller) finalizer.Step {
+	in := finalizerInput{c.pool, c.record, c.settling}
 	out := m.finalizing.get(in, func() (out finalizerOutput) {
-		if record := &m.records[id]; in.pool.uid != 0 {
+		if in.pool.uid != 0 {
+			record := &m.records[in.record]
 			out.settling = in.settling
 			out.step, _ = finalizer.Decide(in.pool.object(), &record.MembershipSpec, present, protection.SettleTime,
 				timerHandle{&out.settling, &m.timerStates, record.closedSince})

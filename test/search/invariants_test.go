@@ -61,6 +61,7 @@ func TestTheInvariantsHoldInEveryOrder(t *testing.T) {
 			if *deep {
 				depth = tc.deep
 			}
+			tc.bothForms = true
 			found := search(tc.scope, depth, weakening{})
 			if found.broken != allHold {
 				t.Fatal(found)

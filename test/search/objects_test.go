@@ -83,6 +83,15 @@ func (o *objects) recordID(spec v1alpha1.MembershipSpec) recordID {
 	})
 }
 
+// record returns a pool's record. The spec of no record has format 0, which every reader takes for a missing one.
+func (o *objects) record(pool string, id recordID) v1alpha1.NodePoolMembership {
+	return v1alpha1.NodePoolMembership{
+		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.Kind},
+		ObjectMeta: metav1.ObjectMeta{Name: pool},
+		Spec:       o.records[id].MembershipSpec,
+	}
+}
+
 func instant(n uint8) time.Time { return present.Add(time.Duration(n) * time.Microsecond) }
 
 func contestedIn(set attributes.Set, node string) string {
@@ -107,7 +116,9 @@ func contestedTaint(value string) corev1.Taint {
 	return corev1.Taint{Key: contested, Value: value, Effect: corev1.TaintEffectNoSchedule}
 }
 
-func nodeUID(born uint8) string { return fmt.Sprint("node-", born) }
+const nodeUIDFormat = "node-%d"
+
+func nodeUID(born uint8) string { return fmt.Sprintf(nodeUIDFormat, born) }
 
 // manifest is a Node as its kubelet registers it.
 func manifest(name, uid, pool string) *corev1.Node {

@@ -16,6 +16,8 @@ type weakening struct {
 	tamper func(record, stored *v1alpha1.MembershipSpec)
 	// trustsCachedRecord lets a pool go on the list of its nodes alone.
 	trustsCachedRecord bool
+	// ignoresLease lets a former leader write.
+	ignoresLease bool
 
 	slowDeletions, slowJoins, lateUnjudgedJoins bool
 }
@@ -36,6 +38,8 @@ type scope struct {
 	verbs  func(*model) []step
 	// promptRecords keeps the record and its copies up to date, for verbs whose verdicts race with nothing in it.
 	promptRecords bool
+	// bothForms requires each verdict to be the same in the compact form, which makes it a search of that form too.
+	bothForms bool
 }
 
 type result struct {
@@ -65,6 +69,9 @@ type visit struct {
 func search(s scope, depth int, weakened weakening) result {
 	m := &model{weakening: weakened, objects: new(newObjects())}
 	rules := newAdmission(m.objects, weakened.overlooked)
+	if s.bothForms {
+		rules.compact = newCompactForm()
+	}
 	m.admits = rules.admits
 
 	var prompt []step
@@ -73,6 +80,7 @@ func search(s scope, depth int, weakened weakening) result {
 		// The controller's view of the pool still lags: the own-attributes job reads it.
 		prompt, steps = slices.Concat(m.bookkeeping()[1:], m.deleting()), slices.Concat(m.bookkeeping()[:1], m.writingNodes())
 	}
+	steps = append(steps, m.thawing()...)
 	firstVerb := len(steps)
 	steps = append(steps, s.verbs(m)...)
 

@@ -19,10 +19,20 @@ func set[T comparable](field *T, value T) bool {
 func (m *model) bookkeeping() []step {
 	return []step{
 		{"the controller sees the pool", func(w *world) bool { return set(&w.controller.pool, w.pool) }},
-		{"the controller sees the nodes", func(w *world) bool { return set(&w.controller.members, m.members(w)) }},
-		{"the records job runs", m.publish},
+		{"the controller sees the nodes", m.seeNodes},
+		{"the records job runs", func(w *world) bool { return m.publish(w, &w.controller) }},
+		{"the records job runs on b", m.publishOther},
 		{"the controller sees the record", func(w *world) bool { return set(&w.controller.record, w.record) }},
 		{"Gatekeeper sees the record", func(w *world) bool { return !w.gatekeeper.down && set(&w.gatekeeper.record, w.record) }},
+	}
+}
+
+// thawing is what a former leader does, whose caches catch up one by one.
+func (m *model) thawing() []step {
+	writes := func(w *world) bool { return w.former != controller{} }
+	return []step{
+		{"the former leader sees the pool", func(w *world) bool { return writes(w) && set(&w.former.pool, w.pool) }},
+		{"the former leader's records job runs", func(w *world) bool { return writes(w) && m.publish(w, &w.former) }},
 	}
 }
 

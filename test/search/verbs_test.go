@@ -8,6 +8,7 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/yurtgate/yurtgate/internal/controller/lease"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
@@ -56,7 +57,14 @@ func (m *model) gatekeeperVerbs() []step {
 func (m *model) controllerVerbs() []step {
 	return []step{
 		{"restart the controller", func(w *world) bool {
-			return set(&w.controller, controller{pool: w.pool, record: w.record, members: m.members(w)})
+			return set(&w.controller, m.freshController(w))
+		}},
+		{"freeze the controller until another takes over", func(w *world) bool {
+			if m.ignoresLease || lease.Holds(present, present.Add(lease.Duration)) {
+				w.former = w.controller
+			}
+			w.controller = m.freshController(w)
+			return true
 		}},
 		{"stall the controller until the closure lapses", func(w *world) bool {
 			// The finalizer's removal has the closure's end as its deadline.

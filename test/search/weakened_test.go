@@ -58,6 +58,10 @@ func TestTheSearchFindsWhatEachSafeguardPrevents(t *testing.T) {
 			oneNode, weakening{trustsCachedRecord: true},
 			poolOutlivesNodes, []string{"delete the pool", "delete the record", "register n1 in a", "delete n1", "register n1 in a"}, 19,
 		},
+		"a former leader writes": {
+			deletions, weakening{ignoresLease: true},
+			poolOutlivesNodes, []string{"delete the pool", "freeze the controller until another takes over", "register n1 in a"}, 13,
+		},
 		"a released node may join any pool": {
 			moves, weakening{overlooked: "was released from pool"},
 			nodeKeepsPool, []string{`set the pool label of n1 to "b"`}, 1,

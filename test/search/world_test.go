@@ -15,13 +15,15 @@ type world struct {
 
 	gatekeeper gatekeeper
 	controller controller
+	// former is a replica that was frozen until another took over, and still writes.
+	former controller
 	// openYurtClaims is the pool's claims as OpenYurt's cache has them.
 	openYurtClaims claims
 
 	broken invariant
 }
 
-// pool is the one NodePool. Its uid is 0 while there is none.
+// pool is the NodePool a, which the verbs are about. Its uid is 0 while there is none.
 type pool struct {
 	uid, version           uint8
 	claims                 claims
@@ -61,6 +63,8 @@ type deletion struct {
 type gatekeeper struct {
 	down   bool
 	record recordID
+	// other is the record of the pool b, which never changes or goes. Gatekeeper has it as soon as it is written.
+	other recordID
 	// robbed is true once someone has deleted the pool's record.
 	robbed bool
 }
@@ -69,6 +73,7 @@ type controller struct {
 	pool    pool
 	record  recordID
 	members [2]member
+	history history
 
 	guard, settling timer
 	// releasing is the version of the pool that was found empty, until the finalizer's removal arrives.
@@ -77,9 +82,12 @@ type controller struct {
 
 // member is what the records job reads of a Node.
 type member struct {
-	born   uint8
-	inPool bool
+	born uint8
+	pool word
 }
+
+// history is a membership.History: for each pool and node name, the Node object that is known to have been there.
+type history [2][2]uint8
 
 // invariant names what must hold in every world.
 type invariant uint8
@@ -110,7 +118,10 @@ const (
 	contested = "tier"
 )
 
-var nodeNames = [2]string{"n1", "n2"}
+var (
+	poolNames = [2]string{poolName, otherPool}
+	nodeNames = [2]string{"n1", "n2"}
+)
 
 // claims is the pool's value for the contested key, or none.
 type claims uint8

@@ -1,6 +1,7 @@
 package finalizer
 
 import (
+	"context"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/controller/pacing"
+	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
@@ -21,7 +23,7 @@ const (
 	Attach
 	// Hold keeps a deleted pool whose record lists nodes.
 	Hold
-	// ReleaseIfEmpty removes the finalizer if the API server lists no node in the pool.
+	// ReleaseIfEmpty removes the finalizer if [StaysEmpty] says so.
 	ReleaseIfEmpty
 )
 
@@ -55,4 +57,35 @@ func closedSince(pool client.Object, record *v1alpha1.MembershipSpec, now time.T
 		return since, true
 	}
 	return record.Closed.Since.Time, now.Before(record.Closed.Until.Time)
+}
+
+// Witness is what the job asks before it lets a pool go.
+type Witness interface {
+	// Occupied asks the API server.
+	Occupied(ctx context.Context, pool string) (bool, error)
+	// Members reads the cache that the records are written from.
+	Members(ctx context.Context, pool string) ([]membership.Node, error)
+	// LatestRecord asks the API server, and is nil if there is none.
+	LatestRecord(ctx context.Context, pool string) (*v1alpha1.MembershipSpec, error)
+}
+
+// StaysEmpty is true if the pool has no node and none can join. A name that the record lists
+// may register, so the latest record must list none, nor the cache that it is written from.
+func StaysEmpty(
+	ctx context.Context, ask Witness, pool client.Object, now func() time.Time, settleTime time.Duration, settling pacing.Timer,
+) (bool, error) {
+	occupied, err := ask.Occupied(ctx, pool.GetName())
+	if occupied || err != nil {
+		return false, err
+	}
+	members, err := ask.Members(ctx, pool.GetName())
+	if len(members) > 0 || err != nil {
+		return false, err
+	}
+	latest, err := ask.LatestRecord(ctx, pool.GetName())
+	if latest == nil {
+		return false, err
+	}
+	step, _ := Decide(pool, latest, now(), settleTime, settling)
+	return step == ReleaseIfEmpty, nil
 }

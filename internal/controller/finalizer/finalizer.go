@@ -78,7 +78,7 @@ func (r *reconciler) releaseIfEmpty(ctx context.Context, pool *unstructured.Unst
 		ctx, cancel = context.WithDeadline(ctx, closed.Until.Time)
 		defer cancel()
 	}
-	empty, err := r.staysEmpty(ctx, pool)
+	empty, err := StaysEmpty(ctx, witness{r.fleet, r.live}, pool, time.Now, r.settleTime, r.settling.Of(pool.GetName()))
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -87,25 +87,20 @@ func (r *reconciler) releaseIfEmpty(ctx context.Context, pool *unstructured.Unst
 		return reconcile.Result{RequeueAfter: r.settleTime}, nil
 	}
 	log.FromContext(ctx).Info("Letting an empty pool go")
-	return pacing.AfterWrite(jobs.Finalizer, r.fleet.PatchPool(ctx, pool, func(pool *unstructured.Unstructured) {
-		controllerutil.RemoveFinalizer(pool, names.Finalizer)
-	}))
+	return remove(ctx, r.fleet, pool)
 }
 
-// staysEmpty is true if the pool has no node and none can join. A name that the record lists
-// may register, so the latest record must list none, nor the cache that it is written from.
-func (r *reconciler) staysEmpty(ctx context.Context, pool *unstructured.Unstructured) (bool, error) {
-	if occupied, err := r.fleet.Occupied(ctx, pool.GetName()); occupied || err != nil {
-		return false, err
-	}
-	if members, err := r.fleet.Members(ctx, pool.GetName()); len(members) > 0 || err != nil {
-		return false, err
-	}
+// witness answers from the cluster.
+type witness struct {
+	*fleet.View
+	live client.Reader
+}
+
+func (w witness) LatestRecord(ctx context.Context, pool string) (*v1alpha1.MembershipSpec, error) {
 	// The controller may list records, but not get one.
 	var latest v1alpha1.NodePoolMembershipList
-	if err := r.live.List(ctx, &latest, client.MatchingFields{"metadata.name": pool.GetName()}); len(latest.Items) == 0 || err != nil {
-		return false, err
+	if err := w.live.List(ctx, &latest, client.MatchingFields{"metadata.name": pool}); len(latest.Items) == 0 || err != nil {
+		return nil, err
 	}
-	step, _ := Decide(pool, &latest.Items[0].Spec, time.Now(), r.settleTime, r.settling.Of(pool.GetName()))
-	return step == ReleaseIfEmpty, nil
+	return &latest.Items[0].Spec, nil
 }

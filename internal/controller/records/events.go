@@ -48,12 +48,7 @@ func (r *reconciler) nodeChanged(_ context.Context, before, after client.Object)
 	if was == is {
 		return nil // a heartbeat, or another change that no record shows
 	}
-	pools := []string{was.Pool, is.Pool}
-	if was.UID != is.UID {
-		pools = append(pools, r.history.forget(was)...)
-	}
-	r.history.observe(is)
-	return pools
+	return r.history.change(was, is)
 }
 
 func (r *reconciler) yurthubChanged(ctx context.Context, before, after client.Object) []string {

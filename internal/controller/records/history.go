@@ -52,16 +52,10 @@ func (h *history) load(ctx context.Context) error {
 	return failed
 }
 
-func (h *history) observe(node membership.Node) {
+func (h *history) change(was, is membership.Node) []string {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	h.known.Observe(node)
-}
-
-func (h *history) forget(node membership.Node) []string {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	return h.known.Forget(node.Name, node.UID)
+	return h.known.Change(was, is)
 }
 
 func (h *history) record(pool string, facts v1alpha1.PoolFacts, members []membership.Node) v1alpha1.NodePoolMembership {

@@ -60,6 +60,16 @@ func (h *History) Observe(node Node) {
 	h.objects[node.Pool][key] = struct{}{}
 }
 
+// Change follows an event of a watch, in which a side may be the zero Node, and returns the pools whose records it may change.
+func (h *History) Change(was, is Node) []string {
+	pools := []string{was.Pool, is.Pool}
+	if was.UID != is.UID {
+		pools = append(pools, h.Forget(was.Name, was.UID)...)
+	}
+	h.Observe(is)
+	return pools
+}
+
 // Forget drops a deleted Node object, and returns the pools that it had been in.
 func (h *History) Forget(name, uid string) []string {
 	key := object{name, uid}
