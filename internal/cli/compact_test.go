@@ -66,6 +66,14 @@ func TestCompactConstraints(t *testing.T) {
 		{name: "an unknown id", files: with(compactConstraint("deny", "node-roles: {}")), line: line, refusal: "policy.yaml:2: YurtgateRules"},
 		{name: "a key without a value", files: with(compactConstraint("deny", "node-role: null")), line: line, refusal: "write node-role: {}"},
 		{name: "another rule's parameter", files: with(compactConstraint("deny", "pool-spec: {writers: [a]}")), line: line, refusal: "rule pool-spec: it has no parameter writers"},
+		{
+			name: "one rule's pool label", files: with(compactConstraint("deny", "node-role: {poolLabel: example.com/pool}")), line: line,
+			refusal: "rule node-role: poolLabel is the same for all rules",
+		},
+		{
+			name: "one rule's edge label", files: with(compactConstraint("deny", "node-role: {edgeLabel: example.com/edge}")), line: line,
+			refusal: "set it once, as spec.parameters.edgeLabel",
+		},
 		{name: "an exemption without a reason", files: with(compactConstraint("deny", "pool-spec: {exemptions: [{pool: a}]}")), line: line, refusal: "reason"},
 		{name: "exemptions for all rules", files: with(constraint(compact.Kind, "all", "parameters: {exemptions: []}")), line: line, refusal: "go under its id"},
 		{name: "a kind that is not matched", files: with(constraint(compact.Kind, "all", onNodes+"parameters: {rules: {pool-spec: {}}}")), line: line, refusal: "judges the kind NodePool"},

@@ -50,6 +50,13 @@ func installCompact(t *testing.T, level string) string {
 	return ended.stdout
 }
 
+const perRulePoolLabel = `
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: YurtgateRules
+metadata: {name: mine}
+spec: {parameters: {rules: {node-role: {poolLabel: example.com/pool}}}}
+`
+
 func TestTheCompactForm(t *testing.T) {
 	node, exempt := occupiedPool(t, "form"), create(t, nodeIn("form", "form-exempt"))
 	relabel := func(node *corev1.Node) error {
@@ -84,8 +91,10 @@ func TestTheCompactForm(t *testing.T) {
 			`{"pool-spec":{"exemptions":[{"pool":"a"}]}}`: "reason",
 		} {
 			_, err := cluster.Kubectl(background, "", "patch", "yurtgaterules", "yurtgate-deny", "--type=merge", "-p", fmt.Sprintf(`{"spec":{"parameters":{"rules":%s}}}`, rules))
-			assert.ErrorContains(t, err, want)
+			require.ErrorContains(t, err, want)
 		}
+		_, err := cluster.Kubectl(background, perRulePoolLabel, "apply", "--server-side", "--dry-run=server", "-f", "-")
+		assert.ErrorContains(t, err, "node-role.poolLabel: field not declared in schema")
 	})
 	t.Run("one rule is lifted, and doctor says how to end that", func(t *testing.T) {
 		kubectl(t, "", documentedPatch(t, "Lifting one rule in the compact form")...)

@@ -33,23 +33,18 @@ import (
 // folded returns a compact constraint that gives a rule what its own constraint does.
 func folded(t *testing.T, id string, constraint []byte) []byte {
 	t.Helper()
-	var single struct {
-		Spec struct{ Parameters map[string]json.RawMessage }
+	var single, whole unstructured.Unstructured
+	require.NoError(t, json.Unmarshal(constraint, &single.Object))
+	const empty = `{"apiVersion":"constraints.gatekeeper.sh/v1beta1","kind":%q,"metadata":{"name":"all"},
+		"spec":{"parameters":{"rules":{%q:{}}}}}`
+	require.NoError(t, whole.UnmarshalJSON(fmt.Appendf(nil, empty, compact.Kind, id)))
+	for name, value := range compact.Read(&single)[single.GetName()] {
+		_, err := compact.Write(&whole, id, name, value)
+		require.NoError(t, err)
 	}
-	require.NoError(t, json.Unmarshal(constraint, &single))
-	entry, parameters := single.Spec.Parameters, map[string]json.RawMessage{}
-	for _, name := range compact.SharedParameters {
-		if entry[name] != nil {
-			parameters[name] = entry[name]
-			delete(entry, name)
-		}
-	}
-	var err error
-	parameters["rules"], err = json.Marshal(map[string]map[string]json.RawMessage{id: entry})
+	text, err := whole.MarshalJSON()
 	require.NoError(t, err)
-	text, err := json.Marshal(parameters)
-	require.NoError(t, err)
-	return fmt.Appendf(nil, `{"apiVersion":"constraints.gatekeeper.sh/v1beta1","kind":%q,"metadata":{"name":"all"},"spec":{"parameters":%s}}`, compact.Kind, text)
+	return text
 }
 
 // compactFramework runs the compact template in the stock framework, which unfolds nothing.

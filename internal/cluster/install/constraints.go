@@ -92,7 +92,7 @@ func settingsOf(live []object) map[string]compact.Settings {
 	for _, constraint := range live {
 		for id, settings := range compact.Read(constraint) {
 			merged := compact.Settings{}
-			maps.Copy(merged, settings)
+			maps.Copy(merged, settings.Own())
 			maps.Copy(merged, all[id])
 			exemptions, _ := merged["exemptions"].([]any)
 			more, _ := settings["exemptions"].([]any)

@@ -3,11 +3,8 @@
 package compact
 
 import (
-	"maps"
 	"regexp"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/yurtgate/yurtgate/internal/policy"
 )
@@ -46,44 +43,4 @@ func RuleOf(kind, constraint, message string) (rule, text string) {
 		return label[1], strings.TrimPrefix(message, label[0])
 	}
 	return constraint, message
-}
-
-// Settings are what a user gives one rule in either form: its own parameters, and Lifted.
-type Settings map[string]any
-
-// Read returns the settings of each rule that a shipped constraint of either form runs, by id.
-func Read(constraint *unstructured.Unstructured) map[string]Settings {
-	parameters, _, _ := unstructured.NestedMap(constraint.Object, "spec", "parameters")
-	if constraint.GetKind() != Kind {
-		settings := Settings{}
-		maps.Copy(settings, parameters)
-		for _, name := range SharedParameters {
-			delete(settings, name)
-		}
-		if name, _, _ := unstructured.NestedString(constraint.Object, "spec", "match", "name"); name == policy.LiftedName {
-			settings[Lifted] = true
-		}
-		return map[string]Settings{constraint.GetName(): settings}
-	}
-	rules, _, _ := unstructured.NestedMap(parameters, "rules")
-	all := map[string]Settings{}
-	for id := range rules {
-		all[id], _, _ = unstructured.NestedMap(rules, id)
-		delete(all[id], AuditAction)
-	}
-	return all
-}
-
-// Write gives a rule one setting in a constraint of either form, and returns the field that holds it.
-func Write(constraint *unstructured.Unstructured, id, name string, value any) (field string, err error) {
-	path := []string{"spec", "parameters", name}
-	switch {
-	case constraint.GetKind() == Kind:
-		path = []string{"spec", "parameters", "rules", id, name}
-	case name == Lifted && value == true:
-		path, value = []string{"spec", "match", "name"}, policy.LiftedName
-	case name == Lifted:
-		return "", nil
-	}
-	return strings.Join(path, "."), unstructured.SetNestedField(constraint.Object, value, path...)
 }

@@ -72,27 +72,16 @@ func (u *unfolder) unfold(object input.Object) (unfolded []*Constraint, err erro
 	if err != nil {
 		return nil, err
 	}
-	parameters, _, _ := unstructured.NestedMap(whole.Object, "spec", "parameters")
-	for name := range parameters {
-		if name != "rules" && !slices.Contains(compact.SharedParameters, name) {
-			return nil, fmt.Errorf("it has no parameter %s: a rule's own go under its id in spec.parameters.rules", name)
-		}
-	}
-	rules, _, err := unstructured.NestedMap(parameters, "rules")
-	if err != nil && parameters["rules"] != nil {
+	if err := compact.CheckLayout(whole.Unstructured); err != nil {
 		return nil, err
 	}
-	delete(parameters, "rules")
+	rules := compact.Read(whole.Unstructured)
 	for _, id := range slices.Sorted(maps.Keys(rules)) {
-		entry, isMapping := rules[id].(map[string]any)
-		switch {
-		case u.defaults[id].Name == "":
-			return nil, fmt.Errorf("there is no rule %s in this release: use one of %s", id, strings.Join(slices.Sorted(maps.Keys(u.defaults)), ", "))
-		case !isMapping:
-			return nil, fmt.Errorf("the rule %s needs a mapping of its parameters, or the cluster may drop it: write %[1]s: {}", id)
+		if u.defaults[id].Name == "" {
+			known := strings.Join(slices.Sorted(maps.Keys(u.defaults)), ", ")
+			return nil, fmt.Errorf("there is no rule %s in this release: use one of %s", id, known)
 		}
-		maps.Copy(entry, parameters)
-		c, err := u.rule(whole, id, entry)
+		c, err := u.rule(whole, id, rules[id])
 		if err != nil {
 			return nil, fmt.Errorf("rule %s: %w", id, err)
 		}
@@ -102,7 +91,7 @@ func (u *unfolder) unfold(object input.Object) (unfolded []*Constraint, err erro
 }
 
 // rule returns the constraint that does what one entry of a compact constraint does.
-func (u *unfolder) rule(whole *Constraint, id string, entry map[string]any) (*Constraint, error) {
+func (u *unfolder) rule(whole *Constraint, id string, settings compact.Settings) (*Constraint, error) {
 	template, err := u.templateOf(id)
 	if err != nil {
 		return nil, err
@@ -114,19 +103,6 @@ func (u *unfolder) rule(whole *Constraint, id string, entry map[string]any) (*Co
 	if i := slices.IndexFunc(shipped.matches, func(kind schema.GroupKind) bool { return !whole.Covers(kind) }); i >= 0 {
 		return nil, fmt.Errorf("it judges the kind %s, which spec.match.kinds leaves out", shipped.matches[i].Kind)
 	}
-	isLifted, _, err := unstructured.NestedBool(entry, compact.Lifted)
-	auditAction, hasAuditAction := entry[compact.AuditAction]
-	action := policy.Action(fmt.Sprint(auditAction))
-	if err != nil || hasAuditAction && !slices.Contains(policy.Actions, action) {
-		return nil, fmt.Errorf("%s must be true or false, and %s deny, warn or dryrun", compact.Lifted, compact.AuditAction)
-	}
-	delete(entry, compact.Lifted)
-	delete(entry, compact.AuditAction)
-	for name := range entry {
-		if !template.Takes(name) {
-			return nil, fmt.Errorf("it has no parameter %s", name)
-		}
-	}
 
 	single := whole.DeepCopy()
 	single.SetKind(template.Kind())
@@ -135,11 +111,19 @@ func (u *unfolder) rule(whole *Constraint, id string, entry map[string]any) (*Co
 	own, _, _ := unstructured.NestedMap(whole.Object, "spec", "match")
 	delete(own, "kinds")
 	maps.Copy(match, own)
-	if isLifted {
-		match["name"] = policy.LiftedName
-	}
 	spec := single.Object["spec"].(map[string]any) // It has parameters.
-	spec["match"], spec["parameters"] = match, entry
+	parameters := map[string]any{}
+	spec["match"], spec["parameters"] = match, parameters
+	for name, value := range settings {
+		if _, err := compact.Write(single, id, name, value); err != nil {
+			return nil, err
+		}
+	}
+	for name := range parameters {
+		if !template.Takes(name) {
+			return nil, fmt.Errorf("it has no parameter %s", name)
+		}
+	}
 	object, err := input.FromUnstructured(single)
 	if err != nil {
 		return nil, err
@@ -148,11 +132,12 @@ func (u *unfolder) rule(whole *Constraint, id string, entry map[string]any) (*Co
 	if err != nil {
 		return nil, err
 	}
-	if c.Origin = whole.Origin; isLifted {
+	c.Origin = whole.Origin
+	if settings[compact.Lifted] == true {
 		c.liftedEntry = id
 	}
-	if hasAuditAction {
-		err = c.setActionAt(action, util.AuditEnforcementPoint, util.GatorEnforcementPoint)
+	if action, ok := settings[compact.AuditAction].(string); ok {
+		err = c.setActionAt(policy.Action(action), util.AuditEnforcementPoint, util.GatorEnforcementPoint)
 	}
 	return c, err
 }
