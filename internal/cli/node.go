@@ -8,10 +8,10 @@ import (
 	"github.com/yurtgate/yurtgate/internal/nodeops"
 )
 
-const experimental = `
+const triedOn = `
 
-This command is experimental. The step on the host is OpenYurt's node-servant, and yurtgate
-has not been run against a real host: try it on a node that you can lose.`
+It has been run on a real host with OpenYurt 1.6.1 and 1.7.0. With 1.4 or 1.5, try it first
+on a node that you can lose.`
 
 func newNodeCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -67,11 +67,11 @@ func newNodeConvertCommand() *cobra.Command {
 	var options nodeops.ConvertOptions
 	cmd := &cobra.Command{
 		Use:   "convert (NODE... | --selector SELECTOR) [--pool POOL]",
-		Short: "Put nodes in a pool and bring yurthub up in its mode (experimental)",
+		Short: "Put nodes in a pool and bring yurthub up in its mode",
 		Long: `Convert puts each node in the pool and brings yurthub up in the pool's working mode, edge nodes
 first. For an Edge pool on OpenYurt 1.7 it follows the conversion controller. Elsewhere it runs a
 privileged Job per node, with a bootstrap token that it deletes afterwards. It does not drain, although
-OpenYurt 1.7's controller restarts every container of the node.` + experimental,
+OpenYurt 1.7's controller restarts every container of the node.` + triedOn,
 		Example: "  yurtgate node convert --selector site=berlin --pool berlin",
 	}
 	cmd.Flags().StringVar(&options.Pool, "pool", "", "The pool to join (default: the one that each node is in, or was released from)")
@@ -86,11 +86,11 @@ func newNodeRevertCommand() *cobra.Command {
 	var options nodeops.RevertOptions
 	cmd := &cobra.Command{
 		Use:   "revert (NODE... | --selector SELECTOR)",
-		Short: "Remove yurthub from nodes and undo their convert (experimental)",
+		Short: "Remove yurthub from nodes and undo their convert",
 		Long: `Revert removes yurthub, cloud nodes first, and puts back the labels, annotations, taints and
 cordon that the convert changed. It also cleans up a convert that failed. The result names
 what has to stay. It leaves a yurthub pod that yurtgate did not install. It does not drain,
-although OpenYurt 1.7's controller restarts every container of the node.` + experimental,
+although OpenYurt 1.7's controller restarts every container of the node.` + triedOn,
 		Example: "  yurtgate node revert store-17",
 	}
 	cmd.Flags().BoolVar(&options.ConvertedByServant, "converted-by-servant", false, "Also remove a yurthub pod that yurtgate did not install. This cuts off a host that yurtadm joined")

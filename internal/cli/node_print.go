@@ -14,6 +14,8 @@ import (
 type nodePrinter struct {
 	out, progress io.Writer
 	mutex         sync.Mutex
+	// notesShown counts, for each task, the notes that its plan had.
+	notesShown map[*nodeops.Task]int
 }
 
 // line treats its arguments as users' text.
@@ -31,7 +33,9 @@ func (p *nodePrinter) step(node, text string) {
 }
 
 func (p *nodePrinter) plan(plan nodeops.Plan) {
+	p.notesShown = map[*nodeops.Task]int{}
 	for _, task := range plan {
+		p.notesShown[task] = len(task.Notes)
 		p.line("\n%s", task.Node)
 		if task.Err != nil {
 			p.line("  cannot be done: %s", oneLine(task.Err))
@@ -41,8 +45,8 @@ func (p *nodePrinter) plan(plan nodeops.Plan) {
 		for _, step := range task.Steps {
 			p.line("  - %s", step.Text)
 		}
-		if task.TokenCommand != "" {
-			p.line("  - you run on a control plane node: %s", task.TokenCommand)
+		for _, command := range task.TokenCommands {
+			p.line("  - you run on a control plane node: %s", command)
 		}
 		for _, command := range task.Commands {
 			p.line("  - you run on its host: %s", command)
@@ -57,14 +61,17 @@ func (p *nodePrinter) plan(plan nodeops.Plan) {
 }
 
 func (p *nodePrinter) commands(plan nodeops.Plan) {
-	printedToken := ""
+	hasPrintedToken := false
 	for _, task := range plan {
 		if task.Err != nil || len(task.Commands) == 0 {
 			continue
 		}
-		if task.TokenCommand != printedToken {
-			p.line("\n# On a control plane node, to make a token of the pool:\n%s", task.TokenCommand)
-			printedToken = task.TokenCommand
+		if !hasPrintedToken {
+			p.line("\n# On a control plane node, to make a token of the pool:")
+			for _, command := range task.TokenCommands {
+				p.line("%s", command)
+			}
+			hasPrintedToken = true
 		}
 		p.line("\n# As root on %s, with that token in TOKEN:", task.Node)
 		for _, command := range task.Commands {
@@ -84,7 +91,7 @@ func (p *nodePrinter) results(plan nodeops.Plan) {
 		default:
 			p.line("done       %s: %s", task.Node, task.Outcome)
 		}
-		for _, note := range task.Notes {
+		for _, note := range task.Notes[p.notesShown[task]:] {
 			p.line("             %s", note)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
+	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 )
 
 // journalled returns a change that edits the node together with its journal.
@@ -37,6 +38,10 @@ func (c *Cluster) conclude(ctx context.Context, node *corev1.Node, edit func(*co
 		node.Spec.Unschedulable = entry.EndCordoned
 		edit(node, entry)
 	}))
+	if err == nil && c.OpenYurt.Release.Converts() {
+		// For the two hours that its Job would stay, the controller would undo any cordon.
+		err = c.deleteConversionJobIf(ctx, node, servant.Succeeded)
+	}
 	if err != nil {
 		return err
 	}

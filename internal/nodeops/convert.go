@@ -107,6 +107,8 @@ func (c conversion) isDone(seen survey) bool {
 func (c conversion) planInstall(ctx context.Context, pods int) error {
 	if c.installer == byController {
 		c.task.add(followText("installs", pods), func(ctx context.Context) error { return c.followConversion(ctx, c.node) })
+		noteCrictl(c.task)
+		noteEmptyFlags(c.task, c.node)
 	}
 	if c.installer != byOurJob {
 		return nil
@@ -114,9 +116,13 @@ func (c conversion) planInstall(ctx context.Context, pods int) error {
 	if err := c.tryCertificate(ctx, c.task, arrival{name: c.node.Name, pool: c.target}); err != nil {
 		return err
 	}
-	manifest, err := c.servant.Manifest(ctx, c.OpenYurt.Namespace, c.target.name, c.target.mode)
+	target, err := c.joinTarget(ctx, c.target)
+	if err != nil {
+		c.task.note("yurthub gets no hash of the cluster's CA, which it needs after OpenYurt 1.7.0: %v", err)
+	}
+	manifest, err := c.servant.Manifest(ctx, target)
 	notePodsKeepTheirAddress(c.task, pods, "pods that started before the convert bypass yurthub")
-	c.task.note("%s", servant.UpgradeWarning(manifest))
+	c.task.note("%s", servant.UpgradeWarning)
 	text := fmt.Sprintf("cordon it, and install yurthub with a privileged Job (%s, %s)", c.servant.Image.Name, servant.Configuration(c.target.mode))
 	c.task.add(text, func(ctx context.Context) error {
 		if err := c.update(ctx, c.node, setCordon(true)); err != nil {

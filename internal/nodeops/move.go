@@ -41,8 +41,8 @@ func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOpt
 	if err != nil {
 		return nil, err
 	}
-	target := rejoin.Target{Pool: pool.name, Mode: pool.mode, OpenYurtNamespace: c.OpenYurt.Namespace}
-	if target.Endpoint, err = rejoin.Discover(ctx, c.client, c.config); err != nil {
+	target, err := c.joinTarget(ctx, pool)
+	if err != nil {
 		return nil, err
 	}
 	target.Address = cmp.Or(options.JoinAddress, target.Address)
@@ -59,7 +59,13 @@ func (c *Cluster) Move(ctx context.Context, selection Selection, options MoveOpt
 	}
 
 	m := move{Cluster: c, options: options, pool: pool, target: target, record: &record}
+	m.tokenCommands = append(target.GrantCommands(ctx, c.client), target.TokenCommand())
 	return c.planEach(ctx, nodes, func(task *Task, node *corev1.Node) error { return m.plan(ctx, task, node) })
+}
+
+func (c *Cluster) joinTarget(ctx context.Context, to pool) (rejoin.Target, error) {
+	endpoint, err := rejoin.Discover(ctx, c.client, c.config)
+	return rejoin.Target{Endpoint: endpoint, Pool: to.name, Mode: to.mode, OpenYurtNamespace: c.OpenYurt.Namespace}, err
 }
 
 func (o MoveOptions) validate(selection Selection) error {
@@ -81,6 +87,8 @@ type move struct {
 	pool    pool
 	target  rejoin.Target
 	record  *v1alpha1.NodePoolMembership
+	// tokenCommands are the same for every node.
+	tokenCommands []string
 	// newcomers counts the nodes so far that will add to the pool's number.
 	newcomers int
 }
@@ -107,7 +115,7 @@ func (m *move) plan(ctx context.Context, task *Task, node *corev1.Node) error {
 	}
 
 	task.Commands = m.target.Commands(node, host.name)
-	task.TokenCommand = m.target.TokenCommand()
+	task.TokenCommands = m.tokenCommands
 	if rejoin.SocketOf(node) == "" {
 		task.note("the cluster does not show its container runtime's socket: set CRI_SOCKET on the host, such as to %s", rejoin.ContainerdSocket)
 	}

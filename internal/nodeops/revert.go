@@ -92,6 +92,7 @@ func (r *reversion) plan(ctx context.Context) error {
 	}
 	if r.followController {
 		r.task.add(followText("removes", r.seen.pods), func(ctx context.Context) error { return r.followRevert(ctx, r.node) })
+		noteCrictl(r.task)
 	}
 	r.task.add("put its labels, annotations, taints and cordon back", r.restore)
 	if !r.followController {

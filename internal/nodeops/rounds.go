@@ -7,6 +7,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
@@ -37,9 +38,22 @@ func (c *Cluster) planRoundsEnd(task *Task, node *corev1.Node) {
 	})
 }
 
+func noteCrictl(task *Task) {
+	task.note("OpenYurt's Job needs crictl on the host, and without it fails only after it has switched the kubelet over")
+}
+
+// noteEmptyFlags goes by the kubelet's version, since the cluster does not show the file.
+func noteEmptyFlags(task *Task, node *corev1.Node) {
+	kubelet, err := version.ParseGeneric(node.Status.NodeInfo.KubeletVersion)
+	if err == nil && kubelet.AtLeast(version.MajorMinor(1, 35)) {
+		task.note(`OpenYurt's Job fails if the host's %s has KUBELET_KUBEADM_ARGS="", as kubeadm writes it from 1.35 on: `+
+			"put a space between the quotes first", servant.KubeletFlagsFile)
+	}
+}
+
 // followConversion waits until the controller has made a pool's new member an edge worker.
 func (c *Cluster) followConversion(ctx context.Context, node *corev1.Node) error {
-	if err := c.deleteConversionJobIf(ctx, node, hasFailed); err != nil {
+	if err := c.deleteConversionJobIf(ctx, node, servant.Failed); err != nil {
 		return err
 	}
 	return c.followRound(ctx, node, true)
@@ -48,10 +62,10 @@ func (c *Cluster) followConversion(ctx context.Context, node *corev1.Node) error
 // followRevert waits until the controller has reverted a node that left its pool.
 func (c *Cluster) followRevert(ctx context.Context, node *corev1.Node) error {
 	job, err := c.conversionJob(ctx, node)
-	if err := errors.Join(err, c.deleteConversionJobIf(ctx, node, hasFailed), c.refresh(ctx, node)); err != nil {
+	if err := errors.Join(err, c.deleteConversionJobIf(ctx, node, servant.Failed), c.refresh(ctx, node)); err != nil {
 		return err
 	}
-	if openyurt.RoundOf(node).Failed() && !c.isEdgeWorker(node) && (job == nil || hasFailed(job)) {
+	if openyurt.RoundOf(node).Failed() && !c.isEdgeWorker(node) && (job == nil || servant.Failed(job)) {
 		image := c.OpenYurt.ServantImage(c.OpenYurt.Release)
 		if job != nil {
 			image = job.Spec.Template.Spec.Containers[0].Image
@@ -70,17 +84,19 @@ func (c *Cluster) followRound(ctx context.Context, node *corev1.Node, toEdgeWork
 		case round.Failed():
 			// Without a failed Job, the condition is still that of the round before.
 			job, err := c.conversionJob(ctx, node)
-			return "OpenYurt's conversion controller to try again", errors.Join(err, servant.Failure(job))
+			return "OpenYurt's conversion controller to try again", errors.Join(err, c.servant.Witness.Failure(ctx, job))
 		case round.Running():
-			return "OpenYurt's Job " + c.OpenYurt.Namespace + "/" + openyurt.ConversionJob(node.Name), nil
+			job, err := c.conversionJob(ctx, node)
+			if job == nil {
+				return "OpenYurt's conversion controller to create its Job", err
+			}
+			return c.servant.Witness.Progress(ctx, job), nil
 		case c.isEdgeWorker(node) != toEdgeWorker:
 			return "OpenYurt's conversion controller to start; check that yurt-manager runs it", nil
 		}
 		return "", nil
 	}))
 }
-
-func hasFailed(job *batchv1.Job) bool { return servant.Failure(job) != nil }
 
 // deleteConversionJobIf ends a round for good: the controller acts on a finished Job for as long as it exists.
 func (c *Cluster) deleteConversionJobIf(ctx context.Context, node *corev1.Node, finished func(*batchv1.Job) bool) error {

@@ -26,8 +26,8 @@ type Task struct {
 	Steps []Step
 	// Commands are for the user to run on the host once the steps are done.
 	Commands []string
-	// TokenCommand, for a control plane node, makes the token that they need.
-	TokenCommand string
+	// TokenCommands, for a control plane node, make the token that they need.
+	TokenCommands []string
 	// Wait, if set, follows the commands.
 	Wait *Step
 	// Outcome is the node's state once all is done.
@@ -85,7 +85,7 @@ type Runner struct {
 	Parallel int
 	// Timeout is the time that each node gets for its steps, and again for its wait.
 	Timeout time.Duration
-	// Progress hears of each step as it starts, from several goroutines.
+	// Progress hears of each step as it starts, and of each long wait, from several goroutines.
 	Progress func(node, step string)
 }
 
@@ -122,6 +122,7 @@ func (r Runner) perform(ctx context.Context, task *Task, steps []Step, undo func
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, r.Timeout, fmt.Errorf("gave up after %s (--timeout)", r.Timeout))
 	defer cancel()
+	ctx = poll.Telling(ctx, func(pending string) { r.Progress(task.Node, "waiting for "+pending) })
 	for _, step := range steps {
 		r.Progress(task.Node, step.Text)
 		if task.Err = step.do(ctx); task.Err != nil {

@@ -31,8 +31,9 @@ func TestNodeConvertAndRevertOn17(t *testing.T) {
 	awaitTakenOver(t, cloud.Node)
 	assert.Equal(t, "true", get(t, edge.Node).Labels[names.EdgeWorkerLabel])
 	require.Len(t, podsOn(t, cloud.Node), 1)
-	assert.Equal(t, []string{"yurthub", "--server-addr=" + cluster.Config.Host, "--working-mode=cloud", "--nodepool-name=round-cloud"},
-		podsOn(t, cloud.Node)[0].Spec.Containers[0].Command)
+	command, hash, _ := strings.Cut(strings.Join(podsOn(t, cloud.Node)[0].Spec.Containers[0].Command, " "), " --discovery-token-ca-cert-hash=")
+	assert.Equal(t, "yurthub --server-addr="+cluster.Config.Host+" --working-mode=cloud --nodepool-name=round-cloud", command)
+	assert.Regexp(t, "^sha256:[0-9a-f]{64}$", hash)
 	eventually(t, func(c *assert.CollectT) {
 		assert.Equal(c, "cloud", get(c, recordOf("round-cloud")).Spec.Members[cloud.Name].Yurthub)
 	})

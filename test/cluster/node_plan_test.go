@@ -73,14 +73,15 @@ func TestNodeReleaseOfACordonedNodeIsRehearsedInThePlan(t *testing.T) {
 func TestNodePlansSayWhatHappensToPods(t *testing.T) {
 	t.Parallel()
 	const restarts = " yurthub and restarts every container, past any disruption budget (running pods: 1); drain the node first"
+	const needsCrictl = "needs crictl on the host"
 	for name, test := range map[string]struct {
 		poolType        string
 		convert, revert []string
 	}{
-		"told-edge": {"Edge", []string{"installs" + restarts}, []string{"removes" + restarts}},
+		"told-edge": {"Edge", []string{"installs" + restarts, needsCrictl}, []string{"removes" + restarts, needsCrictl}},
 		"told-cloud": {
 			"Cloud",
-			[]string{"bypass yurthub until they are recreated (running pods: 1;", "yurthub chart overwrites the manifest", "set the chart's kubernetesServerAddr"},
+			[]string{"bypass yurthub until they are recreated (running pods: 1;", "yurthub chart overwrites the manifest", "revert the node before that upgrade"},
 			[]string{"still point at it, and cannot reach the API server until they are recreated (running pods: 1;"},
 		},
 	} {

@@ -146,7 +146,7 @@ func TestNodeRevertKeepsAnOwnZone(t *testing.T) {
 	for name, zone := range zones {
 		assert.Equal(t, zone, get(t, nodes[name].Node).Labels[corev1.LabelTopologyZone], name)
 		job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "node-servant-conversion-" + name}}
-		assert.Equal(t, zone != "", isGone(t, job), "while its Job exists, a restarted controller deletes the zone of %s again", name)
+		assert.True(t, isGone(t, job), "while its Job exists, a restarted controller deletes the zone of %s again", name)
 	}
 
 	nodeCommand(t, cli.ExitOK, "convert zoned-same")

@@ -90,3 +90,21 @@ func TestAMoveSaysWhatItCouldNotTryAsTheHost(t *testing.T) {
 		assert.Contains(c, printed.String(), "note: its request for a certificate was not tried")
 	})
 }
+
+func TestAMovePrintsTheRightThatYurtadmNeeds(t *testing.T) {
+	t.Parallel()
+	create(t, poolOf("granted.north", "type: Cloud"))
+	const move = "move granted --to granted.north --deleted"
+	const canRead = "auth can-i get nodepools/granted.north --as=host --as-group=system:bootstrappers:pool:granted:north"
+	t.Cleanup(func() {
+		kubectl(t, "", "delete", "clusterrole,clusterrolebinding", "yurtadm-join-granted.north", "--ignore-not-found")
+	})
+
+	for line := range strings.Lines(nodeCommand(t, cli.ExitOK, move).stdout) {
+		if arguments, found := strings.CutPrefix(line, "kubectl "); found {
+			kubectl(t, "", strings.Fields(arguments)...)
+		}
+	}
+	eventually(t, func(c *assert.CollectT) { assert.Contains(c, kubectl(c, "", strings.Fields(canRead)...), "yes") })
+	assert.NotContains(t, nodeCommand(t, cli.ExitOK, move).stdout, "kubectl create")
+}

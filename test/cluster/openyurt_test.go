@@ -25,7 +25,8 @@ func startOpenYurt() error {
 	if *yurtManager == "" {
 		return cluster.StartStandIn(background)
 	}
-	return cluster.StartYurtManager(background, *yurtManager, *yurtManagerChart)
+	return cluster.StartYurtManager(background, *yurtManager, *yurtManagerChart,
+		"--controllers=nodepool,yurtnodeconversion", "--node-servant-image=openyurt/node-servant:v1.7.0")
 }
 
 // With the real yurt-manager this shows that the expectations are OpenYurt's, and with the stand-in that it meets them.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -27,6 +28,8 @@ type Host struct {
 	Server *rest.Config
 	// Failing makes Jobs fail, a convert only after it has placed yurthub's pod. Stalled leaves them running.
 	Failing, Stalled atomic.Bool
+	// Unhealthy leaves a convert running once it has placed yurthub's pod.
+	Unhealthy atomic.Bool
 
 	mutex sync.Mutex
 	ran   []string
@@ -67,7 +70,7 @@ func (h *Host) run(ctx context.Context, job *batchv1.Job) (err error) {
 	case !failing:
 		err = client.IgnoreNotFound(h.Kubelet.Delete(ctx, h.mirrorPod(), client.GracePeriodSeconds(0)))
 	}
-	if err != nil {
+	if err != nil || h.Unhealthy.Load() {
 		return err
 	}
 
@@ -90,7 +93,8 @@ func (h *Host) run(ctx context.Context, job *batchv1.Job) (err error) {
 }
 
 func actionOf(job *batchv1.Job) string {
-	return strings.Fields(job.Spec.Template.Spec.Containers[0].Args[0])[1]
+	_, arguments, _ := strings.Cut(job.Spec.Template.Spec.Containers[0].Args[0], "entry.sh ")
+	return strings.Fields(arguments)[0]
 }
 
 func (h *Host) mirrorPod() *corev1.Pod {
@@ -117,6 +121,7 @@ func (h *Host) install(ctx context.Context, job *batchv1.Job, version string) er
 	}
 	mirror := h.mirrorPod()
 	mirror.Labels, mirror.Spec = static.Labels, static.Spec
+	maps.Copy(mirror.Annotations, static.Annotations)
 	mirror.Spec.NodeName = h.Node.Name
 	return client.IgnoreAlreadyExists(h.Kubelet.Create(ctx, mirror))
 }
@@ -138,7 +143,8 @@ func mountedManifest(job *batchv1.Job) string {
 func (h *Host) bootstrap(ctx context.Context, job *batchv1.Job) error {
 	variables := map[string]string{}
 	for _, variable := range job.Spec.Template.Spec.Containers[0].Env {
-		if ref := variable.ValueFrom.SecretKeyRef; ref != nil {
+		if variable.ValueFrom != nil && variable.ValueFrom.SecretKeyRef != nil {
+			ref := variable.ValueFrom.SecretKeyRef
 			var secret corev1.Secret
 			if err := h.Admin.Get(ctx, client.ObjectKey{Namespace: job.Namespace, Name: ref.Name}, &secret); err != nil {
 				return err

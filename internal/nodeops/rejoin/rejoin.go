@@ -90,9 +90,14 @@ type Target struct {
 }
 
 // TokenGroups are those of a bootstrap token for a pool's hosts. kubeadm lets the first ask for a node's certificate,
-// and the rule node-identity holds the second to that pool's names. A token's group cannot have a dot.
+// and the rule node-identity holds the second to that pool's names.
 func TokenGroups(pool string) []string {
-	return []string{"system:bootstrappers:kubeadm:default-node-token", "system:bootstrappers:pool:" + strings.ReplaceAll(pool, ".", ":")}
+	return []string{"system:bootstrappers:kubeadm:default-node-token", poolGroup(pool)}
+}
+
+// poolGroup has colons for dots, which a token's group cannot have.
+func poolGroup(pool string) string {
+	return "system:bootstrappers:pool:" + strings.ReplaceAll(pool, ".", ":")
 }
 
 // TokenCommand is the line for a shell on a control plane node that makes the token for Commands.

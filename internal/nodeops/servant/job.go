@@ -26,10 +26,19 @@ const (
 	namespace = metav1.NamespaceSystem
 
 	// The scripts are constants: whatever varies reaches them as a quoted variable.
-	entry          = "/usr/local/bin/entry.sh"
-	convertScript  = entry + ` convert --join-token="$TOKEN_ID.$TOKEN_SECRET"`
+	entry         = "/usr/local/bin/entry.sh"
+	convertScript = fillEmptyFlags + "\nset -o pipefail\n" +
+		entry + ` convert --join-token="$TOKEN_ID.$TOKEN_SECRET" --yurthub-healthcheck-timeout="$TIMEOUT" 2>&1 | ` + hideToken
 	revertScript   = entry + ` revert`
 	rollBackScript = entry + ` revert --node-name="$NODE_NAME"`
+
+	// The servant can append to the kubelet's flags only if there are some, and kubeadm 1.35 writes none. A space will do.
+	fillEmptyFlags = `sed -i 's/^KUBELET_KUBEADM_ARGS=""$/KUBELET_KUBEADM_ARGS=" "/' ` + hostRoot + KubeletFlagsFile
+	// The servant prints its arguments, and the end of a failed pod's log goes into its status.
+	hideToken = `awk '{ gsub(ENVIRON["TOKEN_SECRET"], "..."); print; fflush() }'`
+
+	// KubeletFlagsFile is where the servant points the kubelet at yurthub.
+	KubeletFlagsFile = "/var/lib/kubelet/kubeadm-flags.env"
 
 	// entry.sh changes its root to hostRoot, where the servant reads /data/yurthub.
 	hostRoot    = "/openyurt"
@@ -76,7 +85,8 @@ func convertJob(node *corev1.Node, image, manifest string, limit time.Duration) 
 	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: "manifest", MountPath: manifestDir})
 	container.Env = append(container.Env,
 		fromToken(node, "TOKEN_ID", bootstrapapi.BootstrapTokenIDKey),
-		fromToken(node, "TOKEN_SECRET", bootstrapapi.BootstrapTokenSecretKey))
+		fromToken(node, "TOKEN_SECRET", bootstrapapi.BootstrapTokenSecretKey),
+		corev1.EnvVar{Name: "TIMEOUT", Value: limit.String()})
 	return job
 }
 
@@ -136,6 +146,7 @@ func podOn(node *corev1.Node, image, script string) corev1.PodSpec {
 			Env: []corev1.EnvVar{{Name: "NODE_NAME", ValueFrom: &corev1.EnvVarSource{
 				FieldRef: &corev1.ObjectFieldSelector{FieldPath: "spec.nodeName"},
 			}}},
+			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		}},
 	}
 }

@@ -1,6 +1,7 @@
 package servant
 
 import (
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -53,17 +54,32 @@ func TestTheTokenReachesTheJobByReferenceOnly(t *testing.T) {
 	assert.Contains(t, string(job), "name: "+token.Name)
 }
 
+// runScript runs a Job's script with a shell function for the servant, and a folder for the host. Busybox's shell, which the
+// image has, agrees with bash on all that the scripts use.
+func runScript(t *testing.T, script, servant, host string, variables ...string) (printed string, err error) {
+	t.Helper()
+	script = strings.NewReplacer(entry, "servant", hostRoot, host).Replace(script)
+	shell := exec.CommandContext(t.Context(), "bash", "-c", "servant() { "+servant+"; }\n"+script)
+	shell.Env = append(variables, "PATH="+os.Getenv("PATH"))
+	output, err := shell.Output()
+	return strings.TrimSpace(string(output)), err
+}
+
 func TestScriptsPassEachValueAsOneWord(t *testing.T) {
 	const odd = `a b;$(echo c)'"*`
 	for script, want := range map[string]string{
-		convertScript:  "[convert][--join-token=" + odd + "." + odd + "]",
+		convertScript:  "[convert][--join-token=" + odd + "....][--yurthub-healthcheck-timeout=" + odd + "]",
 		revertScript:   "[revert]",
 		rollBackScript: "[revert][--node-name=" + odd + "]",
 	} {
-		shell := exec.CommandContext(t.Context(), "sh", "-c", strings.Replace(script, entry, "printf '[%s]'", 1))
-		shell.Env = []string{"TOKEN_ID=" + odd, "TOKEN_SECRET=" + odd, "NODE_NAME=" + odd}
-		words, err := shell.Output()
+		words, err := runScript(t, script, `printf '[%s]' "$@"`, t.TempDir(), "TOKEN_ID="+odd, "TOKEN_SECRET=s3cret", "NODE_NAME="+odd, "TIMEOUT="+odd)
 		require.NoError(t, err)
-		assert.Equal(t, want, string(words))
+		assert.Equal(t, want, words)
 	}
+}
+
+func TestAFailedServantFailsTheJobAndShowsNoSecret(t *testing.T) {
+	printed, err := runScript(t, convertScript, `echo "$2" >&2; return 3`, t.TempDir(), "TOKEN_ID=abcdef", "TOKEN_SECRET=0123456789abcdef")
+	require.EqualError(t, err, "exit status 3")
+	assert.Equal(t, "--join-token=abcdef....", printed)
 }

@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 )
 
@@ -20,6 +23,10 @@ const (
 	manifestKey = "yurthub"
 	serverFlag  = "--server-addr="
 	poolFlag    = "--nodepool-name="
+	hashFlag    = "--discovery-token-ca-cert-hash="
+
+	// plannedAt makes each attempt's manifest a new one, so that the kubelet starts yurthub afresh, with that attempt's token.
+	plannedAt = "yurtgate.io/planned-at"
 
 	// chartsServer is the chart's stand-in for the API server. yurtadm replaces it; the servant does not.
 	chartsServer = "https://127.0.0.1:6443"
@@ -56,35 +63,30 @@ func Configuration(mode openyurt.Mode) string {
 }
 
 // Manifest returns OpenYurt's manifest of yurthub, completed for one pool.
-func (r Runner) Manifest(ctx context.Context, openyurtNamespace, pool string, mode openyurt.Mode) (string, error) {
+func (r Runner) Manifest(ctx context.Context, target rejoin.Target) (string, error) {
 	var configuration corev1.ConfigMap
-	key := client.ObjectKey{Namespace: openyurtNamespace, Name: Configuration(mode)}
+	key := client.ObjectKey{Namespace: target.OpenYurtNamespace, Name: Configuration(target.Mode)}
 	if err := r.Client.Get(ctx, key, &configuration); err != nil {
 		return "", fmt.Errorf("read the ConfigMap %s, which comes with OpenYurt's yurthub chart: %w", key, err)
 	}
-	manifest, err := completeManifest(configuration.Data[manifestKey], r.Image, pool, mode)
+	manifest, err := completeManifest(configuration.Data[manifestKey], r.Image, target)
 	if err != nil {
 		return "", fmt.Errorf("the key %s of the ConfigMap %s: %w", manifestKey, key, err)
 	}
 	return manifest, nil
 }
 
-// UpgradeWarning says what a completed manifest loses when OpenYurt rolls its YurtStaticSet out again.
-func UpgradeWarning(completed string) string {
-	const warning = "an upgrade of OpenYurt's yurthub chart overwrites the manifest on the host, and drops its --nodepool-name"
-	if strings.Contains(completed, serverPlaceholder) || strings.Contains(completed, serverPlaceholder14) {
-		return warning + " and the API server's address, which cuts the node off: set the chart's kubernetesServerAddr in that upgrade"
-	}
-	return warning
-}
+// UpgradeWarning says what happens when OpenYurt rolls its YurtStaticSet out again, without what completeManifest adds.
+const UpgradeWarning = "an upgrade of OpenYurt's yurthub chart overwrites the manifest on the host, which can cut the node off: " +
+	"revert the node before that upgrade, and convert it afterwards"
 
 // completeManifest does what yurtadm does at a join: the chart knows neither the API server nor the pool.
-func completeManifest(text string, image Image, pool string, mode openyurt.Mode) (string, error) {
+func completeManifest(text string, image Image, target rejoin.Target) (string, error) {
 	var pod corev1.Pod
 	if err := yaml.Unmarshal([]byte(text), &pod); err != nil {
 		return "", err
 	}
-	if err := checkMode(pod.DeepCopy(), mode); err != nil {
+	if err := checkMode(pod.DeepCopy(), target.Mode); err != nil {
 		return "", err
 	}
 	hub := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return slices.ContainsFunc(c.Command, hasPrefix(serverFlag)) })
@@ -102,10 +104,22 @@ func completeManifest(text string, image Image, pool string, mode openyurt.Mode)
 			command[i] = serverFlag + placeholder
 		}
 	}
-	command = append(command, poolFlag+pool)
+	command = append(command, poolFlag+target.Pool)
+	// After 1.7.0 yurthub exits without it, though its chart does not set it. Every earlier one takes it too.
+	if len(target.CAHashes) > 0 && !slices.ContainsFunc(command, hasPrefix(hashFlag)) {
+		command = append(command, hashFlag+strings.Join(target.CAHashes, ","))
+	}
 	pod.Spec.Containers[hub].Command = command
+	pod.Spec.Containers[hub].TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, plannedAt, time.Now().UTC().Format(time.RFC3339Nano))
 	completed, err := yaml.Marshal(pod)
 	return string(completed), err
+}
+
+// isPlacedBy is false for a yurthub that is left from an earlier attempt, and for a Job that removes it.
+func isPlacedBy(job *batchv1.Job, yurthub *corev1.Pod) bool {
+	stamp := yurthub.Annotations[plannedAt]
+	return stamp != "" && strings.Contains(job.Spec.Template.Annotations[ManifestAnnotation], stamp)
 }
 
 // checkMode reads the pod as the audit will read its mirror.

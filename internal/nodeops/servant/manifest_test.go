@@ -11,7 +11,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
 )
+
+var berlin = rejoin.Target{Pool: "berlin", Mode: openyurt.Edge}
 
 func hubPod(flags string) string {
 	return fmt.Sprintf(`{metadata: {labels: {k8s-app: yurt-hub}}, spec: {containers: [{name: hub, command: [yurthub, %s]}]}}`, flags)
@@ -30,13 +33,27 @@ func TestCompleteManifest(t *testing.T) {
 		"1.7's empty pool":      {`--nodepool-name=, "--server-addr=https://api.example:443"`, openyurt.V16, "https://api.example:443"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			text, err := completeManifest(hubPod(test.flags), Image{release: test.servant}, "berlin", openyurt.Edge)
+			text, err := completeManifest(hubPod(test.flags), Image{release: test.servant}, berlin)
 			require.NoError(t, err)
 			var pod corev1.Pod
 			require.NoError(t, yaml.Unmarshal([]byte(text), &pod))
 			assert.Equal(t, []string{"yurthub", "--server-addr=" + test.server, "--nodepool-name=berlin"}, pod.Spec.Containers[0].Command)
-			assert.Empty(t, pod.Annotations)
+			assert.NotContains(t, pod.Annotations, corev1.MirrorPodAnnotationKey)
 		})
+	}
+}
+
+func TestYurthubGetsTheHashOfTheCAUnlessItHasOne(t *testing.T) {
+	target := berlin
+	target.CAHashes = []string{"sha256:aa", "sha256:bb"}
+	for flags, want := range map[string]string{
+		"--server-addr=a": "sha256:aa,sha256:bb",
+		"--server-addr=a, " + hashFlag + "sha256:own": "sha256:own",
+	} {
+		text, err := completeManifest(hubPod(flags), Image{}, target)
+		require.NoError(t, err)
+		assert.Contains(t, text, hashFlag+want+"\n")
+		assert.Equal(t, 1, strings.Count(text, hashFlag))
 	}
 }
 
@@ -47,7 +64,7 @@ func TestAManifestThatWouldNotDoIsRefused(t *testing.T) {
 		hubPod("--server-addr=a"):      "it runs yurthub in edge mode, not cloud",
 		hubPod("--working-mode=cloud"): "no container's command has --server-addr=",
 	} {
-		_, err := completeManifest(text, Image{}, "berlin", openyurt.Cloud)
+		_, err := completeManifest(text, Image{}, rejoin.Target{Pool: "berlin", Mode: openyurt.Cloud})
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -65,16 +82,5 @@ func TestTheServantIsNeverThatOf17(t *testing.T) {
 	for _, override := range []string{"own/servant:v1.7.0", "own/servant:latest", "own/servant"} {
 		_, err := ChooseImage(installation, override)
 		assert.ErrorContains(t, err, "edge mode only", override)
-	}
-}
-
-func TestOnlyAChartWithoutTheAddressCutsANodeOff(t *testing.T) {
-	const pod = `{metadata: {labels: {k8s-app: yurt-hub}}, spec: {containers: [{command: [yurthub, "--server-addr=`
-	for server, want := range map[string]bool{chartsServer: true, "https://10.0.0.1:6443": false} {
-		for _, release := range []openyurt.Release{openyurt.V14, openyurt.V16} {
-			completed, err := completeManifest(pod+server+`"]}]}}`, Image{release: release}, "p", openyurt.Edge)
-			require.NoError(t, err)
-			assert.Equal(t, want, strings.Contains(UpgradeWarning(completed), "cuts the node off"), server)
-		}
 	}
 }

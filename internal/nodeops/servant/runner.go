@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -14,10 +15,14 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
+// restartsToGiveUp is where a crash counts as certain. The kubelet has then started yurthub three times.
+const restartsToGiveUp = 2
+
 // Runner runs one Job per node. A finished Job stays until Clear, as proof for a run that resumes.
 type Runner struct {
-	Client client.Client
-	Image  Image
+	Client  client.Client
+	Witness *Witness
+	Image   Image
 	// Limit is how long a Job may run, and its token is needed.
 	Limit time.Duration
 }
@@ -41,7 +46,7 @@ func (r Runner) Install(ctx context.Context, node *corev1.Node, pool, manifest s
 // canResumeInstall is true if an earlier Job has done its work, or still has the token to do it.
 func (r Runner) canResumeInstall(ctx context.Context, node *corev1.Node, mode openyurt.Mode) (bool, error) {
 	job, err := FindJob(ctx, r.Client, namespace, jobName(convert, node))
-	if job == nil || Failure(job) != nil {
+	if job == nil || Failed(job) {
 		return false, err
 	}
 	if Succeeded(job) {
@@ -74,7 +79,7 @@ func (r Runner) Remove(ctx context.Context, node *corev1.Node) error {
 	if err != nil {
 		return err
 	}
-	if earlier == nil || Failure(earlier) != nil {
+	if earlier == nil || Failed(earlier) {
 		if err := r.makeWay(ctx, node); err != nil {
 			return err
 		}
@@ -94,14 +99,48 @@ func (r Runner) await(ctx context.Context, node *corev1.Node, name string, want 
 			return "", err
 		case job == nil:
 			return "", fmt.Errorf("the Job %s/%s was deleted: run this again", namespace, name)
-		case !Succeeded(job):
-			return "the Job " + namespace + "/" + name, Failure(job)
 		}
-		if mode, err := PodMode(ctx, r.Client, node.Name); err != nil || mode != want {
-			return "the kubelet to report the change of yurthub's pod", err
+		yurthub, mode, err := findYurthub(ctx, r.Client, node.Name)
+		switch {
+		case err != nil:
+			return "", err
+		case !Succeeded(job):
+			return r.progressOf(ctx, job, yurthub)
+		case mode != want:
+			return "the kubelet to report the change of yurthub's pod", nil
 		}
 		return "", nil
 	})
+}
+
+// progressOf looks at yurthub too, for which the servant would wait to the end without a word of why. yurthub may be nil.
+func (r Runner) progressOf(ctx context.Context, job *batchv1.Job, yurthub *corev1.Pod) (pending string, err error) {
+	if yurthub == nil || !isPlacedBy(job, yurthub) {
+		return r.Witness.Progress(ctx, job), r.Witness.Failure(ctx, job)
+	}
+	pod := yurthub.Namespace + "/" + yurthub.Name
+	trouble := r.Witness.troubleOf(ctx, yurthub)
+	if trouble == "" || slices.ContainsFunc(yurthub.Status.ContainerStatuses, isRunning) {
+		return r.Witness.Progress(ctx, job) + " to get yurthub ready, in the pod " + pod, r.Witness.Failure(ctx, job)
+	}
+	if !Failed(job) && !slices.ContainsFunc(yurthub.Status.ContainerStatuses, keepsCrashing) {
+		return "yurthub, whose pod " + trouble, nil
+	}
+	err = fmt.Errorf("yurthub does not come up, as its pod %s %s: fix the cause and run this again, or revert the node", pod, trouble)
+	return "", errors.Join(err, r.stop(ctx, job))
+}
+
+func isRunning(container corev1.ContainerStatus) bool { return container.State.Running != nil }
+
+func keepsCrashing(container corev1.ContainerStatus) bool {
+	return container.RestartCount >= restartsToGiveUp
+}
+
+// stop makes a Job fail. Left running, it would switch the kubelet over with nobody watching if yurthub recovered.
+func (r Runner) stop(ctx context.Context, job *batchv1.Job) error {
+	expired := job.DeepCopy()
+	expired.Spec.ActiveDeadlineSeconds = new(int64(1))
+	return r.Client.Patch(ctx, expired, client.MergeFrom(job))
 }
 
 // makeWay keeps two servants from working on one host at once.

@@ -2,7 +2,6 @@ package servant
 
 import (
 	"context"
-	"fmt"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -32,14 +31,8 @@ func DeleteJob(ctx context.Context, cluster client.Writer, job *batchv1.Job) err
 // Succeeded is false for nil.
 func Succeeded(job *batchv1.Job) bool { return conditionOf(job, batchv1.JobComplete) != nil }
 
-// Failure says why a Job failed and where its log is. It is nil for any other Job, and for nil.
-func Failure(job *batchv1.Job) error {
-	failed := conditionOf(job, batchv1.JobFailed)
-	if failed == nil {
-		return nil
-	}
-	return fmt.Errorf("the Job failed (%s): read `kubectl -n %s logs job/%s`, fix the cause and run this again", failed.Reason, job.Namespace, job.Name)
-}
+// Failed is false for nil.
+func Failed(job *batchv1.Job) bool { return conditionOf(job, batchv1.JobFailed) != nil }
 
 func conditionOf(job *batchv1.Job, kind batchv1.JobConditionType) *batchv1.JobCondition {
 	if job == nil {
@@ -55,18 +48,24 @@ func conditionOf(job *batchv1.Job, kind batchv1.JobConditionType) *batchv1.JobCo
 
 // PodMode returns the working mode of a node's yurthub static pod, or "" if it has none.
 func PodMode(ctx context.Context, cluster client.Reader, node string) (openyurt.Mode, error) {
+	_, mode, err := findYurthub(ctx, cluster, node)
+	return mode, err
+}
+
+// findYurthub returns the mirror of a node's yurthub static pod, or nil.
+func findYurthub(ctx context.Context, cluster client.Reader, node string) (*corev1.Pod, openyurt.Mode, error) {
 	selector, err := labels.Parse(membership.YurthubSelector)
 	if err != nil {
-		return "", err
+		return nil, "", err
 	}
 	var pods corev1.PodList
 	if err := cluster.List(ctx, &pods, client.MatchingLabelsSelector{Selector: selector}, client.MatchingFields{"spec.nodeName": node}); err != nil {
-		return "", err
+		return nil, "", err
 	}
 	for _, pod := range pods.Items {
 		if mode, ok := membership.YurthubMode(&pod); ok && pod.DeletionTimestamp == nil {
-			return openyurt.Mode(mode), nil
+			return &pod, openyurt.Mode(mode), nil
 		}
 	}
-	return "", nil
+	return nil, "", nil
 }

@@ -14,18 +14,33 @@ import (
 const (
 	interval       = 250 * time.Millisecond
 	cleanUpTimeout = 30 * time.Second
+	// quietWait is how long one thing is awaited before that is worth a line.
+	quietWait = 3 * time.Second
 )
+
+type listenerKey struct{}
+
+// Telling returns a context in which each wait that lasts a while says what it is for.
+func Telling(ctx context.Context, listener func(pending string)) context.Context {
+	return context.WithValue(ctx, listenerKey{}, listener)
+}
 
 // Until calls check until nothing is pending. It rides out an API server that is briefly away.
 func Until(ctx context.Context, check func() (pending string, err error)) error {
-	awaited := "the API server"
+	awaited, since := "the API server", time.Now()
+	told := map[string]bool{"": true}
+	listener, isHeard := ctx.Value(listenerKey{}).(func(string))
 	err := wait.PollUntilContextCancel(ctx, interval, true, func(context.Context) (bool, error) {
 		pending, err := check()
 		if isTransient(err) {
 			return false, nil
 		}
-		if err == nil {
-			awaited = pending
+		if err == nil && pending != awaited && ctx.Err() == nil {
+			awaited, since = pending, time.Now()
+		}
+		if isHeard && !told[awaited] && time.Since(since) >= quietWait {
+			told[awaited] = true
+			listener(awaited)
 		}
 		return err == nil && pending == "", err
 	})
