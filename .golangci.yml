@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 30m
-  build-tags: [browser, dist, flux]
+  build-tags: [browser, dist, flux, host]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, testifylint, unconvert, unparam, usetesting]

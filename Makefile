@@ -36,7 +36,7 @@ only = -run '^($(subst $() ,|,$(strip $1)))$$' \
 	$(strip $(foreach name,$1,$(if $(shell grep -rl '^func $(name)\>' test/cluster),,$(error $(name) is no cluster test))))
 
 .NOTPARALLEL:
-.PHONY: help build generate test test-quick test-cluster test-versions test-flux test-openyurt test-browser test-dist lint demo bench search soak version dist push
+.PHONY: help build generate test test-quick test-cluster test-versions test-flux test-openyurt test-host test-browser test-dist lint demo bench search soak version dist push
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-15s%s\n", $$1, $$2}' Makefile
@@ -73,6 +73,11 @@ test-openyurt: ## Cluster tests beside a real yurt-manager; YURT_MANAGER is its 
 	@test -f "$(YURT_MANAGER_CHART)/Chart.yaml" || { echo "Set YURT_MANAGER_CHART to the folder charts/yurt-manager of the same OpenYurt." >&2; exit 2; }
 	go test -timeout 40m -count 1 -v $(TESTFLAGS) $(call only,$(BESIDE_OPENYURT)) ./test/cluster \
 		-args -doctor.runs 20 -openyurt.manager "$(abspath $(YURT_MANAGER))" -openyurt.chart "$(abspath $(YURT_MANAGER_CHART))"
+
+test-host: ## A real kubelet in a QEMU guest; OPENYURT is a built checkout of OpenYurt, and OPENYURT_16 one of 1.6.1
+	$(MAKE) dist PLATFORMS=linux/amd64
+	go test -timeout 2h -count 1 -v $(TESTFLAGS) -tags host ./test/host \
+		-args -openyurt "$(abspath $(OPENYURT))" -openyurt.16 "$(abspath $(OPENYURT_16))"
 
 test-browser: ## The HTML report in headless Chromium
 	go test -count 1 -tags browser ./test/browser

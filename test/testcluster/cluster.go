@@ -1,5 +1,5 @@
 // Package testcluster runs etcd, kube-apiserver, Gatekeeper and yurtgate-sync as
-// real processes on loopback. It has no kubelet, scheduler or garbage collector.
+// real processes on loopback. It has no kubelet, scheduler or garbage collector: test/host adds them.
 // It must run inside this module, from which it builds Gatekeeper and the controller.
 //
 // YURTGATE_KUBERNETES (such as 1.30) and YURTGATE_GATEKEEPER (such as v3.24.0) choose other versions. The second
@@ -45,6 +45,8 @@ type Options struct {
 	AuditInterval time.Duration
 	// NoAudit and NoMutation turn off Gatekeeper's audit and its mutating webhook.
 	NoAudit, NoMutation bool
+	// Certificates is a folder that kubeadm has filled, for a cluster that real nodes join.
+	Certificates string
 }
 
 // Cluster is a control plane with Gatekeeper and the NodePool API. It has no yurtgate until Install.
@@ -93,7 +95,7 @@ func (c *Cluster) start(ctx context.Context, options Options) (err error) {
 	if c.network, err = startNetwork(c.Dir); err != nil {
 		return err
 	}
-	if err := c.startControlPlane(); err != nil {
+	if err := c.startControlPlane(options.Certificates); err != nil {
 		return err
 	}
 	if c.Client, err = client.NewWithWatch(c.Config, client.Options{Scheme: c.scheme}); err != nil {
@@ -117,7 +119,7 @@ func NodePoolCRD() (*apiextensionsv1.CustomResourceDefinition, error) {
 	return &crd, yaml.Unmarshal(nodePoolCRD, &crd)
 }
 
-func (c *Cluster) startControlPlane() error {
+func (c *Cluster) startControlPlane(certificates string) error {
 	pools, err := NodePoolCRD()
 	if err != nil {
 		return err
@@ -143,6 +145,11 @@ func (c *Cluster) startControlPlane() error {
 	if c.programs.kubernetes.AtLeast(version.MajorMinor(1, 34)) {
 		apiServer.Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
 	}
+	if certificates != "" {
+		if err := serveAsKubeadmWould(apiServer, certificates); err != nil {
+			return err
+		}
+	}
 	c.env = &envtest.Environment{
 		ControlPlane:             envtest.ControlPlane{APIServer: apiServer, Etcd: etcd, KubectlPath: c.programs.kubectl},
 		UseExistingCluster:       new(false),
@@ -157,6 +164,9 @@ func (c *Cluster) startControlPlane() error {
 	}
 	c.Config.QPS = -1
 	c.Config.WarningHandlerWithContext = rest.NoWarnings{}
+	if certificates != "" {
+		return trustClientsOfKubeadm(apiServer)
+	}
 	return nil
 }
 

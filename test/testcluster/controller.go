@@ -89,6 +89,12 @@ func (c *Controller) Stop(ctx context.Context) error { return c.Scale(ctx, 0) }
 // Start is Scale to 1.
 func (c *Controller) Start(ctx context.Context) error { return c.Scale(ctx, 1) }
 
+// StandAside leaves a Deployment that does not exist yet to the real Kubernetes, until resume is called.
+func (c *Controller) StandAside() (resume func()) {
+	c.mutex.Lock()
+	return c.mutex.Unlock
+}
+
 // Kill crashes the replicas with these PIDs, or all. They come back, and wait for the lease to lapse.
 func (c *Controller) Kill(pids ...int) {
 	c.mutex.Lock()
@@ -174,6 +180,7 @@ func (c *Controller) launch(ctx context.Context, template corev1.PodTemplateSpec
 		ObjectMeta: metav1.ObjectMeta{Namespace: names.Namespace, GenerateName: names.Controller + "-", Labels: template.Labels},
 		Spec:       *template.Spec.DeepCopy(),
 	}}
+	r.pod.Spec.SchedulerName = noScheduler
 	kubeconfig, err := c.cluster.kubeconfigOf(ctx, r.pod)
 	if err != nil {
 		return err

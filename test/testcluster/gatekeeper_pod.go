@@ -32,6 +32,7 @@ func (p *gatekeeperPod) create(ctx context.Context, g *Gatekeeper, name string) 
 		ObjectMeta: metav1.ObjectMeta{Namespace: deployment.Namespace, Name: name, Labels: deployment.Spec.Template.Labels},
 		Spec:       deployment.Spec.Template.Spec,
 	}
+	pod.Spec.SchedulerName = noScheduler
 	kubeconfig, err := g.cluster.kubeconfigOf(ctx, pod)
 	if err != nil {
 		return err

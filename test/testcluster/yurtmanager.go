@@ -25,9 +25,9 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 )
 
-// StartYurtManager runs a real yurt-manager of 1.7 or later until the cluster stops: its Node and NodePool
-// webhooks, its pool controller and its conversion controller. chart is the folder of its Helm chart.
-func (c *Cluster) StartYurtManager(ctx context.Context, binary, chart string) error {
+// StartYurtManager runs a real yurt-manager until the cluster stops, with its Node and NodePool webhooks and these flags.
+// chart is the folder of its Helm chart.
+func (c *Cluster) StartYurtManager(ctx context.Context, binary, chart string, flags ...string) error {
 	var webhook, health string
 	if err := freeAddresses(&webhook, &health); err != nil {
 		return err
@@ -43,11 +43,10 @@ func (c *Cluster) StartYurtManager(ctx context.Context, binary, chart string) er
 		return err
 	}
 	// It makes its own certificates, and writes them and its address into the webhook configurations.
-	manager, err := startProcess(binary, []string{
-		"--kubeconfig", c.Kubeconfig, "--controllers=nodepool,yurtnodeconversion", "--disable-independent-webhooks=pod,endpoints,endpointslice",
+	manager, err := startProcess(binary, append([]string{
+		"--kubeconfig", c.Kubeconfig, "--disable-independent-webhooks=pod,endpoints,endpointslice",
 		"--webhook-port=" + port, "--leader-elect=false", "--metrics-addr=0", "--health-probe-addr=" + health,
-		"--node-servant-image=openyurt/node-servant:v1.7.0",
-	}, []string{
+	}, flags...), []string{
 		"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + c.Kubeconfig,
 		"WEBHOOK_HOST=" + loopback, "WEBHOOK_PORT=" + port, "WEBHOOK_CERT_DIR=" + filepath.Join(c.Dir, "yurt-manager"),
 	}, filepath.Join(c.Dir, "yurt-manager.log"))
@@ -70,7 +69,7 @@ func (c *Cluster) StartYurtManager(ctx context.Context, binary, chart string) er
 // awaitOpenYurt waits until the API server calls its webhooks for both kinds.
 func (c *Cluster) awaitOpenYurt(ctx context.Context) error {
 	return await(ctx, "OpenYurt's webhooks", func(ctx context.Context) (bool, error) {
-		pool := poolapi.New("v1beta2")
+		pool := poolapi.New("v1beta1")
 		pool.SetName("absent")
 		orphan := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "orphan", Labels: map[string]string{names.PoolLabel: "absent"}}}
 		defaulted := c.Client.Create(ctx, pool, client.DryRunAll) == nil && pool.GetLabels()[names.PoolTypeLabel] != ""
@@ -87,11 +86,14 @@ func (c *Cluster) applyChartsPoolCRD(ctx context.Context, chart, webhook string)
 	if err := yaml.Unmarshal(data, &charts); err != nil {
 		return err
 	}
-	if err := c.Client.Get(ctx, client.ObjectKeyFromObject(&charts), &live); err != nil {
+	if err := c.Client.Get(ctx, client.ObjectKeyFromObject(&charts), &live); client.IgnoreNotFound(err) != nil {
 		return err
 	}
+	charts.Spec.Conversion.Webhook.ClientConfig = &apiextensionsv1.WebhookClientConfig{URL: new("https://" + webhook + "/convert")}
+	if live.UID == "" {
+		return c.Client.Create(ctx, &charts)
+	}
 	live.Spec = charts.Spec
-	live.Spec.Conversion.Webhook.ClientConfig = &apiextensionsv1.WebhookClientConfig{URL: new("https://" + webhook + "/convert")}
 	return c.Client.Update(ctx, &live)
 }
 
@@ -112,7 +114,7 @@ func (c *Cluster) applyChartsRolesAndWebhooks(ctx context.Context, chart string)
 		if document.Object == nil {
 			continue
 		}
-		object, err := keepNodeAndPoolWebhooks(&document)
+		object, err := keepNeededWebhooks(&document)
 		if err == nil {
 			err = c.Client.Create(ctx, object)
 		}
@@ -122,7 +124,7 @@ func (c *Cluster) applyChartsRolesAndWebhooks(ctx context.Context, chart string)
 	}
 }
 
-func keepNodeAndPoolWebhooks(document *unstructured.Unstructured) (client.Object, error) {
+func keepNeededWebhooks(document *unstructured.Unstructured) (client.Object, error) {
 	isFor := func(rules []admissionv1.RuleWithOperations, resources ...string) bool {
 		return slices.Contains(resources, rules[0].Resources[0])
 	}
@@ -130,7 +132,10 @@ func keepNodeAndPoolWebhooks(document *unstructured.Unstructured) (client.Object
 	case "MutatingWebhookConfiguration":
 		var kept admissionv1.MutatingWebhookConfiguration
 		err := runtime.DefaultUnstructuredConverter.FromUnstructured(document.Object, &kept)
-		kept.Webhooks = slices.DeleteFunc(kept.Webhooks, func(w admissionv1.MutatingWebhook) bool { return !isFor(w.Rules, "nodes", names.PoolResource) })
+		kept.Webhooks = slices.DeleteFunc(kept.Webhooks, func(w admissionv1.MutatingWebhook) bool {
+			// A YurtStaticSet's defaults give yurthub's pod its name.
+			return !isFor(w.Rules, "nodes", names.PoolResource, "yurtstaticsets")
+		})
 		for i, webhook := range kept.Webhooks {
 			// Every pool gets its defaults: without them the real webhook refuses all its updates.
 			if isFor(webhook.Rules, "nodes") {
