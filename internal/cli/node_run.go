@@ -44,10 +44,12 @@ func bindNodeOperation(cmd *cobra.Command, plan nodePlanner) *nodeOperation {
 	flags.BoolVar(&o.dryRun, "dry-run", false, "Show the plan and change nothing")
 	flags.DurationVar(&o.options.Timeout, "timeout", 10*time.Minute, "How long each node may take")
 	flags.IntVar(&o.parallel, "parallel", 1, "How many nodes to work on at once")
-	flags.StringVar(&o.options.EdgeLabel, "edge-label", "", "The label that marks an edge worker (default: what the installed constraints say)")
+	flags.StringVar(&o.options.EdgeLabel, "edge-label", "",
+		"The label that marks an edge worker (default: what the installed constraints say)")
 	flags.StringVar(&o.options.PoolLabel, "pool-label", "", "The label that names a node's pool (default: what the installed constraints say)")
 	flags.StringVar(&o.options.OpenYurtVersion, "openyurt-version", "", "OpenYurt's release, such as 1.6 (default: detected)")
-	flags.StringVar(&o.options.OpenYurtNamespace, "openyurt-namespace", "", "The namespace of yurt-manager and the yurthub chart (default: detected)")
+	flags.StringVar(&o.options.OpenYurtNamespace, "openyurt-namespace", "",
+		"The namespace of yurt-manager and the yurthub chart (default: detected)")
 	o.cluster.AddTo(flags)
 	return o
 }
@@ -58,19 +60,23 @@ func (o *nodeOperation) addControlPlaneFlag(cmd *cobra.Command) *nodeOperation {
 }
 
 func (o *nodeOperation) addDrainFlags(cmd *cobra.Command) {
-	flags, drain := cmd.Flags(), &o.options.Drain
+	flags := cmd.Flags()
+	drain := &o.options.Drain
 	flags.BoolVar(&drain.Force, "force", false, "Also evict pods that no controller would recreate")
 	flags.BoolVar(&drain.DeleteEmptyDirData, "delete-emptydir-data", false, "Also evict pods with emptyDir volumes, whose data is lost")
 	flags.IntVar(&drain.GracePeriod, "grace-period", -1, "Seconds that a pod gets to end; if negative, its own setting")
-	flags.IntVar(&drain.SkipWaitForDeleteTimeout, "skip-wait-for-delete-timeout", 0, "Stop waiting for a pod this many seconds after it should have ended, as on an offline node")
+	flags.IntVar(&drain.SkipWaitForDeleteTimeout, "skip-wait-for-delete-timeout", 0,
+		"Stop waiting for a pod this many seconds after it should have ended, as on an offline node")
 }
 
 func (o *nodeOperation) addServantFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.options.ServantImage, "servant-image", "", "OpenYurt's node-servant, 1.4 to 1.6 (default: beside yurt-manager's image)")
+	cmd.Flags().StringVar(&o.options.ServantImage, "servant-image", "",
+		"OpenYurt's node-servant, 1.4 to 1.6 (default: beside yurt-manager's image)")
 }
 
 func (o *nodeOperation) run(cmd *cobra.Command, names []string) error {
-	ctx, out := cmd.Context(), &nodePrinter{out: cmd.OutOrStdout(), progress: cmd.ErrOrStderr()}
+	ctx := cmd.Context()
+	out := &nodePrinter{out: cmd.OutOrStdout(), progress: cmd.ErrOrStderr()}
 	plan, err := o.showPlan(ctx, out, nodeops.Selection{Names: names, Selector: o.selector})
 	if err != nil {
 		return err
@@ -141,7 +147,8 @@ func (o *nodeOperation) chooseLabels(ctx context.Context, config *rest.Config) e
 	if err != nil {
 		return fmt.Errorf("read the labels from the installed rules, or pass --pool-label and --edge-label: %w", err)
 	}
-	o.options.PoolLabel, o.options.EdgeLabel = cmp.Or(o.options.PoolLabel, pool), cmp.Or(o.options.EdgeLabel, edge)
+	o.options.PoolLabel = cmp.Or(o.options.PoolLabel, pool)
+	o.options.EdgeLabel = cmp.Or(o.options.EdgeLabel, edge)
 	return nil
 }
 

@@ -16,7 +16,8 @@ func journalled(edit func(*corev1.Node, *journal.Entry)) change {
 		if err != nil {
 			return err
 		}
-		if edit(node, &entry); entry.Phase == "" {
+		edit(node, &entry)
+		if entry.Phase == "" {
 			delete(node.Annotations, journal.Annotation)
 			return nil
 		}

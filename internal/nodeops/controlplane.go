@@ -9,10 +9,12 @@ import (
 )
 
 var (
-	errControlPlane = errors.New("it is a control-plane node, where a drain or a change of the kubelet's connection puts the whole cluster at risk: " +
-		"pass --allow-control-plane if you mean it")
-	errControlPlaneMove = errors.New("it is a control-plane node, and the reset of its host would destroy its API server and its etcd member: " +
-		"replace it as a control-plane node first")
+	errControlPlane = errors.New(
+		"it is a control-plane node, where a drain or a change of the kubelet's connection puts the whole cluster at risk: " +
+			"pass --allow-control-plane if you mean it")
+	errControlPlaneMove = errors.New(
+		"it is a control-plane node, and the reset of its host would destroy its API server and its etcd member: " +
+			"replace it as a control-plane node first")
 )
 
 func isControlPlane(node *corev1.Node) bool {

@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
@@ -70,8 +69,13 @@ func (c *Cluster) update(ctx context.Context, node *corev1.Node, edit change, op
 // rehearse lets the rules and OpenYurt refuse a change now, not once pods or the host have been touched.
 func (c *Cluster) rehearse(ctx context.Context, node *corev1.Node, edit change) error {
 	err := c.update(ctx, node, edit, client.DryRunAll)
-	if pool := c.poolOf(node); err != nil && pool != "" && strings.Contains(err.Error(), strconv.Quote(pool)+" not found") {
-		return fmt.Errorf("its pool %s does not exist, and OpenYurt refuses any change of such a node, a cordon too: create the pool again first (%w)", pool, err)
+	pool := c.poolOf(node)
+	if err == nil || pool == "" {
+		return err
+	}
+	if _, poolErr := c.readPool(ctx, pool); apierrors.IsNotFound(poolErr) {
+		return fmt.Errorf(
+			"its pool %s does not exist, and OpenYurt refuses any change of such a node, a cordon too: create the pool again first (%w)", pool, err)
 	}
 	return err
 }

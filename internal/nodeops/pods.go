@@ -22,18 +22,21 @@ func (c *Cluster) countRunningPods(ctx context.Context, node *corev1.Node) (int,
 	})), err
 }
 
-// followText is the step in which 1.7's servant stops the node's containers through the runtime, which no budget can refuse.
+// followText words the step in which OpenYurt 1.7 restarts the node's containers. It goes through the runtime, past any budget.
 func followText(verb string, pods int) string {
-	text := fmt.Sprintf("follow OpenYurt's conversion controller as it %s yurthub and restarts every container, past any disruption budget (running pods: %d)", verb, pods)
+	text := fmt.Sprintf(
+		"follow OpenYurt's conversion controller as it %s yurthub and restarts every container, past any disruption budget (running pods: %d)",
+		verb, pods)
 	if pods > 0 {
 		text += "; drain the node first to spare them"
 	}
 	return text
 }
 
-// notePodsKeepTheirAddress is for our own Job, which restarts no container. A container learns the API server's address when it starts.
+// notePodsKeepTheirAddress warns that running pods keep the API server's old address, since our Job restarts no container.
 func notePodsKeepTheirAddress(task *Task, pods int, consequence string) {
 	if pods > 0 {
-		task.note("%s until they are recreated (running pods: %d; see `kubectl get pods -A --field-selector spec.nodeName=%s`)", consequence, pods, task.Node)
+		task.note("%s until they are recreated (running pods: %d; see `kubectl get pods -A --field-selector spec.nodeName=%s`)",
+			consequence, pods, task.Node)
 	}
 }

@@ -17,7 +17,8 @@ import (
 // Release plans to drain nodes and take them out of their pools.
 func (c *Cluster) Release(ctx context.Context, selection Selection) (Plan, error) {
 	if !c.OpenYurt.Release.Converts() {
-		return nil, fmt.Errorf("OpenYurt %s (by %s) lets no node leave its pool, so nothing was drained: use `yurtgate node move`, or upgrade to %s",
+		return nil, fmt.Errorf(
+			"OpenYurt %s (by %s) lets no node leave its pool, so nothing was drained: use `yurtgate node move`, or upgrade to %s",
 			c.OpenYurt.Release, c.OpenYurt.Evidence, openyurt.V17)
 	}
 	nodes, err := c.findExisting(ctx, selection)
@@ -91,6 +92,7 @@ func (c *Cluster) noteAfterRelease(task *Task, node *corev1.Node, staticPod open
 	if entry, err := journal.Read(node); err == nil && entry.StaticPod {
 		task.note("its yurthub pod runs until `yurtgate node revert %s`", node.Name)
 	} else {
-		task.note("its yurthub pod, which yurtgate did not install, goes on running: %s", resetAdvice(node, "`yurtadm reset` on its host removes it"))
+		task.note("its yurthub pod, which yurtgate did not install, goes on running: %s",
+			resetAdvice(node, "`yurtadm reset` on its host removes it"))
 	}
 }

@@ -23,7 +23,7 @@ func noteForeignYurthub(task *Task, node *corev1.Node, seen survey) {
 	}
 }
 
-// noteWhatStays returns the labels that it has explained.
+// noteWhatStays adds a note for each label that a revert cannot remove, and returns their keys.
 func (r *reversion) noteWhatStays() (explained []string) {
 	stays := func(label, why string) {
 		if value, ok := r.node.Labels[label]; ok && value != r.before.Labels[label] {

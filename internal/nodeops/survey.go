@@ -28,7 +28,13 @@ type survey struct {
 }
 
 func (c *Cluster) survey(ctx context.Context, node *corev1.Node) (s survey, err error) {
-	s = survey{release: c.OpenYurt.Release, name: node.Name, pool: c.poolOf(node), role: node.Labels[c.edgeLabel], round: openyurt.RoundOf(node)}
+	s = survey{
+		release: c.OpenYurt.Release,
+		name:    node.Name,
+		pool:    c.poolOf(node),
+		role:    node.Labels[c.edgeLabel],
+		round:   openyurt.RoundOf(node),
+	}
 	if s.entry, err = journal.Read(node); err != nil {
 		return s, err
 	}
@@ -71,14 +77,16 @@ func (s survey) installerFor(target pool, installAnyway bool) (installer, error)
 	case s.pool != "" && s.pool != target.name:
 		return 0, fmt.Errorf("it is in pool %s: use `yurtgate node move --to %s`", s.pool, target.name)
 	case s.staticPod != "" && s.staticPod != target.mode:
-		return 0, fmt.Errorf("it runs yurthub in %s mode, but pool %s needs %s: %s", s.staticPod, target.name, target.mode, s.wayToOtherSide(target))
+		return 0, fmt.Errorf("it runs yurthub in %s mode, but pool %s needs %s: %s",
+			s.staticPod, target.name, target.mode, s.wayToOtherSide(target))
 	case s.role == "true" && target.mode == openyurt.Cloud:
 		return 0, fmt.Errorf("it is an edge worker, and %s is a Cloud pool: %s", target.name, s.wayToOtherSide(target))
 	case s.round == openyurt.RevertFailed:
 		return 0, errors.New("its last revert failed: " + revertFirst)
 	case s.release.Converts() && target.mode == openyurt.Edge:
 		if (s.role != "true" || s.round.Open()) && len(s.name) > openyurt.LongestConvertibleName {
-			return 0, fmt.Errorf("OpenYurt's conversion controller cannot make a Job for a name of over %d characters: join the host with yurtadm", openyurt.LongestConvertibleName)
+			return 0, fmt.Errorf("OpenYurt's conversion controller cannot make a Job for a name of over %d characters: join the host with yurtadm",
+				openyurt.LongestConvertibleName)
 		}
 		return byController, nil
 	// The pod also appears when the Job fails before it has pointed the kubelet at it.
@@ -109,7 +117,9 @@ func (s survey) hasForeignPod() bool { return s.staticPod != "" && !s.entry.Stat
 // refuseStranding refuses a node that 1.7's controller would cordon for good, for want of a valid Job name.
 func refuseStranding(name string, isEdgeWorker bool, round openyurt.Round) error {
 	if len(name) > openyurt.LongestConvertibleName && (isEdgeWorker || round.Open()) {
-		return fmt.Errorf("OpenYurt's conversion controller cannot make a Job for a name of over %d characters, and would leave it cordoned: use `yurtgate node move`", openyurt.LongestConvertibleName)
+		return fmt.Errorf("OpenYurt's conversion controller cannot make a Job for a name of over %d characters, and would leave it cordoned: "+
+			"use `yurtgate node move`",
+			openyurt.LongestConvertibleName)
 	}
 	return nil
 }
@@ -119,7 +129,7 @@ type removal struct {
 	runJob, leavesPool, followController bool
 }
 
-// removalFrom takes the mode of the node's pool, "" for none. It is nil for a node that is to be left alone.
+// removalFrom says what a revert must remove, given the mode of the node's pool or "". It is nil if the node is to be left alone.
 func (s survey) removalFrom(mode openyurt.Mode, options RevertOptions) (*removal, error) {
 	// The kubelet of a host that yurtadm 1.4 to 1.6 joined has no credentials but yurthub's, so a pod alone is no reason.
 	r := &removal{runJob: s.entry.StaticPod || (s.staticPod != "" && options.ConvertedByServant)}

@@ -46,7 +46,8 @@ func (c *Cluster) tryJoin(ctx context.Context, task *Task, host arrival, old *co
 	sender, err := c.creatorAs(ctx, kubelet, corev1.GroupName, "nodes")
 	if errors.Is(err, errCannotAct) {
 		task.note("its join was tried as you and not as its kubelet, so a rule on who registers may still refuse it: %v", err)
-		sender, err = c.client, nil
+		sender = c.client
+		err = nil
 	}
 	if err != nil {
 		return err

@@ -31,7 +31,8 @@ func (c *Cluster) noteZoneAtRisk(ctx context.Context, task *Task, node *corev1.N
 	atRisk, err := c.namesAPool(ctx, node, zone)
 	if atRisk {
 		label := corev1.LabelTopologyZone + "=" + zone
-		task.note("OpenYurt after 1.7.0 deletes its label %s, which names a pool. If that is the node's own, put it back after the revert: `kubectl label node %s %s`",
+		task.note("OpenYurt after 1.7.0 deletes its label %s, which names a pool. "+
+			"If that is the node's own, put it back after the revert: `kubectl label node %s %s`",
 			label, node.Name, label)
 	}
 	return err

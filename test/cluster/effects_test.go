@@ -77,7 +77,8 @@ func TestPredictedEffectsComeTrue(t *testing.T) {
 			from, had := was[key]
 			require.Equal(t, had, effect.Details.From != nil, effect.Message)
 			require.True(t, !had || from == *effect.Details.From, effect.Message)
-			if delete(want, key); effect.Details.To != nil {
+			delete(want, key)
+			if effect.Details.To != nil {
 				want[key] = *effect.Details.To
 			}
 			changes[effect.Details.Change] = true

@@ -129,7 +129,8 @@ func (m *Manager) hold(ctx context.Context, node *corev1.Node, action, ending st
 
 func (m *Manager) succeed(ctx context.Context, node *corev1.Node, action string) error {
 	err := m.edit(ctx, node, func() error {
-		if delete(node.Labels, names.EdgeWorkerLabel); action == "convert" {
+		delete(node.Labels, names.EdgeWorkerLabel)
+		if action == "convert" {
 			node.Labels[names.EdgeWorkerLabel] = "true"
 		}
 		return m.followZone(ctx, node, action)

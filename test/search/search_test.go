@@ -105,7 +105,8 @@ func search(s scope, depth int, weakened weakening) result {
 				continue
 			}
 			finish(&next.world, prompt)
-			if m.checkOwnValues(&next.world); next.broken != allHold {
+			m.checkOwnValues(&next.world)
+			if next.broken != allHold {
 				found := result{states: len(fewestVerbs), reviews: len(rules.verdicts), broken: next.broken}
 				found.retrace(next, queue, steps, s)
 				return found

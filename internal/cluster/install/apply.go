@@ -57,7 +57,8 @@ func (c *cluster) awaitSchema(refusal error) (pending string, err error) {
 	return "Gatekeeper to upgrade its CRD, which is an earlier release's: " + refusal.Error(), nil
 }
 
-// resetEdgeLabel removes one that someone else has set. The default is left out, so no apply conflicts with it.
+// resetEdgeLabel removes an edgeLabel that someone else has set. An install with the default label omits that field,
+// so its apply would leave theirs in place.
 func (c *cluster) resetEdgeLabel(ctx context.Context, wanted, live object) error {
 	if hasParameter(wanted, "edgeLabel") || !hasParameter(live, "edgeLabel") {
 		return nil
@@ -79,7 +80,7 @@ func (c *cluster) announce(notices ...string) {
 	}
 }
 
-// applyOver names every change by others that it undoes.
+// applyOver applies an object by force, and announces each change by someone else that this undoes.
 func (c *cluster) applyOver(ctx context.Context, applied object) error {
 	err := c.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied))
 	var refusal *apierrors.StatusError
@@ -102,7 +103,8 @@ func isGatekeeperDown(err error) bool {
 	return strings.HasSuffix(kube.UnreachedWebhook(err), ".gatekeeper.sh")
 }
 
-// doWithout lets a trial go on with the namespace that it has. Any other write must wait for Gatekeeper.
+// doWithout handles a write that failed because Gatekeeper is down. A trial goes on if the object is its namespace and that
+// exists already. Any other write must wait.
 func (c *cluster) doWithout(ctx context.Context, wanted object, refusal error) (pending string) {
 	live := wanted.DeepCopy()
 	mayKeep := c.isTrial && wanted.GroupVersionKind() == namespaceKind

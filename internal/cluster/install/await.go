@@ -49,7 +49,8 @@ func (c *cluster) awaitGatekeeper(ctx context.Context, objects []object) error {
 
 func (c *cluster) giveUpOnGatekeeper(why string) {
 	c.gaveUp = true
-	fmt.Fprintf(c.progress, "Warning: going on without Gatekeeper's confirmation, as %s. Once it is back, run `yurtgate doctor --trial`.\n", why)
+	fmt.Fprintf(c.progress, "Warning: going on without Gatekeeper's confirmation, as %s. Once it is back, run `yurtgate doctor --trial`.\n",
+		why)
 }
 
 func (c *cluster) podFaults(ctx context.Context, objects []object) (faults []podstatus.Fault, err error) {

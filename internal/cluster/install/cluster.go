@@ -55,7 +55,7 @@ func connect(config *rest.Config, progress io.Writer) (*cluster, error) {
 	return &cluster{client: api, progress: progress, patience: trialPatience}, err
 }
 
-// aimAt sets whom the waits are for, and how long.
+// aimAt sets which Gatekeeper to wait for, and for how long.
 func (c *cluster) aimAt(options Options) {
 	c.gatekeeper = options.withDefaults().gatekeeperService()
 	c.isTrial = options.Enforcement != Deny

@@ -79,7 +79,8 @@ func (c *cluster) putConstraints(ctx context.Context, wanted []object, confirm f
 		if err := c.dropRules(ctx, applied[i], ids); err != nil {
 			return fmt.Errorf("%s: %w", describe(applied[i]), err)
 		}
-		if slices.Sort(ids); len(ids) > 0 {
+		slices.Sort(ids)
+		if len(ids) > 0 {
 			c.announce(fmt.Sprintf("Moving %s out of %s, to the action of this level", strings.Join(ids, ", "), describe(applied[i])))
 		}
 	}
@@ -155,7 +156,8 @@ func (c *cluster) dropRules(ctx context.Context, constraint object, ids []string
 		nulls[id] = nil
 	}
 	rules, _ := json.Marshal(nulls) // It holds only nulls.
-	return c.client.Patch(ctx, constraint.DeepCopy(), client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"parameters":{"rules":%s}}}`, rules)))
+	return c.client.Patch(ctx, constraint.DeepCopy(),
+		client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"parameters":{"rules":%s}}}`, rules)))
 }
 
 // lower applies those of the constraints that exist already, so that none denies once the controller's jobs are off.
@@ -167,7 +169,8 @@ func (c *cluster) lower(ctx context.Context, constraints []object) error {
 	}
 	var existing []object
 	for _, wanted := range constraints {
-		stored, lowered := counterpart(wanted, live), wanted.DeepCopy()
+		stored := counterpart(wanted, live)
+		lowered := wanted.DeepCopy()
 		// A compact constraint must not give up a rule's settings before another has them.
 		if stored == nil && (wanted.GetKind() != compact.Kind || len(ofKind(live, wanted.GroupVersionKind())) == 0) {
 			continue
@@ -204,7 +207,8 @@ func (c *cluster) checkForm(ctx context.Context, wanted []object) error {
 			}
 		}
 		if len(own) > 0 {
-			return fmt.Errorf("your %s of %s would be lost in the other form: remove it first, or keep the form (--compact chooses it)", slices.Min(own), describe(constraint))
+			return fmt.Errorf("your %s of %s would be lost in the other form: remove it first, or keep the form (--compact chooses it)",
+				slices.Min(own), describe(constraint))
 		}
 	}
 	return err

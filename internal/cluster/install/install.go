@@ -147,5 +147,6 @@ func (c *cluster) mutatingPolicyVersion(chosen string) (string, error) {
 			return version, err
 		}
 	}
-	return "", fmt.Errorf("the cluster does not serve %s %s: leave out --mutating-policy", mutatingPolicyKind.Kind, strings.Join(versions, " or "))
+	return "", fmt.Errorf("the cluster does not serve %s %s: leave out --mutating-policy",
+		mutatingPolicyKind.Kind, strings.Join(versions, " or "))
 }

@@ -144,6 +144,7 @@ func pointAtGatekeeper(configuration object, options Options) {
 			continue
 		}
 		service := address["service"].(map[string]any)
-		service["namespace"], service["name"] = options.GatekeeperNamespace, options.GatekeeperService
+		service["namespace"] = options.GatekeeperNamespace
+		service["name"] = options.GatekeeperService
 	}
 }

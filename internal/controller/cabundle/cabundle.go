@@ -60,7 +60,8 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	updated, stale := ours.DeepCopy(), false
+	updated := ours.DeepCopy()
+	stale := false
 	for i := range updated.Webhooks {
 		config := &updated.Webhooks[i].ClientConfig
 		stale = stale || !bytes.Equal(config.CABundle, bundle)
@@ -70,5 +71,6 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 		return reconcile.Result{}, nil
 	}
 	log.FromContext(ctx).Info("Copying the CA bundle", "from", r.source)
-	return pacing.AfterWrite(jobs.CABundle, r.client.Patch(ctx, updated, client.StrategicMergeFrom(&ours, client.MergeFromWithOptimisticLock{})))
+	return pacing.AfterWrite(jobs.CABundle,
+		r.client.Patch(ctx, updated, client.StrategicMergeFrom(&ours, client.MergeFromWithOptimisticLock{})))
 }

@@ -28,8 +28,11 @@ const (
 )
 
 // Decide returns the next step, and when to ask again, or 0. It does no I/O.
-func Decide(pool client.Object, record *v1alpha1.MembershipSpec, now time.Time, settleTime time.Duration, settling pacing.Timer) (Step, time.Duration) {
-	terminating, held := pool.GetDeletionTimestamp() != nil, controllerutil.ContainsFinalizer(pool, names.Finalizer)
+func Decide(
+	pool client.Object, record *v1alpha1.MembershipSpec, now time.Time, settleTime time.Duration, settling pacing.Timer,
+) (Step, time.Duration) {
+	terminating := pool.GetDeletionTimestamp() != nil
+	held := controllerutil.ContainsFinalizer(pool, names.Finalizer)
 	if !terminating && !held {
 		return Attach, 0
 	}

@@ -71,7 +71,9 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	return reconcile.Result{RequeueAfter: recheck}, nil
 }
 
-func (r *reconciler) releaseIfEmpty(ctx context.Context, pool *unstructured.Unstructured, closed *v1alpha1.Closure) (reconcile.Result, error) {
+func (r *reconciler) releaseIfEmpty(
+	ctx context.Context, pool *unstructured.Unstructured, closed *v1alpha1.Closure,
+) (reconcile.Result, error) {
 	if closed != nil {
 		// The list proves nothing once joins may pass again.
 		var cancel context.CancelFunc

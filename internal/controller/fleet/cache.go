@@ -37,13 +37,17 @@ func countWatchError(ctx context.Context, reflector *toolscache.Reflector, err e
 
 // newPagingInformer serves API servers that cannot stream the first list. A stock
 // informer asks those for all Nodes in one response, and transforms them only afterwards.
-func newPagingInformer(source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+func newPagingInformer(
+	source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers,
+) toolscache.SharedIndexInformer {
 	inner := toolscache.ToListerWatcherWithContext(source)
 	return toolscache.NewSharedIndexInformer(&toolscache.ListWatch{
 		WatchFuncWithContext: inner.WatchWithContext,
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			// The watch cache ignores a limit at resource version 0.
-			options.ResourceVersion, options.ResourceVersionMatch, options.Limit = "", "", pageSize
+			options.ResourceVersion = ""
+			options.ResourceVersionMatch = ""
+			options.Limit = pageSize
 			page, err := inner.ListWithContext(ctx, options)
 			if err != nil {
 				return nil, err

@@ -125,7 +125,9 @@ func (r *reconciler) track(node string, waiting bool, unreadable error) {
 // off for minutes after refusals, but retries the whole pool when a node changes.
 func (r *reconciler) dueForNudge(node *corev1.Node) bool {
 	pool := r.fleet.PoolOf(node)
-	if max(r.waitingNodes.Of(node.Name).Remaining(string(node.UID), r.nudgeInterval), r.nudgedPools.Of(pool).Remaining("", r.nudgeInterval)) > 0 {
+	nodeWait := r.waitingNodes.Of(node.Name).Remaining(string(node.UID), r.nudgeInterval)
+	poolWait := r.nudgedPools.Of(pool).Remaining("", r.nudgeInterval)
+	if max(nodeWait, poolWait) > 0 {
 		return false
 	}
 	r.nudgedPools.Of(pool).Reset()
@@ -142,5 +144,6 @@ func (r *reconciler) write(ctx context.Context, node, updated *corev1.Node) (rec
 }
 
 func sameAttributes(a, b *corev1.Node) bool {
-	return maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations) && equality.Semantic.DeepEqual(a.Spec.Taints, b.Spec.Taints)
+	return maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations) &&
+		equality.Semantic.DeepEqual(a.Spec.Taints, b.Spec.Taints)
 }

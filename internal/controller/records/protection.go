@@ -20,11 +20,14 @@ type Protection struct {
 }
 
 // Protect completes a record that is to follow the stored one, and returns when to do so again, or 0.
-func (p Protection) Protect(record, stored *v1alpha1.MembershipSpec, pool client.Object, now time.Time, unchanged pacing.Timer) time.Duration {
+func (p Protection) Protect(
+	record, stored *v1alpha1.MembershipSpec, pool client.Object, now time.Time, unchanged pacing.Timer,
+) time.Duration {
 	if stored.Pool.UID != record.Pool.UID {
 		stored = &v1alpha1.MembershipSpec{}
 	}
-	record.FinalizerExpected, record.Guarded = p.Finalizer, true
+	record.FinalizerExpected = p.Finalizer
+	record.Guarded = true
 	switch {
 	case record.Pool.Terminating:
 		return p.close(record, stored, now)

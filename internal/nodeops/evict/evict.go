@@ -72,7 +72,11 @@ func (e Evictor) Evict(ctx context.Context, node string) error {
 	}
 	// The drain package reports only that time ran out. A budget may have filled up on the way.
 	var held string
-	if poll.Regardless(ctx, func(ctx context.Context) (err error) { held, err = e.obstacle(ctx, pods); return err }) == nil && held != "" {
+	lookErr := poll.Regardless(ctx, func(ctx context.Context) (err error) {
+		held, err = e.obstacle(ctx, pods)
+		return err
+	})
+	if lookErr == nil && held != "" {
 		return fmt.Errorf("%w while waiting for %s", context.Cause(ctx), held)
 	}
 	return fmt.Errorf("%w: %w", context.Cause(ctx), err)

@@ -92,7 +92,8 @@ func (e *Entry) Begin(phase Phase, node *corev1.Node, poolLabel string) {
 // ownZone is empty for a zone that may be OpenYurt's, which is the name of the node's pool.
 func (e Entry) ownZone(node *corev1.Node, poolLabel string) string {
 	now := take(node, poolLabel)
-	zone, before := now.Labels[corev1.LabelTopologyZone], ""
+	zone := now.Labels[corev1.LabelTopologyZone]
+	before := ""
 	if e.Before != nil {
 		before = e.Before.Labels[corev1.LabelTopologyZone]
 	}

@@ -28,10 +28,14 @@ func take(node *corev1.Node, poolLabel string) Snapshot {
 	return Snapshot{Set: own, Pool: membership.PoolOf(node.Labels, poolLabel), Cordoned: node.Spec.Unschedulable}
 }
 
-// Differences names what the node has otherwise than the snapshot, but for the given labels.
-// What is missing or still the pool's under a key that the conversion displaced is lost, and comes with its old value.
-func (s Snapshot) Differences(node *corev1.Node, poolLabel string, displaced attributes.Set, ignoredLabels ...string) (lost, changed []string) {
-	before, now, intruders := s.facts(), take(node, poolLabel).facts(), displaced.Values()
+// Differences names the attributes in which a node differs from the snapshot, apart from some labels.
+// An attribute that the conversion displaced and that has not come back counts as lost, and is given with its old value.
+func (s Snapshot) Differences(
+	node *corev1.Node, poolLabel string, displaced attributes.Set, ignoredLabels ...string,
+) (lost, changed []string) {
+	before := s.facts()
+	now := take(node, poolLabel).facts()
+	intruders := displaced.Values()
 	compared := sets.KeySet(before).Union(sets.KeySet(now))
 	for _, key := range ignoredLabels {
 		compared.Delete("label " + key)

@@ -70,7 +70,8 @@ type Installation struct {
 // Deployment or else from the version that NodePools are stored in.
 func Detect(ctx context.Context, cluster client.Reader, version, namespace, storedVersion string) (Installation, error) {
 	var managers appsv1.DeploymentList
-	if err := cluster.List(ctx, &managers, client.InNamespace(namespace), client.MatchingLabels{"app.kubernetes.io/name": manager}); err != nil {
+	if err := cluster.List(ctx, &managers, client.InNamespace(namespace),
+		client.MatchingLabels{"app.kubernetes.io/name": manager}); err != nil {
 		return Installation{}, fmt.Errorf("look for %s: %w", manager, err)
 	}
 	if len(managers.Items) > 1 {
@@ -78,7 +79,8 @@ func Detect(ctx context.Context, cluster client.Reader, version, namespace, stor
 	}
 	var image string
 	for _, found := range managers.Items {
-		namespace, image = found.Namespace, found.Spec.Template.Spec.Containers[0].Image
+		namespace = found.Namespace
+		image = found.Spec.Template.Spec.Containers[0].Image
 	}
 	installation, err := identify(version, image, storedVersion)
 	installation.Namespace = cmp.Or(namespace, metav1.NamespaceSystem)
@@ -95,7 +97,8 @@ func identify(version, managerImage, storedVersion string) (found Installation, 
 		found.Release, err = ParseRelease(version)
 		return found, err
 	}
-	if found.Release, err = ReleaseOf(managerImage); err == nil {
+	found.Release, err = ReleaseOf(managerImage)
+	if err == nil {
 		found.Evidence = "the image " + managerImage
 		return found, nil
 	}
@@ -104,7 +107,8 @@ func identify(version, managerImage, storedVersion string) (found Installation, 
 	if !known {
 		return found, fmt.Errorf("NodePools are stored as %s, which fits no supported OpenYurt: pass --openyurt-version", storedVersion)
 	}
-	found.Release, found.Evidence = release, "NodePools stored as "+storedVersion
+	found.Release = release
+	found.Evidence = "NodePools stored as " + storedVersion
 	return found, nil
 }
 

@@ -27,7 +27,11 @@ const criSocketAnnotation = "kubeadm.alpha.kubernetes.io/cri-socket"
 // ContainerdSocket is where containerd listens unless it is told otherwise.
 const ContainerdSocket = "unix:///run/containerd/containerd.sock"
 
-var usualSockets = map[string]string{"containerd": ContainerdSocket, "cri-o": "unix:///var/run/crio/crio.sock", "docker": "unix:///var/run/cri-dockerd.sock"}
+var usualSockets = map[string]string{
+	"containerd": ContainerdSocket,
+	"cri-o":      "unix:///var/run/crio/crio.sock",
+	"docker":     "unix:///var/run/cri-dockerd.sock",
+}
 
 // SocketOf returns the CRI socket that kubeadm noted, as it did before 1.34, or else the usual one of the node's runtime, or "".
 func SocketOf(node *corev1.Node) string {

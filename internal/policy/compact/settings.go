@@ -54,7 +54,8 @@ func Write(constraint *unstructured.Unstructured, id, name string, value any) (f
 	case constraint.GetKind() == Kind && !isShared(name):
 		path = []string{"spec", "parameters", "rules", id, name}
 	case name == Lifted && value == true:
-		path, value = []string{"spec", "match", "name"}, policy.LiftedName
+		path = []string{"spec", "match", "name"}
+		value = policy.LiftedName
 	case name == Lifted, name == AuditAction:
 		return "", nil
 	}

@@ -155,12 +155,14 @@ func (u *unfolder) templateOf(id string) (*Template, error) {
 		return nil, err
 	}
 	template := loaded[kind]
-	if template.Origin, template.Shipped = u.template.Origin, u.template.Shipped; !template.Shipped {
+	template.Origin, template.Shipped = u.template.Origin, u.template.Shipped
+	if !template.Shipped {
 		if template.Spec.Targets, err = targetsOf(u.template, id); err != nil {
 			return nil, err
 		}
 	}
-	u.pack.Templates[kind], u.perRule[kind] = template, true
+	u.pack.Templates[kind] = template
+	u.perRule[kind] = true
 	return template, nil
 }
 

@@ -61,7 +61,8 @@ func Compile(modules []*Module) (*ast.Compiler, error) {
 		byFile[module.File] = module.Syntax
 	}
 	compiler := ast.NewCompiler().WithCapabilities(Capabilities())
-	if compiler.Compile(byFile); compiler.Failed() {
+	compiler.Compile(byFile)
+	if compiler.Failed() {
 		return nil, located(compiler.Errors)
 	}
 	return compiler, nil

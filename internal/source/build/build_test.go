@@ -55,7 +55,8 @@ func runAttempts(t *testing.T, attempts []attempt) {
 	helm.OnPath(t)
 	var requests atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if requests.Add(1); r.URL.Path != "/served.yaml" {
+		requests.Add(1)
+		if r.URL.Path != "/served.yaml" {
 			http.NotFound(w, r)
 			return
 		}

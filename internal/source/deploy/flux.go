@@ -196,7 +196,8 @@ func (d *declarer) variables(from *postBuild) *build.Variables {
 	unknown := map[string]bool{}
 	set := func(values map[string]string, isSecret bool) {
 		for name, value := range values {
-			if delete(v.Known, name); isSecret {
+			delete(v.Known, name)
+			if isSecret {
 				unknown[name] = true
 			} else {
 				delete(unknown, name)

@@ -103,7 +103,8 @@ func (u *Unit) buildPlain(ctx context.Context) {
 	var tried []string
 	for i, spec := range u.specs {
 		u.Output = build.Output{Inputs: tried}
-		if u.Add(u.revision.reader.Builder.Build(ctx, u.revision.files.Tree, spec)); i > 0 {
+		u.Add(u.revision.reader.Builder.Build(ctx, u.revision.files.Tree, spec))
+		if i > 0 {
 			u.gaps = []gap{{Gap: input.Gap{Subject: "the kustomization beside the chart " + u.Root, Needs: "to build without Helm's output"}}}
 		}
 		tried = u.Inputs

@@ -50,7 +50,8 @@ func (e *expander) generate(text json.RawMessage) (sets []parameters, template [
 	if err := errors.Join(json.Unmarshal(text, &kinds), json.Unmarshal(text, &filter)); err != nil {
 		return nil, nil, err
 	}
-	if delete(kinds, "selector"); len(kinds) != 1 {
+	delete(kinds, "selector")
+	if len(kinds) != 1 {
 		return nil, nil, errors.New("each generator must be of one kind")
 	}
 	kind := slices.Collect(maps.Keys(kinds))[0]
