@@ -4,24 +4,24 @@ package main
 import (
 	"log"
 
-	"github.com/yurtgate/yurtgate/internal/policy/packgen"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 func main() {
-	if err := generate(); err != nil {
+	files, err := generate(".")
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := files.Write(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func generate() error {
-	p, err := project.Open(".")
+func generate(root string) (*rulegen.Output, error) {
+	p, err := rulesource.Open(root)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	files, err := packgen.Generate(p)
-	if err == nil {
-		_, err = files.Write()
-	}
-	return err
+	return packFiles(p)
 }

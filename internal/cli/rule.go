@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yurtgate/yurtgate/internal/policy"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
 	"github.com/yurtgate/yurtgate/internal/policy/ruletest"
 	"github.com/yurtgate/yurtgate/internal/report"
@@ -50,7 +50,7 @@ func newRuleNewCommand(dir *string) *cobra.Command {
 			if !slices.Contains(policy.Actions, policy.Action(action)) {
 				return fmt.Errorf("--enforcement %q: use dryrun, warn or deny", action)
 			}
-			files, err := project.NewRule(*dir, args[0], policy.Action(action))
+			files, err := rulesource.NewRule(*dir, args[0], policy.Action(action))
 			for _, file := range files {
 				fmt.Fprintln(cmd.OutOrStdout(), "Wrote", file)
 			}
@@ -107,8 +107,8 @@ removes only files that it wrote itself.`,
 
 const staleAdvice = "The generated files are out of date. Run `yurtgate rule build`."
 
-func buildRules(ctx context.Context, dir string) (*project.Project, *rulegen.Output, error) {
-	p, err := project.Open(dir)
+func buildRules(ctx context.Context, dir string) (*rulesource.Project, *rulegen.Output, error) {
+	p, err := rulesource.Open(dir)
 	if err != nil {
 		return nil, nil, err
 	}

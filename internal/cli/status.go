@@ -14,7 +14,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/judge"
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/report"
 )
@@ -145,12 +145,12 @@ func narrow(fleet *outcome.Fleet, name string) error {
 
 // operationOn names a conversion or a revert that has not ended. It asks OpenYurt's condition first, and then our journal.
 func operationOn(node *corev1.Node) string {
-	switch round := openyurt.RoundOf(node); {
+	switch round := yurtmanager.RoundOf(node); {
 	case round.Running():
 		return strings.ToLower(string(round))
-	case round == openyurt.ConvertFailed:
+	case round == yurtmanager.ConvertFailed:
 		return "failed to convert"
-	case round == openyurt.RevertFailed:
+	case round == yurtmanager.RevertFailed:
 		return "failed to revert"
 	}
 	entry, err := journal.Read(node)

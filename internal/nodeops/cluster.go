@@ -19,8 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/nodeops/evict"
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
@@ -37,18 +36,18 @@ type Options struct {
 	ServantImage      string
 	// Timeout is the time that each node gets.
 	Timeout time.Duration
-	Drain   evict.Options
+	Drain   DrainOptions
 	// AllowControlPlane lets a release, a convert or a revert change control-plane nodes.
 	AllowControlPlane bool
 }
 
 // Cluster plans operations on one cluster.
 type Cluster struct {
-	OpenYurt openyurt.Installation
+	OpenYurt yurtmanager.Installation
 
 	config      *rest.Config
 	client      client.Client
-	evictor     evict.Evictor
+	evictor     evictor
 	servant     servant.Runner
 	poolLabel   string
 	edgeLabel   string
@@ -59,7 +58,7 @@ type Cluster struct {
 
 // Connect learns what the cluster runs.
 func Connect(ctx context.Context, config *rest.Config, options Options) (c *Cluster, err error) {
-	c = &Cluster{config: rest.CopyConfig(config), evictor: evict.Evictor{Options: options.Drain}, allowControlPlane: options.AllowControlPlane}
+	c = &Cluster{config: rest.CopyConfig(config), evictor: evictor{options: options.Drain}, allowControlPlane: options.AllowControlPlane}
 	c.poolLabel, c.edgeLabel = cmp.Or(options.PoolLabel, names.PoolLabel), cmp.Or(options.EdgeLabel, names.EdgeWorkerLabel)
 	if err := c.dial(); err != nil {
 		return nil, err
@@ -70,10 +69,10 @@ func Connect(ctx context.Context, config *rest.Config, options Options) (c *Clus
 	if c.poolVersion == "" {
 		return nil, errors.New("the cluster has no NodePool API: install OpenYurt first")
 	}
-	if c.OpenYurt, err = openyurt.Detect(ctx, c.client, options.OpenYurtVersion, options.OpenYurtNamespace, c.poolVersion); err != nil {
+	if c.OpenYurt, err = yurtmanager.Detect(ctx, c.client, options.OpenYurtVersion, options.OpenYurtNamespace, c.poolVersion); err != nil {
 		return nil, err
 	}
-	c.servant = servant.Runner{Client: c.client, Witness: &servant.Witness{Pods: c.evictor.Client.CoreV1()}, Limit: options.Timeout}
+	c.servant = servant.Runner{Client: c.client, Witness: &servant.Witness{Pods: c.evictor.client.CoreV1()}, Limit: options.Timeout}
 	c.servant.Image, err = servant.ChooseImage(c.OpenYurt, options.ServantImage)
 	return c, err
 }
@@ -88,7 +87,7 @@ func (c *Cluster) dial() (err error) {
 	if c.client, err = client.New(c.config, client.Options{Scheme: scheme}); err != nil {
 		return err
 	}
-	c.evictor.Client, err = kubernetes.NewForConfig(c.config)
+	c.evictor.client, err = kubernetes.NewForConfig(c.config)
 	return err
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // journalled returns a change that edits the node together with its journal.
-func journalled(edit func(*corev1.Node, *journal.Entry)) change {
+func journalled(edit func(*corev1.Node, *journal.Entry)) nodeEdit {
 	return func(node *corev1.Node) error {
 		entry, err := journal.Read(node)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
@@ -59,7 +59,7 @@ type conversion struct {
 
 func (c conversion) plan(ctx context.Context, seen survey) error {
 	c.task.Outcome = fmt.Sprintf("in pool %s, with yurthub in %s mode", c.target.name, c.target.mode)
-	if c.target.mode == openyurt.Cloud {
+	if c.target.mode == yurtmanager.Cloud {
 		c.task.wave = 1
 	}
 	if c.installer == byYurtadm {
@@ -79,7 +79,7 @@ func (c conversion) plan(ctx context.Context, seen survey) error {
 	if c.node.Labels[c.poolLabel] != c.target.name {
 		beginText += ", and put it in pool " + c.target.name
 	}
-	if seen.round == openyurt.Reverting {
+	if seen.round == yurtmanager.Reverting {
 		c.planRoundsEnd(c.task, c.node)
 	}
 	c.task.add(beginText, func(ctx context.Context) error { return c.update(ctx, c.node, journalled(c.begin)) })
@@ -133,7 +133,7 @@ func (c conversion) planInstall(ctx context.Context, pods int) error {
 	return err
 }
 
-func (c conversion) role() string { return strconv.FormatBool(c.target.mode == openyurt.Edge) }
+func (c conversion) role() string { return strconv.FormatBool(c.target.mode == yurtmanager.Edge) }
 
 func (c conversion) begin(node *corev1.Node, entry *journal.Entry) {
 	entry.Begin(journal.Converting, node, c.poolLabel)

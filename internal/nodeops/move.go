@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
@@ -162,9 +162,9 @@ func cameFromElsewhere(node *corev1.Node, pool string, record *v1alpha1.NodePool
 }
 
 // isOnOtherSide is true for a member whose yurthub or role does not fit its pool, which joining again corrects.
-func (c *Cluster) isOnOtherSide(ctx context.Context, node *corev1.Node, mode openyurt.Mode) (bool, error) {
+func (c *Cluster) isOnOtherSide(ctx context.Context, node *corev1.Node, mode yurtmanager.Mode) (bool, error) {
 	running, err := servant.PodMode(ctx, c.client, node.Name)
-	return cmp.Or(running, mode) != mode || (mode == openyurt.Cloud && c.isEdgeWorker(node)), err
+	return cmp.Or(running, mode) != mode || (mode == yurtmanager.Cloud && c.isEdgeWorker(node)), err
 }
 
 func (c *Cluster) planDeletion(ctx context.Context, task *Task, host arrival, node *corev1.Node) error {

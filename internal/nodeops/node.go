@@ -27,8 +27,8 @@ var (
 	conflictBackoff = wait.Backoff{Steps: 20, Duration: 50 * time.Millisecond, Jitter: 2}
 )
 
-// A change edits a Node in memory.
-type change func(*corev1.Node) error
+// nodeEdit changes a Node in memory.
+type nodeEdit func(*corev1.Node) error
 
 func (c *Cluster) poolOf(node *corev1.Node) string {
 	return membership.PoolOf(node.Labels, c.poolLabel)
@@ -48,7 +48,7 @@ func (c *Cluster) refresh(ctx context.Context, node *corev1.Node) error {
 }
 
 // update makes a change in one write, if it changes anything, and leaves node up to date.
-func (c *Cluster) update(ctx context.Context, node *corev1.Node, edit change, options ...client.PatchOption) error {
+func (c *Cluster) update(ctx context.Context, node *corev1.Node, edit nodeEdit, options ...client.PatchOption) error {
 	return retry.RetryOnConflict(conflictBackoff, func() error {
 		if err := c.refresh(ctx, node); err != nil {
 			return err
@@ -67,7 +67,7 @@ func (c *Cluster) update(ctx context.Context, node *corev1.Node, edit change, op
 }
 
 // rehearse lets the rules and OpenYurt refuse a change now, not once pods or the host have been touched.
-func (c *Cluster) rehearse(ctx context.Context, node *corev1.Node, edit change) error {
+func (c *Cluster) rehearse(ctx context.Context, node *corev1.Node, edit nodeEdit) error {
 	err := c.update(ctx, node, edit, client.DryRunAll)
 	pool := c.poolOf(node)
 	if err == nil || pool == "" {
@@ -81,7 +81,7 @@ func (c *Cluster) rehearse(ctx context.Context, node *corev1.Node, edit change) 
 }
 
 // updateCordoned is update for a write that the rules admit only on a node that is cordoned already.
-func (c *Cluster) updateCordoned(ctx context.Context, node *corev1.Node, edit change, options ...client.PatchOption) error {
+func (c *Cluster) updateCordoned(ctx context.Context, node *corev1.Node, edit nodeEdit, options ...client.PatchOption) error {
 	return poll.Until(ctx, func() (string, error) {
 		if err := c.update(ctx, node, setCordon(true)); err != nil {
 			return "", err
@@ -109,7 +109,7 @@ func (c *Cluster) watching(ctx context.Context, node *corev1.Node, pending func(
 	}
 }
 
-func setCordon(cordoned bool) change {
+func setCordon(cordoned bool) nodeEdit {
 	return func(node *corev1.Node) error {
 		node.Spec.Unschedulable = cordoned
 		return nil

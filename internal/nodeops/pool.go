@@ -6,14 +6,14 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 )
 
 type pool struct {
 	name        string
-	mode        openyurt.Mode
+	mode        yurtmanager.Mode
 	terminating bool
 }
 
@@ -26,7 +26,7 @@ func (c *Cluster) readPool(ctx context.Context, name string) (pool, error) {
 	if err != nil {
 		return pool{}, err
 	}
-	mode, known := map[string]openyurt.Mode{"Edge": openyurt.Edge, "Cloud": openyurt.Cloud}[facts.Type]
+	mode, known := map[string]yurtmanager.Mode{"Edge": yurtmanager.Edge, "Cloud": yurtmanager.Cloud}[facts.Type]
 	if !known {
 		return pool{}, fmt.Errorf("pool %s has the type %q, which is neither Edge nor Cloud", name, facts.Type)
 	}

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
@@ -19,7 +19,7 @@ func (c *Cluster) Release(ctx context.Context, selection Selection) (Plan, error
 	if !c.OpenYurt.Release.Converts() {
 		return nil, fmt.Errorf(
 			"OpenYurt %s (by %s) lets no node leave its pool, so nothing was drained: use `yurtgate node move`, or upgrade to %s",
-			c.OpenYurt.Release, c.OpenYurt.Evidence, openyurt.V17)
+			c.OpenYurt.Release, c.OpenYurt.Evidence, yurtmanager.V17)
 	}
 	nodes, err := c.findExisting(ctx, selection)
 	if err != nil {
@@ -35,7 +35,7 @@ func (c *Cluster) planRelease(ctx context.Context, task *Task, node *corev1.Node
 		return nil
 	}
 	task.Outcome = "released from pool " + pool
-	if err := refuseStranding(node.Name, c.isEdgeWorker(node), openyurt.RoundOf(node)); err != nil {
+	if err := refuseStranding(node.Name, c.isEdgeWorker(node), yurtmanager.RoundOf(node)); err != nil {
 		return err
 	}
 	staticPod, err := servant.PodMode(ctx, c.client, node.Name)
@@ -48,7 +48,7 @@ func (c *Cluster) planRelease(ctx context.Context, task *Task, node *corev1.Node
 	}
 
 	// The rules admit a release only of a node that is cordoned already, so for any other the rehearsal must wait.
-	if node.Spec.Unschedulable && !openyurt.RoundOf(node).Running() {
+	if node.Spec.Unschedulable && !yurtmanager.RoundOf(node).Running() {
 		if err := c.rehearse(ctx, node, release); err != nil {
 			return err
 		}
@@ -80,7 +80,7 @@ func leaveText(pool string) string {
 	return fmt.Sprintf("mark it %s=%s and remove its pool labels", names.ReleasedFrom, pool)
 }
 
-func (c *Cluster) noteAfterRelease(task *Task, node *corev1.Node, staticPod openyurt.Mode) {
+func (c *Cluster) noteAfterRelease(task *Task, node *corev1.Node, staticPod yurtmanager.Mode) {
 	if c.isEdgeWorker(node) {
 		task.note("OpenYurt now reverts it, and then uncordons it")
 	} else {

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
@@ -33,7 +33,7 @@ func (c *Cluster) Revert(ctx context.Context, selection Selection, options Rever
 				return err
 			}
 		}
-		if current.mode != openyurt.Cloud {
+		if current.mode != yurtmanager.Cloud {
 			task.wave = 1
 		}
 		todo, err := seen.removalFrom(current.mode, options)
@@ -80,7 +80,7 @@ func (r *reversion) plan(ctx context.Context) error {
 
 	r.task.Outcome = "reverted"
 	noteCordonOnFailure(r.task, r.node)
-	if r.seen.round == openyurt.Converting {
+	if r.seen.round == yurtmanager.Converting {
 		r.planRoundsEnd(r.task, r.node)
 	}
 	r.task.add("record that it is being reverted, and cordon it", r.start)

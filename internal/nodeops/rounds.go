@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
@@ -20,17 +20,17 @@ import (
 const controllerPatience = 20 * time.Second
 
 func (c *Cluster) conversionJob(ctx context.Context, node *corev1.Node) (*batchv1.Job, error) {
-	return servant.FindJob(ctx, c.client, c.OpenYurt.Namespace, openyurt.ConversionJob(node.Name))
+	return servant.FindJob(ctx, c.client, c.OpenYurt.Namespace, yurtmanager.ConversionJob(node.Name))
 }
 
 // planRoundsEnd adds a wait if the controller is at work on the node.
 func (c *Cluster) planRoundsEnd(task *Task, node *corev1.Node) {
-	if !openyurt.RoundOf(node).Running() {
+	if !yurtmanager.RoundOf(node).Running() {
 		return
 	}
 	task.add("wait for OpenYurt to end its work on it", func(ctx context.Context) error {
 		return poll.Until(ctx, c.watching(ctx, node, func() (string, error) {
-			if round := openyurt.RoundOf(node); round.Running() {
+			if round := yurtmanager.RoundOf(node); round.Running() {
 				return "OpenYurt's conversion controller, which reports " + string(round), nil
 			}
 			return "", nil
@@ -65,7 +65,7 @@ func (c *Cluster) followRevert(ctx context.Context, node *corev1.Node) error {
 	if err := errors.Join(err, c.deleteConversionJobIf(ctx, node, servant.Failed), c.refresh(ctx, node)); err != nil {
 		return err
 	}
-	if openyurt.RoundOf(node).Failed() && !c.isEdgeWorker(node) && (job == nil || servant.Failed(job)) {
+	if yurtmanager.RoundOf(node).Failed() && !c.isEdgeWorker(node) && (job == nil || servant.Failed(job)) {
 		image := c.OpenYurt.ServantImage(c.OpenYurt.Release)
 		if job != nil {
 			image = job.Spec.Template.Spec.Containers[0].Image
@@ -79,7 +79,7 @@ func (c *Cluster) followRevert(ctx context.Context, node *corev1.Node) error {
 
 func (c *Cluster) followRound(ctx context.Context, node *corev1.Node, toEdgeWorker bool) error {
 	return poll.Until(ctx, c.watching(ctx, node, func() (string, error) {
-		round := openyurt.RoundOf(node)
+		round := yurtmanager.RoundOf(node)
 		switch {
 		case round.Failed():
 			// Without a failed Job, the condition is still that of the round before.
@@ -118,7 +118,7 @@ func (c *Cluster) deleteConversionJobIf(ctx context.Context, node *corev1.Node, 
 
 // outlastRound makes a change that the controller would undo again for as long as its finished Job exists.
 // The controller's last step is to uncordon the node, for which this waits at most patience.
-func (c *Cluster) outlastRound(ctx context.Context, node *corev1.Node, patience time.Duration, edit change) error {
+func (c *Cluster) outlastRound(ctx context.Context, node *corev1.Node, patience time.Duration, edit nodeEdit) error {
 	if job, err := c.conversionJob(ctx, node); !servant.Succeeded(job) {
 		return errors.Join(err, c.update(ctx, node, edit))
 	}

@@ -8,20 +8,20 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 )
 
 // survey is what the cluster shows of a node's yurthub. It decides who installs or removes it.
 type survey struct {
-	release openyurt.Release
+	release yurtmanager.Release
 	name    string
 	pool    string
 	// role is the value of the is-edge-worker label.
 	role string
 	// staticPod is the mode of yurthub's pod, if there is one.
-	staticPod openyurt.Mode
-	round     openyurt.Round
+	staticPod yurtmanager.Mode
+	round     yurtmanager.Round
 	entry     journal.Entry
 	// pods counts the running pods, but for yurthub's.
 	pods int
@@ -33,7 +33,7 @@ func (c *Cluster) survey(ctx context.Context, node *corev1.Node) (s survey, err 
 		name:    node.Name,
 		pool:    c.poolOf(node),
 		role:    node.Labels[c.edgeLabel],
-		round:   openyurt.RoundOf(node),
+		round:   yurtmanager.RoundOf(node),
 	}
 	if s.entry, err = journal.Read(node); err != nil {
 		return s, err
@@ -79,14 +79,14 @@ func (s survey) installerFor(target pool, installAnyway bool) (installer, error)
 	case s.staticPod != "" && s.staticPod != target.mode:
 		return 0, fmt.Errorf("it runs yurthub in %s mode, but pool %s needs %s: %s",
 			s.staticPod, target.name, target.mode, s.wayToOtherSide(target))
-	case s.role == "true" && target.mode == openyurt.Cloud:
+	case s.role == "true" && target.mode == yurtmanager.Cloud:
 		return 0, fmt.Errorf("it is an edge worker, and %s is a Cloud pool: %s", target.name, s.wayToOtherSide(target))
-	case s.round == openyurt.RevertFailed:
+	case s.round == yurtmanager.RevertFailed:
 		return 0, errors.New("its last revert failed: " + revertFirst)
-	case s.release.Converts() && target.mode == openyurt.Edge:
-		if (s.role != "true" || s.round.Open()) && len(s.name) > openyurt.LongestConvertibleName {
+	case s.release.Converts() && target.mode == yurtmanager.Edge:
+		if (s.role != "true" || s.round.Open()) && len(s.name) > yurtmanager.LongestConvertibleName {
 			return 0, fmt.Errorf("OpenYurt's conversion controller cannot make a Job for a name of over %d characters: join the host with yurtadm",
-				openyurt.LongestConvertibleName)
+				yurtmanager.LongestConvertibleName)
 		}
 		return byController, nil
 	// The pod also appears when the Job fails before it has pointed the kubelet at it.
@@ -115,11 +115,11 @@ func (s survey) looksJoinedByYurtadm() bool {
 func (s survey) hasForeignPod() bool { return s.staticPod != "" && !s.entry.StaticPod }
 
 // refuseStranding refuses a node that 1.7's controller would cordon for good, for want of a valid Job name.
-func refuseStranding(name string, isEdgeWorker bool, round openyurt.Round) error {
-	if len(name) > openyurt.LongestConvertibleName && (isEdgeWorker || round.Open()) {
+func refuseStranding(name string, isEdgeWorker bool, round yurtmanager.Round) error {
+	if len(name) > yurtmanager.LongestConvertibleName && (isEdgeWorker || round.Open()) {
 		return fmt.Errorf("OpenYurt's conversion controller cannot make a Job for a name of over %d characters, and would leave it cordoned: "+
 			"use `yurtgate node move`",
-			openyurt.LongestConvertibleName)
+			yurtmanager.LongestConvertibleName)
 	}
 	return nil
 }
@@ -130,10 +130,10 @@ type removal struct {
 }
 
 // removalFrom says what a revert must remove, given the mode of the node's pool or "". It is nil if the node is to be left alone.
-func (s survey) removalFrom(mode openyurt.Mode, options RevertOptions) (*removal, error) {
+func (s survey) removalFrom(mode yurtmanager.Mode, options RevertOptions) (*removal, error) {
 	// The kubelet of a host that yurtadm 1.4 to 1.6 joined has no credentials but yurthub's, so a pod alone is no reason.
 	r := &removal{runJob: s.entry.StaticPod || (s.staticPod != "" && options.ConvertedByServant)}
-	r.followController = s.release.Converts() && (s.role == "true" || s.round.Open() || mode == openyurt.Edge)
+	r.followController = s.release.Converts() && (s.role == "true" || s.round.Open() || mode == yurtmanager.Edge)
 	controllers := r.followController && (s.round != "" || !s.hasForeignPod())
 	if !r.runJob && !controllers && s.entry.Phase == "" {
 		return nil, nil

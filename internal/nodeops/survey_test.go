@@ -8,19 +8,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 )
 
 const (
-	v16, v17    = openyurt.V16, openyurt.V17
-	edge, cloud = openyurt.Edge, openyurt.Cloud
+	v16, v17    = yurtmanager.V16, yurtmanager.V17
+	edge, cloud = yurtmanager.Edge, yurtmanager.Cloud
 )
 
 func TestWhoInstallsYurthub(t *testing.T) {
 	halfway := journal.Entry{Phase: journal.Converting, StaticPod: true}
 	for name, test := range map[string]struct {
 		seen    survey
-		mode    openyurt.Mode
+		mode    yurtmanager.Mode
 		want    installer
 		wantErr string
 	}{
@@ -36,7 +36,7 @@ func TestWhoInstallsYurthub(t *testing.T) {
 		"our pod in the wrong mode":     {seen: survey{release: v16, staticPod: edge, entry: halfway}, mode: cloud, wantErr: "revert` first"},
 		"1.6, an edge worker, to Cloud": {seen: survey{release: v16, role: "true"}, mode: cloud, wantErr: "node move --to p"},
 		"an edge worker, to Cloud":      {seen: survey{release: v17, role: "true"}, mode: cloud, wantErr: "revert` first"},
-		"half reverted":                 {seen: survey{release: v17, role: "true", round: openyurt.RevertFailed}, mode: edge, wantErr: "last revert failed"},
+		"half reverted":                 {seen: survey{release: v17, role: "true", round: yurtmanager.RevertFailed}, mode: edge, wantErr: "last revert failed"},
 		"the longest name for 1.7":      {seen: survey{release: v17, name: strings.Repeat("n", 39)}, mode: edge, want: byController},
 		"too long a name for 1.7":       {seen: survey{release: v17, name: strings.Repeat("n", 40)}, mode: edge, wantErr: "over 39 characters"},
 	} {
@@ -58,7 +58,7 @@ func TestWhatARevertDoes(t *testing.T) {
 	noJob := journal.Entry{Phase: journal.Converted, Before: &journal.Snapshot{Pool: "p"}}
 	for name, test := range map[string]struct {
 		seen survey
-		mode openyurt.Mode
+		mode yurtmanager.Mode
 		want *removal
 	}{
 		"never converted":                  {survey{release: v17}, "", nil},
@@ -71,7 +71,7 @@ func TestWhatARevertDoes(t *testing.T) {
 		"1.7, joined by yurtadm as cloud":  {survey{release: v17, pool: "p", role: "false"}, cloud, nil},
 		"1.7, edge":                        {survey{release: v17, pool: "p", role: "true", entry: noJob}, edge, &removal{leavesPool: true, followController: true}},
 		"1.7, an edge worker in Cloud":     {survey{release: v17, pool: "p", role: "true"}, cloud, &removal{leavesPool: true, followController: true}},
-		"1.7, released and failed":         {survey{release: v17, round: openyurt.ConvertFailed}, "", &removal{followController: true}},
+		"1.7, released and failed":         {survey{release: v17, round: yurtmanager.ConvertFailed}, "", &removal{followController: true}},
 		"1.7, cloud":                       {survey{release: v17, pool: "p", staticPod: cloud, entry: ours}, cloud, &removal{runJob: true, leavesPool: true}},
 		"1.7, cloud, in the pool before":   {survey{release: v17, pool: "p", staticPod: cloud, entry: wasMember}, cloud, &removal{runJob: true}},
 		"our Job failed before the pod":    {survey{release: v16, pool: "p", entry: journal.Entry{Phase: journal.Converting, StaticPod: true}}, edge, &removal{runJob: true}},
@@ -90,5 +90,5 @@ func TestWhichNodesTheControllerWouldStrand(t *testing.T) {
 	require.NoError(t, refuseStranding(longest, true, ""))
 	require.NoError(t, refuseStranding(tooLong, false, ""))
 	require.ErrorContains(t, refuseStranding(tooLong, true, ""), "yurtgate node move")
-	require.ErrorContains(t, refuseStranding(tooLong, false, openyurt.Converting), "yurtgate node move")
+	require.ErrorContains(t, refuseStranding(tooLong, false, yurtmanager.Converting), "yurtgate node move")
 }

@@ -21,7 +21,7 @@ import (
 	bootstrapapi "k8s.io/cluster-bootstrap/token/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
@@ -65,7 +65,7 @@ func (c *Cluster) registrationOf(host arrival, old *corev1.Node) *corev1.Node {
 	labels := map[string]string{
 		corev1.LabelHostname: host.name,
 		c.poolLabel:          host.pool.name,
-		c.edgeLabel:          strconv.FormatBool(host.pool.mode == openyurt.Edge),
+		c.edgeLabel:          strconv.FormatBool(host.pool.mode == yurtmanager.Edge),
 	}
 	for _, key := range []string{corev1.LabelOSStable, corev1.LabelArchStable} {
 		if value, ok := old.Labels[key]; ok {

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 )
@@ -42,7 +42,7 @@ func (c *Cluster) noteZoneAtRisk(ctx context.Context, task *Task, node *corev1.N
 func (r *reversion) restoreZone(ctx context.Context) error {
 	node := r.node
 	entry, err := journal.Read(node)
-	if err != nil || openyurt.RoundOf(node) != openyurt.Reverted {
+	if err != nil || yurtmanager.RoundOf(node) != yurtmanager.Reverted {
 		return err
 	}
 	if atRisk, err := r.namesAPool(ctx, node, entry.Zone); !atRisk {

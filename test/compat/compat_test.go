@@ -14,7 +14,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/cli"
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/test/compat"
 )
 
@@ -65,7 +65,7 @@ func TestAReleasesStateAndBaselineStillOpen(t *testing.T) {
 }
 
 func TestTheLibrariesKeepWhatTheyOffered(t *testing.T) {
-	p, err := project.Open("../..")
+	p, err := rulesource.Open("../..")
 	require.NoError(t, err)
 	var now []string
 	for name, library := range p.Libraries {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/cli"
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 // The pack and the examples are built and tested by the commands that users have.
@@ -44,7 +44,7 @@ func TestMessagesFitWithTheLongestNames(t *testing.T) {
 		}
 		return []byte(longest.Replace(string(text)))
 	}
-	eachRule(t, func(t *testing.T, rule *project.Rule) {
+	eachRule(t, func(t *testing.T, rule *rulesource.Rule) {
 		framework := newCompactFramework(t)
 		for _, c := range slices.DeleteFunc(slices.Clone(rule.Cases), func(c fixture.Case) bool { return len(c.Violations) == 0 }) {
 			request := c.Review().DeepCopy()

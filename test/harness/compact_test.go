@@ -26,7 +26,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/compact"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
 )
 
@@ -100,7 +100,7 @@ func TestEveryCaseGivesTheSameInTheCompactForm(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(suites, "template.yaml"), template, 0o600))
 
 	var cases []fixture.Case
-	for _, rule := range slices.DeleteFunc(slices.Clone(p.Rules), func(r *project.Rule) bool { return r.Default == nil }) {
+	for _, rule := range slices.DeleteFunc(slices.Clone(p.Rules), func(r *rulesource.Rule) bool { return r.Default == nil }) {
 		for _, c := range rule.Cases {
 			c.Name, c.Constraint = rule.ID+": "+c.Name, folded(t, rule.ID, c.Constraint)
 			cached := slices.Concat(c.Records, c.Inventory)

@@ -13,16 +13,16 @@ import (
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 const root = "../.."
 
-var ourProject = sync.OnceValues(func() (*project.Project, error) { return project.Open(root) })
+var ourProject = sync.OnceValues(func() (*rulesource.Project, error) { return rulesource.Open(root) })
 
 // eachRule runs a subtest for every folder of rego/, so a new rule cannot go untested.
-func eachRule(t *testing.T, test func(t *testing.T, rule *project.Rule)) {
+func eachRule(t *testing.T, test func(t *testing.T, rule *rulesource.Rule)) {
 	t.Helper()
 	p, err := ourProject()
 	require.NoError(t, err)

@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
@@ -74,7 +74,7 @@ func (e Entry) Unfinished() bool { return e.Phase == Converting || e.Phase == Re
 func (e *Entry) Begin(phase Phase, node *corev1.Node, poolLabel string) {
 	// An unfinished operation's cordon is not the administrator's, be it ours or OpenYurt's.
 	if !e.Unfinished() {
-		e.EndCordoned = node.Spec.Unschedulable && !openyurt.RoundOf(node).Open()
+		e.EndCordoned = node.Spec.Unschedulable && !yurtmanager.RoundOf(node).Open()
 	}
 	if e.Phase == "" && phase == Converting {
 		e.Before = new(take(node, poolLabel))

@@ -19,7 +19,7 @@ import (
 	bootstrapapi "k8s.io/cluster-bootstrap/token/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 )
 
 const criSocketAnnotation = "kubeadm.alpha.kubernetes.io/cri-socket"
@@ -89,7 +89,7 @@ func endpointOf(server string, caData []byte) (Endpoint, error) {
 type Target struct {
 	Endpoint
 	Pool              string
-	Mode              openyurt.Mode
+	Mode              yurtmanager.Mode
 	OpenYurtNamespace string
 }
 

@@ -10,14 +10,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	bootstraputil "k8s.io/cluster-bootstrap/token/util"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 )
 
 // A kubelet writes the socket's annotation, and an administrator pastes the result into a root shell.
 func TestAShellReadsTheCommandsAsMeant(t *testing.T) {
 	const socket = `unix:///run/a b';$(echo c)"`
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "n1", Annotations: map[string]string{criSocketAnnotation: socket}}}
-	target := Target{Endpoint{"[::1]:6443", []string{"sha256:aa", "sha256:bb"}}, "hub", openyurt.Cloud, "openyurt"}
+	target := Target{Endpoint{"[::1]:6443", []string{"sha256:aa", "sha256:bb"}}, "hub", yurtmanager.Cloud, "openyurt"}
 
 	script := `TOKEN='t u'; yurtadm() { printf '<%s>' "$@"; echo; }`
 	for _, command := range target.Commands(node, "n2") {

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	bootstrapapi "k8s.io/cluster-bootstrap/token/api"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 )
 
 const (
@@ -103,9 +103,9 @@ func revertJob(node *corev1.Node, image string, limit time.Duration) *batchv1.Jo
 // RollBackJob undoes a failed conversion of 1.7's controller, which reverts only nodes that it
 // finished converting. It has the name of the controller's own Job, so the controller reports on it.
 func RollBackJob(node *corev1.Node, openyurtNamespace, image string, limit time.Duration) *batchv1.Job {
-	job := newJob(node, openyurt.ConversionJob(node.Name), image, rollBackScript, limit)
+	job := newJob(node, yurtmanager.ConversionJob(node.Name), image, rollBackScript, limit)
 	job.Namespace = openyurtNamespace
-	job.Labels[openyurt.ConversionLabel] = node.Name
+	job.Labels[yurtmanager.ConversionLabel] = node.Name
 	return job
 }
 

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 )
@@ -38,25 +38,25 @@ const (
 // Image is a node-servant that installs yurthub as a static pod, in either mode.
 type Image struct {
 	Name    string
-	release openyurt.Release
+	release yurtmanager.Release
 }
 
 // ChooseImage returns the override, or else the servant that fits the installation.
-func ChooseImage(installation openyurt.Installation, override string) (Image, error) {
+func ChooseImage(installation yurtmanager.Installation, override string) (Image, error) {
 	if override == "" {
-		release := min(installation.Release, openyurt.V16)
+		release := min(installation.Release, yurtmanager.V16)
 		return Image{installation.ServantImage(release), release}, nil
 	}
-	release, err := openyurt.ReleaseOf(override)
-	if err != nil || release > openyurt.V16 {
+	release, err := yurtmanager.ReleaseOf(override)
+	if err != nil || release > yurtmanager.V16 {
 		return Image{}, fmt.Errorf("the tag of --servant-image %s must name a release from 1.4 to 1.6: later servants install edge mode only", override)
 	}
 	return Image{override, release}, nil
 }
 
 // Configuration names the ConfigMap in which OpenYurt keeps yurthub's manifest for a mode.
-func Configuration(mode openyurt.Mode) string {
-	if mode == openyurt.Cloud {
+func Configuration(mode yurtmanager.Mode) string {
+	if mode == yurtmanager.Cloud {
 		return "yurt-static-set-yurt-hub-cloud"
 	}
 	return "yurt-static-set-yurt-hub"
@@ -94,7 +94,7 @@ func completeManifest(text string, image Image, target rejoin.Target) (string, e
 		return "", errors.New("no container's command has " + serverFlag)
 	}
 	placeholder := serverPlaceholder
-	if image.release == openyurt.V14 {
+	if image.release == yurtmanager.V14 {
 		placeholder = serverPlaceholder14
 	}
 	command := slices.DeleteFunc(pod.Spec.Containers[hub].Command, hasPrefix(poolFlag))
@@ -123,12 +123,12 @@ func isPlacedBy(job *batchv1.Job, yurthub *corev1.Pod) bool {
 }
 
 // checkMode reads the pod as the audit will read its mirror.
-func checkMode(pod *corev1.Pod, want openyurt.Mode) error {
+func checkMode(pod *corev1.Pod, want yurtmanager.Mode) error {
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, corev1.MirrorPodAnnotationKey, "")
 	switch mode, ok := membership.YurthubMode(pod); {
 	case !ok:
 		return errors.New("it holds no pod labelled " + membership.YurthubSelector)
-	case openyurt.Mode(mode) != want:
+	case yurtmanager.Mode(mode) != want:
 		return fmt.Errorf("it runs yurthub in %s mode, not %s", mode, want)
 	}
 	return nil

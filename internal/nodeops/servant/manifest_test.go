@@ -10,11 +10,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
 )
 
-var berlin = rejoin.Target{Pool: "berlin", Mode: openyurt.Edge}
+var berlin = rejoin.Target{Pool: "berlin", Mode: yurtmanager.Edge}
 
 func hubPod(flags string) string {
 	return fmt.Sprintf(`{metadata: {labels: {k8s-app: yurt-hub}}, spec: {containers: [{name: hub, command: [yurthub, %s]}]}}`, flags)
@@ -23,14 +23,14 @@ func hubPod(flags string) string {
 func TestCompleteManifest(t *testing.T) {
 	for name, test := range map[string]struct {
 		flags   string
-		servant openyurt.Release
+		servant yurtmanager.Release
 		server  string
 	}{
-		"the chart's default":   {`"--server-addr=https://127.0.0.1:6443"`, openyurt.V16, "KUBERNETES_SERVER_ADDRESS"},
-		"1.4's template":        {`"--server-addr=https://127.0.0.1:6443"`, openyurt.V14, "{{.kubernetesServerAddr}}"},
-		"another's placeholder": {`"--server-addr={{.kubernetesServerAddr}}"`, openyurt.V15, "KUBERNETES_SERVER_ADDRESS"},
-		"a real address":        {`"--server-addr=https://api.example:443"`, openyurt.V16, "https://api.example:443"},
-		"1.7's empty pool":      {`--nodepool-name=, "--server-addr=https://api.example:443"`, openyurt.V16, "https://api.example:443"},
+		"the chart's default":   {`"--server-addr=https://127.0.0.1:6443"`, yurtmanager.V16, "KUBERNETES_SERVER_ADDRESS"},
+		"1.4's template":        {`"--server-addr=https://127.0.0.1:6443"`, yurtmanager.V14, "{{.kubernetesServerAddr}}"},
+		"another's placeholder": {`"--server-addr={{.kubernetesServerAddr}}"`, yurtmanager.V15, "KUBERNETES_SERVER_ADDRESS"},
+		"a real address":        {`"--server-addr=https://api.example:443"`, yurtmanager.V16, "https://api.example:443"},
+		"1.7's empty pool":      {`--nodepool-name=, "--server-addr=https://api.example:443"`, yurtmanager.V16, "https://api.example:443"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			text, err := completeManifest(hubPod(test.flags), Image{release: test.servant}, berlin)
@@ -64,20 +64,20 @@ func TestAManifestThatWouldNotDoIsRefused(t *testing.T) {
 		hubPod("--server-addr=a"):      "it runs yurthub in edge mode, not cloud",
 		hubPod("--working-mode=cloud"): "no container's command has --server-addr=",
 	} {
-		_, err := completeManifest(text, Image{}, rejoin.Target{Pool: "berlin", Mode: openyurt.Cloud})
+		_, err := completeManifest(text, Image{}, rejoin.Target{Pool: "berlin", Mode: yurtmanager.Cloud})
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func TestTheServantIsNeverThatOf17(t *testing.T) {
-	installation := openyurt.Installation{Release: openyurt.V17, Repository: "mirror"}
+	installation := yurtmanager.Installation{Release: yurtmanager.V17, Repository: "mirror"}
 	image, err := ChooseImage(installation, "")
 	require.NoError(t, err)
 	assert.Equal(t, "mirror/node-servant:v1.6.1", image.Name)
 
 	image, err = ChooseImage(installation, "own/servant:v1.4.2-patched")
 	require.NoError(t, err)
-	assert.Equal(t, Image{"own/servant:v1.4.2-patched", openyurt.V14}, image)
+	assert.Equal(t, Image{"own/servant:v1.4.2-patched", yurtmanager.V14}, image)
 
 	for _, override := range []string{"own/servant:v1.7.0", "own/servant:latest", "own/servant"} {
 		_, err := ChooseImage(installation, override)

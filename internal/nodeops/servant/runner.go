@@ -11,7 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
@@ -28,7 +28,7 @@ type Runner struct {
 }
 
 // Install brings yurthub up as a static pod. However it ends, it deletes the token.
-func (r Runner) Install(ctx context.Context, node *corev1.Node, pool, manifest string, mode openyurt.Mode) (err error) {
+func (r Runner) Install(ctx context.Context, node *corev1.Node, pool, manifest string, mode yurtmanager.Mode) (err error) {
 	defer func() {
 		err = errors.Join(err, poll.Regardless(ctx, func(ctx context.Context) error { return r.deleteToken(ctx, node) }))
 	}()
@@ -44,7 +44,7 @@ func (r Runner) Install(ctx context.Context, node *corev1.Node, pool, manifest s
 }
 
 // canResumeInstall is true if an earlier Job has done its work, or still has the token to do it.
-func (r Runner) canResumeInstall(ctx context.Context, node *corev1.Node, mode openyurt.Mode) (bool, error) {
+func (r Runner) canResumeInstall(ctx context.Context, node *corev1.Node, mode yurtmanager.Mode) (bool, error) {
 	job, err := FindJob(ctx, r.Client, namespace, jobName(convert, node))
 	if job == nil || Failed(job) {
 		return false, err
@@ -91,7 +91,7 @@ func (r Runner) Remove(ctx context.Context, node *corev1.Node) error {
 }
 
 // await ends when the Job has succeeded and the kubelet reports yurthub in that mode, or none for "".
-func (r Runner) await(ctx context.Context, node *corev1.Node, name string, want openyurt.Mode) error {
+func (r Runner) await(ctx context.Context, node *corev1.Node, name string, want yurtmanager.Mode) error {
 	return poll.Until(ctx, func() (string, error) {
 		job, err := FindJob(ctx, r.Client, namespace, name)
 		switch {

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/openyurt"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 )
 
@@ -47,13 +47,13 @@ func conditionOf(job *batchv1.Job, kind batchv1.JobConditionType) *batchv1.JobCo
 }
 
 // PodMode returns the working mode of a node's yurthub static pod, or "" if it has none.
-func PodMode(ctx context.Context, cluster client.Reader, node string) (openyurt.Mode, error) {
+func PodMode(ctx context.Context, cluster client.Reader, node string) (yurtmanager.Mode, error) {
 	_, mode, err := findYurthub(ctx, cluster, node)
 	return mode, err
 }
 
 // findYurthub returns the mirror of a node's yurthub static pod, or nil.
-func findYurthub(ctx context.Context, cluster client.Reader, node string) (*corev1.Pod, openyurt.Mode, error) {
+func findYurthub(ctx context.Context, cluster client.Reader, node string) (*corev1.Pod, yurtmanager.Mode, error) {
 	selector, err := labels.Parse(membership.YurthubSelector)
 	if err != nil {
 		return nil, "", err
@@ -64,7 +64,7 @@ func findYurthub(ctx context.Context, cluster client.Reader, node string) (*core
 	}
 	for _, pod := range pods.Items {
 		if mode, ok := membership.YurthubMode(&pod); ok && pod.DeletionTimestamp == nil {
-			return &pod, openyurt.Mode(mode), nil
+			return &pod, yurtmanager.Mode(mode), nil
 		}
 	}
 	return nil, "", nil

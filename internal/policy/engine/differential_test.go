@@ -25,7 +25,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -73,7 +73,7 @@ type mixer struct {
 func newMixer(t *testing.T) mixer {
 	t.Helper()
 	m := mixer{Rand: rand.New(rand.NewPCG(7, 7))}
-	checkout, err := project.Open("../../..")
+	checkout, err := rulesource.Open("../../..")
 	require.NoError(t, err)
 	for _, rule := range checkout.Rules {
 		m.cases = append(m.cases, rule.Cases...)

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 //go:embed *.md.tmpl
@@ -30,7 +30,7 @@ var pages = template.Must(template.New("").Funcs(template.FuncMap{
 	"patch": jsonpatch.CreateMergePatch,
 }).ParseFS(pageFiles, "*.md.tmpl"))
 
-func render[T page | []*project.Rule](name string, data T) ([]byte, error) {
+func render[T page | []*rulesource.Rule](name string, data T) ([]byte, error) {
 	var text bytes.Buffer
 	err := pages.ExecuteTemplate(&text, name, data)
 	return text.Bytes(), err
@@ -38,7 +38,7 @@ func render[T page | []*project.Rule](name string, data T) ([]byte, error) {
 
 // page is a rule as its page shows it.
 type page struct {
-	*project.Rule
+	*rulesource.Rule
 	// InManual is true where the page can link to yurtgate's other pages.
 	InManual bool
 }

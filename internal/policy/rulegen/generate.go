@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
@@ -20,7 +20,7 @@ import (
 const KustomizationKind = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n"
 
 // Generate returns every generated file of a project. A template or constraint that Gatekeeper would refuse is an error.
-func Generate(ctx context.Context, p *project.Project) (*Output, error) {
+func Generate(ctx context.Context, p *rulesource.Project) (*Output, error) {
 	out := NewOutput(p, "templates", "docs/rules", "test/suites")
 	var templates []string
 	for _, r := range p.Rules {
@@ -47,7 +47,7 @@ func Generate(ctx context.Context, p *project.Project) (*Output, error) {
 }
 
 // describe adds what comes from a rule's cases: its page and its gator suite.
-func describe(out *Output, r *project.Rule) error {
+func describe(out *Output, r *rulesource.Rule) error {
 	cases := "test/cases/" + r.ID + ".yaml"
 	text, err := render("rule.md.tmpl", page{r, out.project.IsPack()})
 	if err != nil {

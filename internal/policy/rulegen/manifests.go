@@ -13,12 +13,12 @@ import (
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/pack"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
 // manifests returns a rule's files in templates/, once Gatekeeper's own framework has taken its template and constraint.
-func manifests(ctx context.Context, p *project.Project, r *project.Rule) (map[string][]byte, error) {
+func manifests(ctx context.Context, p *rulesource.Project, r *rulesource.Rule) (map[string][]byte, error) {
 	constraint, err := ObjectAt(r.CasesFile, r.Cases[0].Line, r.Cases[0].Constraint)
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func manifests(ctx context.Context, p *project.Project, r *project.Rule) (map[st
 
 // SyncSet is nil for a rule that reads no more than the records, which yurtgate's own SyncSet replicates.
 // metadata holds lines to add there.
-func SyncSet(r *project.Rule, metadata string) []byte {
+func SyncSet(r *rulesource.Rule, metadata string) []byte {
 	kinds := slices.DeleteFunc(r.Syncs(), func(kind metav1.GroupVersionKind) bool { return kind.Group == v1alpha1.GroupVersion.Group })
 	if len(kinds) == 0 {
 		return nil
@@ -54,7 +54,7 @@ func SyncSet(r *project.Rule, metadata string) []byte {
 }
 
 // Load returns an engine that judges as gator does, by a rule as it is written now and one constraint of it.
-func Load(ctx context.Context, p *project.Project, r *project.Rule, constraint input.Object) (*engine.Engine, error) {
+func Load(ctx context.Context, p *rulesource.Project, r *rulesource.Rule, constraint input.Object) (*engine.Engine, error) {
 	built := TemplateOf(p, r)
 	if err := checkParameters(built, constraint); err != nil {
 		return nil, constraint.Fault(err)

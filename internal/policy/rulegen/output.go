@@ -11,19 +11,19 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 // Output is a set of generated files. Each says so in its first line, and only a file that does is ever replaced or removed.
 type Output struct {
-	project *project.Project
+	project *rulesource.Project
 	files   map[string][]byte
 	// folders are searched for files that were generated once, and no longer are.
 	folders []string
 }
 
 // NewOutput starts an empty set.
-func NewOutput(p *project.Project, folders ...string) *Output {
+func NewOutput(p *rulesource.Project, folders ...string) *Output {
 	return &Output{project: p, files: map[string][]byte{}, folders: folders}
 }
 

@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/yurtgate/yurtgate/internal/policy"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/version"
 )
 
@@ -46,7 +46,7 @@ type code struct {
 
 // NewTemplate puts a template together. syncs are the kinds that its Rego reads from Gatekeeper's cache, each in its versions.
 func NewTemplate(
-	p *project.Project, kind string, parameters *apiextensionsv1.JSONSchemaProps, source schema.Source, syncs [][]metav1.GroupVersionKind,
+	p *rulesource.Project, kind string, parameters *apiextensionsv1.JSONSchemaProps, source schema.Source, syncs [][]metav1.GroupVersionKind,
 ) *Template {
 	t := &Template{
 		TypeMeta: metav1.TypeMeta{APIVersion: "templates.gatekeeper.sh/v1", Kind: "ConstraintTemplate"},
@@ -75,7 +75,7 @@ func NewTemplate(
 }
 
 // TemplateOf returns a rule's template, with the libraries that it imports.
-func TemplateOf(p *project.Project, r *project.Rule) *Template {
+func TemplateOf(p *rulesource.Project, r *rulesource.Rule) *Template {
 	source := schema.Source{Rego: r.Source}
 	for _, library := range r.Modules()[:len(r.Imports)] {
 		source.Libs = append(source.Libs, library.Source)

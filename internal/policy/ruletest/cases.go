@@ -12,12 +12,12 @@ import (
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-func (run runner) cases(ctx context.Context, rule *project.Rule) (results []Result, err error) {
+func (run runner) cases(ctx context.Context, rule *rulesource.Rule) (results []Result, err error) {
 	trace, err := run.tracerOf(rule)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (run runner) cases(ctx context.Context, rule *project.Rule) (results []Resu
 }
 
 // Judge runs one case through the rule's template in Gatekeeper's framework, so that the constraint's match and schema count too.
-func Judge(ctx context.Context, p *project.Project, rule *project.Rule, c fixture.Case) (found []fixture.Violation, err error) {
+func Judge(ctx context.Context, p *rulesource.Project, rule *rulesource.Rule, c fixture.Case) (found []fixture.Violation, err error) {
 	constraint, err := rulegen.ObjectAt(rule.CasesFile, c.Line, c.Constraint)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func Judge(ctx context.Context, p *project.Project, rule *project.Rule, c fixtur
 }
 
 // checkSynced keeps a case from passing on data that Gatekeeper would not have.
-func checkSynced(rule *project.Rule, object input.Object) error {
+func checkSynced(rule *rulesource.Rule, object input.Object) error {
 	for _, kind := range rule.Syncs() {
 		if kind.String() == object.GVK().String() {
 			return nil
@@ -120,7 +120,7 @@ func hasExemptions(c fixture.Case) bool {
 	return json.Unmarshal(c.Constraint, &constraint) == nil && len(constraint.Spec.Parameters.Exemptions) > 0
 }
 
-func (run runner) needsItsExemption(ctx context.Context, rule *project.Rule, c fixture.Case) (needed bool, err error) {
+func (run runner) needsItsExemption(ctx context.Context, rule *rulesource.Rule, c fixture.Case) (needed bool, err error) {
 	if c.Constraint, err = jsonpatch.MergePatch(c.Constraint, []byte(`{"spec":{"parameters":{"exemptions":null}}}`)); err != nil {
 		return false, err
 	}

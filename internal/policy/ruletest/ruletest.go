@@ -11,7 +11,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/cover"
 
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 // Result is how one test ended.
@@ -58,14 +58,14 @@ func Count(suites ...Suite) (passed, failed, skipped int) {
 
 // runner holds what the tests of one run share.
 type runner struct {
-	project *project.Project
+	project *rulesource.Project
 	cover   *cover.Cover
 }
 
 // Run tests the rules with these ids, or all of them and the libraries.
-func Run(ctx context.Context, p *project.Project, ids ...string) (suites []Suite, err error) {
+func Run(ctx context.Context, p *rulesource.Project, ids ...string) (suites []Suite, err error) {
 	for _, id := range ids {
-		if !slices.ContainsFunc(p.Rules, func(r *project.Rule) bool { return r.ID == id }) {
+		if !slices.ContainsFunc(p.Rules, func(r *rulesource.Rule) bool { return r.ID == id }) {
 			return nil, fmt.Errorf("there is no rule %s in %s", id, p.Path("rego"))
 		}
 	}
@@ -84,7 +84,7 @@ func Run(ctx context.Context, p *project.Project, ids ...string) (suites []Suite
 		}
 		suites = append(suites, Suite{Name: rule.ID, Results: slices.Concat(units, cases), Coverage: run.coverage(rule.Module)})
 	}
-	own := slices.DeleteFunc(run.libraries(), func(m *project.Module) bool { return m.IsBuiltIn || strings.HasSuffix(m.File, "_test.rego") })
+	own := slices.DeleteFunc(run.libraries(), func(m *rulesource.Module) bool { return m.IsBuiltIn || strings.HasSuffix(m.File, "_test.rego") })
 	if len(ids) > 0 {
 		return suites, nil
 	}
@@ -95,17 +95,17 @@ func Run(ctx context.Context, p *project.Project, ids ...string) (suites []Suite
 	return append(suites, Suite{Name: "lib", Results: units, Coverage: run.coverage(own...)}), err
 }
 
-func (run runner) libraries() (libraries []*project.Module) {
+func (run runner) libraries() (libraries []*rulesource.Module) {
 	for _, name := range slices.Sorted(maps.Keys(run.project.Libraries)) {
 		library := run.project.Libraries[name]
-		if isOurUnitTest := library.IsBuiltIn && strings.HasSuffix(name, "_test") && name != project.TestBuilders; !isOurUnitTest {
+		if isOurUnitTest := library.IsBuiltIn && strings.HasSuffix(name, "_test") && name != rulesource.TestBuilders; !isOurUnitTest {
 			libraries = append(libraries, library)
 		}
 	}
 	return libraries
 }
 
-func (run runner) coverage(modules ...*project.Module) (files []Coverage) {
+func (run runner) coverage(modules ...*rulesource.Module) (files []Coverage) {
 	for _, module := range modules {
 		report := run.cover.Report(map[string]*ast.Module{module.File: module.Syntax}).Files[module.File]
 		file := Coverage{File: module.File, Percent: report.Coverage}

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 // regoInput is what Gatekeeper hands to a rule.
@@ -22,8 +22,8 @@ type regoInput struct {
 
 // tracerOf returns a function that runs a case on the rule's own files, only to see which lines it reaches:
 // Gatekeeper's framework rewrites a template's Rego, and takes no tracer.
-func (run runner) tracerOf(rule *project.Rule) (func(context.Context, fixture.Case) error, error) {
-	compiler, err := project.Compile(rule.Modules())
+func (run runner) tracerOf(rule *rulesource.Rule) (func(context.Context, fixture.Case) error, error) {
+	compiler, err := rulesource.Compile(rule.Modules())
 	return func(ctx context.Context, c fixture.Case) error {
 		var constraint struct{ Spec regoInput }
 		if err := json.Unmarshal(c.Constraint, &constraint); err != nil {

@@ -13,21 +13,21 @@ import (
 	"github.com/open-policy-agent/opa/v1/tester"
 	"github.com/open-policy-agent/opa/v1/topdown"
 
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 // unitTestTime ends a test that never would, and leaves room for a busy machine.
 const unitTestTime = time.Minute
 
 // unitTests runs the tests in one folder of rego/, beside the libraries and the modules under test.
-func (run runner) unitTests(ctx context.Context, folder string, subjects ...*project.Module) ([]Result, error) {
+func (run runner) unitTests(ctx context.Context, folder string, subjects ...*rulesource.Module) ([]Result, error) {
 	modules := append(run.libraries(), subjects...)
 	for _, test := range run.project.Tests {
 		if filepath.Base(filepath.Dir(test.File)) == folder {
 			modules = append(modules, test)
 		}
 	}
-	if _, err := project.Compile(modules); err != nil {
+	if _, err := rulesource.Compile(modules); err != nil {
 		return nil, err
 	}
 	results, err := runUnits(ctx, tester.NewRunner().SetCoverageQueryTracer(run.cover), modules)
@@ -38,7 +38,7 @@ func (run runner) unitTests(ctx context.Context, folder string, subjects ...*pro
 	return runUnits(ctx, tester.NewRunner().EnableTracing(true), modules)
 }
 
-func runUnits(ctx context.Context, opa *tester.Runner, modules []*project.Module) (results []Result, err error) {
+func runUnits(ctx context.Context, opa *tester.Runner, modules []*rulesource.Module) (results []Result, err error) {
 	byFile := map[string]*ast.Module{}
 	for _, module := range modules {
 		byFile[module.File] = module.Syntax

@@ -1,4 +1,4 @@
-package packgen
+package main
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 const librariesIntroduction = `# Libraries for your own rules
@@ -15,7 +15,7 @@ const librariesIntroduction = `# Libraries for your own rules
 the build refuses a rule that uses anything else of yurtgate's.
 `
 
-func librariesPage(p *project.Project) []byte {
+func librariesPage(p *rulesource.Project) []byte {
 	text := []byte(librariesIntroduction)
 	for _, name := range slices.Sorted(maps.Keys(p.Libraries)) {
 		library := p.Libraries[name]

@@ -1,4 +1,4 @@
-package project
+package rulesource
 
 import (
 	"encoding/json"

@@ -1,5 +1,5 @@
-// Package openyurt knows which OpenYurt a cluster runs, and reads what its conversion controller reports.
-package openyurt
+// Package yurtmanager knows which OpenYurt a cluster runs, and reads what its conversion controller reports.
+package yurtmanager
 
 import (
 	"cmp"

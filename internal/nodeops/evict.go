@@ -1,5 +1,4 @@
-// Package evict empties a node with kubectl's drain package, so disruption budgets hold.
-package evict
+package nodeops
 
 import (
 	"context"
@@ -18,28 +17,28 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
 )
 
-// Options are kubectl drain's flags of the same names. Pods of DaemonSets always stay.
-type Options struct {
+// DrainOptions are kubectl drain's flags of the same names. Pods of DaemonSets always stay.
+type DrainOptions struct {
 	Force                    bool
 	DeleteEmptyDirData       bool
 	GracePeriod              int
 	SkipWaitForDeleteTimeout int
 }
 
-// Evictor evicts the pods of nodes.
-type Evictor struct {
-	Client  kubernetes.Interface
-	Options Options
+// evictor empties nodes with kubectl's drain package, so disruption budgets hold.
+type evictor struct {
+	client  kubernetes.Interface
+	options DrainOptions
 }
 
-func (e Evictor) helper(ctx context.Context) *drain.Helper {
+func (e evictor) helper(ctx context.Context) *drain.Helper {
 	return &drain.Helper{
 		Ctx:                             ctx,
-		Client:                          e.Client,
-		Force:                           e.Options.Force,
-		DeleteEmptyDirData:              e.Options.DeleteEmptyDirData,
-		GracePeriodSeconds:              e.Options.GracePeriod,
-		SkipWaitForDeleteTimeoutSeconds: e.Options.SkipWaitForDeleteTimeout,
+		Client:                          e.client,
+		Force:                           e.options.Force,
+		DeleteEmptyDirData:              e.options.DeleteEmptyDirData,
+		GracePeriodSeconds:              e.options.GracePeriod,
+		SkipWaitForDeleteTimeoutSeconds: e.options.SkipWaitForDeleteTimeout,
 		IgnoreAllDaemonSets:             true,
 		EvictErrorRetryDelay:            2 * time.Second,
 		Out:                             io.Discard,
@@ -48,7 +47,7 @@ func (e Evictor) helper(ctx context.Context) *drain.Helper {
 }
 
 // Pods returns what Evict would evict, or why it cannot.
-func (e Evictor) Pods(ctx context.Context, node string) ([]corev1.Pod, error) {
+func (e evictor) Pods(ctx context.Context, node string) ([]corev1.Pod, error) {
 	list, errs := e.helper(ctx).GetPodsForDeletion(node)
 	if len(errs) > 0 {
 		return nil, errors.Join(errs...)
@@ -58,7 +57,7 @@ func (e Evictor) Pods(ctx context.Context, node string) ([]corev1.Pod, error) {
 
 // Evict empties the node. It evicts no pod until every pod's budget has room, so
 // a budget that has none leaves the node's other pods running too.
-func (e Evictor) Evict(ctx context.Context, node string) error {
+func (e evictor) Evict(ctx context.Context, node string) error {
 	pods, err := e.Pods(ctx, node)
 	if err != nil {
 		return err
@@ -83,7 +82,7 @@ func (e Evictor) Evict(ctx context.Context, node string) error {
 }
 
 // obstacle names the first pod whose eviction the API server would refuse for now.
-func (e Evictor) obstacle(ctx context.Context, pods []corev1.Pod) (string, error) {
+func (e evictor) obstacle(ctx context.Context, pods []corev1.Pod) (string, error) {
 	rehearsal := e.helper(ctx)
 	rehearsal.DryRunStrategy = cmdutil.DryRunServer
 	for _, pod := range pods {

@@ -1,4 +1,4 @@
-package packgen
+package main
 
 import (
 	"fmt"
@@ -7,8 +7,8 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/compact"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 const (
@@ -61,7 +61,7 @@ patches:
 )
 
 // addCompact adds the compact form: its template, and for each level its constraints, overlay and stages.
-func addCompact(out *rulegen.Output, p *project.Project, rules []*project.Rule) error {
+func addCompact(out *rulegen.Output, p *rulesource.Project, rules []*rulesource.Rule) error {
 	template, err := compactTemplate(p, rules)
 	out.Add(compact.TemplateFile, "rego/", template)
 	kustomization := func(folder, format string, args ...any) {
@@ -96,7 +96,7 @@ func addCompact(out *rulegen.Output, p *project.Project, rules []*project.Rule) 
 }
 
 // compactConstraints has one for every action, even without rules, so that a rule can always be moved there by its key.
-func compactConstraints(rules []*project.Rule, level policy.Action) (text []byte) {
+func compactConstraints(rules []*rulesource.Rule, level policy.Action) (text []byte) {
 	for _, action := range policy.Actions {
 		entries := ""
 		atAdmission := false

@@ -1,4 +1,4 @@
-package openyurt
+package yurtmanager
 
 import (
 	corev1 "k8s.io/api/core/v1"

@@ -1,4 +1,4 @@
-package packgen
+package main
 
 import (
 	"fmt"
@@ -10,8 +10,8 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/compact"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 const (
@@ -55,7 +55,7 @@ replacements:
 )
 
 // addComponents adds what turns an optional rule on, in each form.
-func addComponents(out *rulegen.Output, r *project.Rule) {
+func addComponents(out *rulegen.Output, r *rulesource.Rule) {
 	perRuleFolder := path.Join(policy.OptionalRules, r.ID)
 	compactFolder := path.Join(compact.OptionalRules, r.ID)
 	var resources []string
@@ -78,7 +78,7 @@ func addComponents(out *rulegen.Output, r *project.Rule) {
 }
 
 // otherKinds are those that a rule judges, less the two that every compact constraint matches.
-func otherKinds(r *project.Rule) (others []match.Kinds) {
+func otherKinds(r *rulesource.Rule) (others []match.Kinds) {
 	for _, entry := range r.Default.Spec.Match.Kinds {
 		entry.Kinds = slices.DeleteFunc(slices.Clone(entry.Kinds), func(kind string) bool { return kind == "Node" || kind == "NodePool" })
 		if len(entry.Kinds) > 0 {

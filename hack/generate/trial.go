@@ -1,16 +1,16 @@
-package packgen
+package main
 
 import (
 	"fmt"
 	"slices"
 
 	"github.com/yurtgate/yurtgate/internal/policy"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 // trialOverlay lowers every action to a level. It is generated so that no new rule can deny in a trial.
-func trialOverlay(rules []*project.Rule, level policy.Action) []byte {
+func trialOverlay(rules []*rulesource.Rule, level policy.Action) []byte {
 	text := []byte("# A trial: nothing is refused, nothing fails closed, and the controller writes only its records.\n" +
 		"# Each rule is set on its own, since a blanket enforcementAction would override the scoped ones.\n" +
 		rulegen.KustomizationKind + "resources:\n  - ../../base\n  - ../../constraints\npatches:\n")
@@ -28,7 +28,7 @@ func trialOverlay(rules []*project.Rule, level policy.Action) []byte {
 }
 
 // strongerThan returns the JSON pointers of the actions that exceed a level.
-func strongerThan(c *project.Constraint, level policy.Action) (pointers []string) {
+func strongerThan(c *rulesource.Constraint, level policy.Action) (pointers []string) {
 	stronger := policy.Actions[:slices.Index(policy.Actions, level)]
 	if slices.Contains(stronger, c.Spec.Action) {
 		pointers = append(pointers, "/spec/enforcementAction")

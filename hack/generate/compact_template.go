@@ -1,4 +1,4 @@
-package packgen
+package main
 
 import (
 	_ "embed"
@@ -14,8 +14,8 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/compact"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 type schemas = map[string]apiextensionsv1.JSONSchemaProps
@@ -27,7 +27,7 @@ var dispatcherText string
 var dispatcher = template.Must(template.New("").Funcs(template.FuncMap{
 	"library": libraryOf,
 	"short":   func(library string) string { return strings.TrimPrefix(library, "lib.") },
-	"kinds": func(r *project.Rule) string {
+	"kinds": func(r *rulesource.Rule) string {
 		var pairs []string
 		for _, entry := range r.Default.Spec.Match.Kinds {
 			for _, group := range entry.APIGroups {
@@ -45,7 +45,7 @@ func libraryOf(id string) string {
 }
 
 // compactTemplate holds each rule as a library, with nothing changed but its package.
-func compactTemplate(p *project.Project, rules []*project.Rule) ([]byte, error) {
+func compactTemplate(p *rulesource.Project, rules []*rulesource.Rule) ([]byte, error) {
 	var main strings.Builder
 	if err := dispatcher.Execute(&main, rules); err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func compactTemplate(p *project.Project, rules []*project.Rule) ([]byte, error) 
 }
 
 // compactSchema makes the rules a map and checks its keys in CEL. Under named properties an unknown id would be dropped in silence.
-func compactSchema(rules []*project.Rule) *apiextensionsv1.JSONSchemaProps {
+func compactSchema(rules []*rulesource.Rule) *apiextensionsv1.JSONSchemaProps {
 	shared := schemas{}
 	entry := schemas{
 		compact.Lifted: {Type: "boolean", Description: "Switches the rule off, for break-glass."},

@@ -1,4 +1,4 @@
-package packgen
+package main
 
 import (
 	"cmp"
@@ -6,7 +6,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 // enforcement is what a rule does at one level of an install. Admission is empty if the webhook leaves the rule out.
@@ -15,7 +15,7 @@ type enforcement struct {
 	Audit     policy.Action `json:"audit"`
 }
 
-func enforcementAt(level policy.Action, r *project.Rule) enforcement {
+func enforcementAt(level policy.Action, r *rulesource.Rule) enforcement {
 	spec := r.Default.Spec
 	if installed := r.Default.Metadata.Annotations[policy.InstalledActionAnnotation]; installed != "" && level == policy.Deny {
 		spec.Action = policy.Action(installed)

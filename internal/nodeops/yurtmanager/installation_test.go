@@ -1,4 +1,4 @@
-package openyurt
+package yurtmanager
 
 import (
 	"testing"

@@ -1,4 +1,4 @@
-package packgen
+package main
 
 import (
 	_ "embed"
@@ -14,8 +14,8 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/policy"
 	"github.com/yurtgate/yurtgate/internal/policy/compact"
-	"github.com/yurtgate/yurtgate/internal/policy/project"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/version"
 )
 
@@ -73,7 +73,7 @@ type chartRule struct {
 }
 
 // addChart adds all of the Helm chart but its values and its templates.
-func addChart(out *rulegen.Output, p *project.Project, rules []*project.Rule) error {
+func addChart(out *rulegen.Output, p *rulesource.Project, rules []*rulesource.Rule) error {
 	out.Add(chartFolder+"Chart.yaml", "internal/version", fmt.Appendf(nil, chartFormat, version.Pack))
 	for _, name := range chartFiles {
 		text, err := p.Read("deploy/" + name)
@@ -104,7 +104,7 @@ func addChart(out *rulegen.Output, p *project.Project, rules []*project.Rule) er
 	return errors.Join(factsErr, schemaErr)
 }
 
-func valuesSchema(rules []*project.Rule) ([]byte, error) {
+func valuesSchema(rules []*rulesource.Rule) ([]byte, error) {
 	var root apiextensionsv1.JSONSchemaProps
 	if err := yaml.UnmarshalStrict(valuesSchemaText, &root); err != nil {
 		return nil, err

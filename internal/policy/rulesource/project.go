@@ -1,6 +1,6 @@
-// Package project reads a folder of rules as people write them: rego/, constraints/ and test/cases/.
+// Package rulesource reads a folder of rules as people write them: rego/, constraints/ and test/cases/.
 // yurtgate's own repository is one such folder, and a policy team's is another.
-package project
+package rulesource
 
 import (
 	"bytes"
