@@ -4,7 +4,7 @@ run:
   build-tags: [browser, dist, flux, host]
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, testifylint, unconvert, unparam, usetesting]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, lll, misspell, nilerr, nolintlint, revive, testifylint, unconvert, unparam, usetesting]
   settings:
     # Each folder of internal/ may import itself and what is listed here. cli wires them all, and tests are free.
     depguard:
@@ -90,11 +90,15 @@ linters:
             - github.com/yurtgate/yurtgate/internal/version
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    lll:
+      line-length: 140
     nolintlint:
       require-explanation: true
       require-specific: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {linters: [lll], path: (^|/)test/}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -55,7 +55,8 @@ target. It refuses a control-plane node, and a name that has no Node unless you 
 	cmd.Flags().StringVar(&options.NewName, "new-name", "", "The name under which the one node joins, where names belong to pools")
 	cmd.Flags().BoolVar(&options.Wait, "wait", false, "Wait for each node to register in that pool")
 	cmd.Flags().BoolVar(&options.Deleted, "deleted", false, "Also print the commands for a name whose Node an earlier run deleted")
-	cmd.Flags().StringVar(&options.JoinAddress, "join-address", "", "HOST:PORT of the API server in the join command (default: what the cluster publishes)")
+	cmd.Flags().StringVar(&options.JoinAddress, "join-address", "",
+		"HOST:PORT of the API server in the join command (default: what the cluster publishes)")
 	cobra.CheckErr(cmd.MarkFlagRequired("to"))
 	bindNodeOperation(cmd, func(cluster *nodeops.Cluster, ctx context.Context, nodes nodeops.Selection) (nodeops.Plan, error) {
 		return cluster.Move(ctx, nodes, options)
@@ -75,7 +76,8 @@ OpenYurt 1.7's controller restarts every container of the node.` + triedOn,
 		Example: "  yurtgate node convert --selector site=berlin --pool berlin",
 	}
 	cmd.Flags().StringVar(&options.Pool, "pool", "", "The pool to join (default: the one that each node is in, or was released from)")
-	cmd.Flags().BoolVar(&options.InstallYurthub, "install-yurthub", false, "On OpenYurt 1.7, install it even on a cloud node that looks joined by yurtadm")
+	cmd.Flags().BoolVar(&options.InstallYurthub, "install-yurthub", false,
+		"On OpenYurt 1.7, install it even on a cloud node that looks joined by yurtadm")
 	bindNodeOperation(cmd, func(cluster *nodeops.Cluster, ctx context.Context, nodes nodeops.Selection) (nodeops.Plan, error) {
 		return cluster.Convert(ctx, nodes, options)
 	}).addControlPlaneFlag(cmd).addServantFlag(cmd)
@@ -93,7 +95,8 @@ what has to stay. It leaves a yurthub pod that yurtgate did not install. It does
 although OpenYurt 1.7's controller restarts every container of the node.` + triedOn,
 		Example: "  yurtgate node revert store-17",
 	}
-	cmd.Flags().BoolVar(&options.ConvertedByServant, "converted-by-servant", false, "Also remove a yurthub pod that yurtgate did not install. This cuts off a host that yurtadm joined")
+	cmd.Flags().BoolVar(&options.ConvertedByServant, "converted-by-servant", false,
+		"Also remove a yurthub pod that yurtgate did not install. This cuts off a host that yurtadm joined")
 	bindNodeOperation(cmd, func(cluster *nodeops.Cluster, ctx context.Context, nodes nodeops.Selection) (nodeops.Plan, error) {
 		return cluster.Revert(ctx, nodes, options)
 	}).addControlPlaneFlag(cmd).addServantFlag(cmd)

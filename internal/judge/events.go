@@ -55,8 +55,8 @@ func SumEvents(events []corev1.Event) outcome.Admission {
 			Kind: event.InvolvedObject.Kind, Namespace: cmp.Or(event.Annotations["resource_namespace"], namespace), Name: event.InvolvedObject.Name,
 		}
 		sum := cmp.Or(sums[key], key)
-		sum.Count = sum.Count + count
-		sum.Repeats = sum.Repeats + count - 1
+		sum.Count += count
+		sum.Repeats += count - 1
 		if last := event.LastTimestamp.UTC(); !last.Before(sum.Last) {
 			sum.Last, sum.Message = last, message
 		}

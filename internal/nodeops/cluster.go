@@ -19,8 +19,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/openyurt/poolapi"
 )
@@ -59,7 +59,8 @@ type Cluster struct {
 // Connect learns what the cluster runs.
 func Connect(ctx context.Context, config *rest.Config, options Options) (c *Cluster, err error) {
 	c = &Cluster{config: rest.CopyConfig(config), evictor: evictor{options: options.Drain}, allowControlPlane: options.AllowControlPlane}
-	c.poolLabel, c.edgeLabel = cmp.Or(options.PoolLabel, names.PoolLabel), cmp.Or(options.EdgeLabel, names.EdgeWorkerLabel)
+	c.poolLabel = cmp.Or(options.PoolLabel, names.PoolLabel)
+	c.edgeLabel = cmp.Or(options.EdgeLabel, names.EdgeWorkerLabel)
 	if err := c.dial(); err != nil {
 		return nil, err
 	}

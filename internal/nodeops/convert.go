@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
-	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
@@ -69,7 +69,10 @@ func (c conversion) plan(ctx context.Context, seen survey) error {
 	if c.isDone(seen) {
 		return c.planLeftovers(ctx, c.task, c.node)
 	}
-	rehearsal := journalled(func(node *corev1.Node, entry *journal.Entry) { c.begin(node, entry); c.finish(node, entry) })
+	rehearsal := journalled(func(node *corev1.Node, entry *journal.Entry) {
+		c.begin(node, entry)
+		c.finish(node, entry)
+	})
 	if err := c.rehearse(ctx, c.node, rehearsal); err != nil {
 		return err
 	}
@@ -123,7 +126,8 @@ func (c conversion) planInstall(ctx context.Context, pods int) error {
 	manifest, err := c.servant.Manifest(ctx, target)
 	notePodsKeepTheirAddress(c.task, pods, "pods that started before the convert bypass yurthub")
 	c.task.note("%s", servant.UpgradeWarning)
-	text := fmt.Sprintf("cordon it, and install yurthub with a privileged Job (%s, %s)", c.servant.Image.Name, servant.Configuration(c.target.mode))
+	text := fmt.Sprintf("cordon it, and install yurthub with a privileged Job (%s, %s)",
+		c.servant.Image.Name, servant.Configuration(c.target.mode))
 	c.task.add(text, func(ctx context.Context) error {
 		if err := c.update(ctx, c.node, setCordon(true)); err != nil {
 			return err
@@ -145,7 +149,8 @@ func (c conversion) begin(node *corev1.Node, entry *journal.Entry) {
 }
 
 func (c conversion) finish(node *corev1.Node, entry *journal.Entry) {
-	entry.Phase, entry.EndCordoned = journal.Converted, false
+	entry.Phase = journal.Converted
+	entry.EndCordoned = false
 	if !c.OpenYurt.Release.Converts() {
 		metav1.SetMetaDataLabel(&node.ObjectMeta, c.edgeLabel, c.role())
 	}

@@ -11,9 +11,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/yurtgate/yurtgate/api/v1alpha1"
-	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 	"github.com/yurtgate/yurtgate/internal/source/kube"
 	"github.com/yurtgate/yurtgate/internal/source/kube/poll"
@@ -195,7 +195,8 @@ func (c *Cluster) awaitRegistration(ctx context.Context, host arrival, old *core
 			return "its host to join", client.IgnoreNotFound(err)
 		}
 		if joined := c.poolOf(&node); joined != pool {
-			return "", fmt.Errorf("it registered with the pool %q, not %s; a kubelet that restarts before the reset does that: run this again", joined, pool)
+			return "", fmt.Errorf("it registered with the pool %q, not %s; a kubelet that restarts before the reset does that: run this again",
+				joined, pool)
 		}
 		return "", nil
 	})

@@ -29,7 +29,8 @@ func (c *Cluster) Revert(ctx context.Context, selection Selection, options Rever
 	return c.planSurveyed(ctx, selection, func(task *Task, node *corev1.Node, seen survey) (err error) {
 		var current pool
 		if seen.pool != "" {
-			if current, err = c.readPool(ctx, seen.pool); client.IgnoreNotFound(err) != nil {
+			current, err = c.readPool(ctx, seen.pool)
+			if client.IgnoreNotFound(err) != nil {
 				return err
 			}
 		}
@@ -73,7 +74,10 @@ func (r *reversion) plan(ctx context.Context) error {
 	if err := r.readClaims(ctx); err != nil {
 		return err
 	}
-	rehearsal := journalled(func(node *corev1.Node, entry *journal.Entry) { r.begin(node, entry); r.finish(node, entry) })
+	rehearsal := journalled(func(node *corev1.Node, entry *journal.Entry) {
+		r.begin(node, entry)
+		r.finish(node, entry)
+	})
 	if err := r.rehearse(ctx, r.node, rehearsal); err != nil {
 		return err
 	}
@@ -85,7 +89,9 @@ func (r *reversion) plan(ctx context.Context) error {
 	}
 	r.task.add("record that it is being reverted, and cordon it", r.start)
 	if r.runJob {
-		r.task.add(fmt.Sprintf("remove yurthub with a privileged Job (%s)", r.servant.Image.Name), func(ctx context.Context) error { return r.servant.Remove(ctx, r.node) })
+		r.task.add(fmt.Sprintf("remove yurthub with a privileged Job (%s)", r.servant.Image.Name), func(ctx context.Context) error {
+			return r.servant.Remove(ctx, r.node)
+		})
 	}
 	if r.leavesPool {
 		r.task.add(leaveText(r.seen.pool), func(ctx context.Context) error { return r.updateCordoned(ctx, r.node, r.leavePool) })
@@ -108,7 +114,8 @@ func (r *reversion) plan(ctx context.Context) error {
 }
 
 func (r *reversion) readClaims(ctx context.Context) error {
-	pool, name := poolapi.New(r.poolVersion), cmp.Or(r.seen.pool, r.node.Annotations[names.ReleasedFrom])
+	pool := poolapi.New(r.poolVersion)
+	name := cmp.Or(r.seen.pool, r.node.Annotations[names.ReleasedFrom])
 	if name == "" {
 		return nil
 	}
@@ -130,11 +137,13 @@ func (r *reversion) start(ctx context.Context) error {
 	if err != nil || !r.leavesPool {
 		return err
 	}
-	if err = r.updateCordoned(ctx, r.node, r.leavePool, client.DryRunAll); err == nil {
+	err = r.updateCordoned(ctx, r.node, r.leavePool, client.DryRunAll)
+	if err == nil {
 		return nil
 	}
 	takeBack := journalled(func(node *corev1.Node, entry *journal.Entry) {
-		*entry, node.Spec.Unschedulable = r.seen.entry, wasCordoned
+		*entry = r.seen.entry
+		node.Spec.Unschedulable = wasCordoned
 	})
 	return errors.Join(err, poll.Regardless(ctx, func(ctx context.Context) error { return r.update(ctx, r.node, takeBack) }))
 }
@@ -169,7 +178,8 @@ func (r *reversion) restore(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = r.conclude(ctx, r.node, r.finish); err == nil {
+	err = r.conclude(ctx, r.node, r.finish)
+	if err == nil {
 		r.noteDifferences(r.noteWhatStays())
 	}
 	return err

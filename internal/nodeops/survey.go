@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/journal"
-	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 )
 
 // survey is what the cluster shows of a node's yurthub. It decides who installs or removes it.

@@ -98,7 +98,10 @@ func (r Runner) Run(ctx context.Context, plan Plan) {
 			_ = running.Wait() // errors are kept per task
 		}
 		if task.Err == nil {
-			running.Go(func() error { r.perform(ctx, task, task.Steps, task.undo); return nil })
+			running.Go(func() error {
+				r.perform(ctx, task, task.Steps, task.undo)
+				return nil
+			})
 		}
 	}
 	_ = running.Wait()

@@ -49,7 +49,7 @@ func (t table) admission(fleet *outcome.Fleet) {
 		}
 		count := strconv.Itoa(e.Count)
 		if e.Repeats > 0 {
-			count = count + "*"
+			count += "*"
 			hasRepeats = true
 		}
 		object := outcome.JoinPresent("/", e.Kind, e.Namespace, e.Name)

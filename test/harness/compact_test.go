@@ -26,8 +26,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/compact"
 	"github.com/yurtgate/yurtgate/internal/policy/engine"
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
-	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 	"github.com/yurtgate/yurtgate/internal/policy/rulegen"
+	"github.com/yurtgate/yurtgate/internal/policy/rulesource"
 )
 
 // folded returns a compact constraint that gives a rule what its own constraint does.

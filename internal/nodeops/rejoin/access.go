@@ -27,7 +27,11 @@ func (t Target) GrantCommands(ctx context.Context, cluster client.Writer) []stri
 	role := "yurtadm-join-" + t.Pool
 	resource := names.PoolResource + "." + names.PoolGroup
 	return []string{
-		shellescape.QuoteCommand([]string{"kubectl", "create", "clusterrole", role, "--verb=get", "--resource=" + resource, "--resource-name=" + t.Pool}),
-		shellescape.QuoteCommand([]string{"kubectl", "create", "clusterrolebinding", role, "--clusterrole=" + role, "--group=" + poolGroup(t.Pool)}),
+		shellescape.QuoteCommand([]string{
+			"kubectl", "create", "clusterrole", role, "--verb=get", "--resource=" + resource, "--resource-name=" + t.Pool,
+		}),
+		shellescape.QuoteCommand([]string{
+			"kubectl", "create", "clusterrolebinding", role, "--clusterrole=" + role, "--group=" + poolGroup(t.Pool),
+		}),
 	}
 }

@@ -60,7 +60,7 @@ func runScript(t *testing.T, script, servant, host string, variables ...string) 
 	t.Helper()
 	script = strings.NewReplacer(entry, "servant", hostRoot, host).Replace(script)
 	shell := exec.CommandContext(t.Context(), "bash", "-c", "servant() { "+servant+"; }\n"+script)
-	shell.Env = append(variables, "PATH="+os.Getenv("PATH"))
+	shell.Env = append([]string{"PATH=" + os.Getenv("PATH")}, variables...)
 	output, err := shell.Output()
 	return strings.TrimSpace(string(output)), err
 }

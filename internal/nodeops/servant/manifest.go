@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/openyurt/membership"
 )
 
@@ -49,7 +49,8 @@ func ChooseImage(installation yurtmanager.Installation, override string) (Image,
 	}
 	release, err := yurtmanager.ReleaseOf(override)
 	if err != nil || release > yurtmanager.V16 {
-		return Image{}, fmt.Errorf("the tag of --servant-image %s must name a release from 1.4 to 1.6: later servants install edge mode only", override)
+		return Image{}, fmt.Errorf("the tag of --servant-image %s must name a release from 1.4 to 1.6: later servants install edge mode only",
+			override)
 	}
 	return Image{override, release}, nil
 }
@@ -89,7 +90,9 @@ func completeManifest(text string, image Image, target rejoin.Target) (string, e
 	if err := checkMode(pod.DeepCopy(), target.Mode); err != nil {
 		return "", err
 	}
-	hub := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return slices.ContainsFunc(c.Command, hasPrefix(serverFlag)) })
+	hub := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool {
+		return slices.ContainsFunc(c.Command, hasPrefix(serverFlag))
+	})
 	if hub < 0 {
 		return "", errors.New("no container's command has " + serverFlag)
 	}

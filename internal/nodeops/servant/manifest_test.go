@@ -10,8 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 	"github.com/yurtgate/yurtgate/internal/nodeops/rejoin"
+	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
 )
 
 var berlin = rejoin.Target{Pool: "berlin", Mode: yurtmanager.Edge}

@@ -150,7 +150,8 @@ func (r Runner) makeWay(ctx context.Context, node *corev1.Node) error {
 	}
 	return poll.Until(ctx, func() (string, error) {
 		var pods corev1.PodList
-		if err := r.Client.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabels(labelsFor(node))); err != nil || len(pods.Items) == 0 {
+		err := r.Client.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabels(labelsFor(node)))
+		if err != nil || len(pods.Items) == 0 {
 			return "", err
 		}
 		return "the pod " + pods.Items[0].Name + " of an earlier Job to end", nil

@@ -59,7 +59,8 @@ func findYurthub(ctx context.Context, cluster client.Reader, node string) (*core
 		return nil, "", err
 	}
 	var pods corev1.PodList
-	if err := cluster.List(ctx, &pods, client.MatchingLabelsSelector{Selector: selector}, client.MatchingFields{"spec.nodeName": node}); err != nil {
+	onNode := client.MatchingFields{"spec.nodeName": node}
+	if err := cluster.List(ctx, &pods, client.MatchingLabelsSelector{Selector: selector}, onNode); err != nil {
 		return nil, "", err
 	}
 	for _, pod := range pods.Items {

@@ -70,8 +70,8 @@ type Installation struct {
 // Deployment or else from the version that NodePools are stored in.
 func Detect(ctx context.Context, cluster client.Reader, version, namespace, storedVersion string) (Installation, error) {
 	var managers appsv1.DeploymentList
-	if err := cluster.List(ctx, &managers, client.InNamespace(namespace),
-		client.MatchingLabels{"app.kubernetes.io/name": manager}); err != nil {
+	byName := client.MatchingLabels{"app.kubernetes.io/name": manager}
+	if err := cluster.List(ctx, &managers, client.InNamespace(namespace), byName); err != nil {
 		return Installation{}, fmt.Errorf("look for %s: %w", manager, err)
 	}
 	if len(managers.Items) > 1 {

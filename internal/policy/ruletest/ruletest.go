@@ -84,7 +84,9 @@ func Run(ctx context.Context, p *rulesource.Project, ids ...string) (suites []Su
 		}
 		suites = append(suites, Suite{Name: rule.ID, Results: slices.Concat(units, cases), Coverage: run.coverage(rule.Module)})
 	}
-	own := slices.DeleteFunc(run.libraries(), func(m *rulesource.Module) bool { return m.IsBuiltIn || strings.HasSuffix(m.File, "_test.rego") })
+	own := slices.DeleteFunc(run.libraries(), func(m *rulesource.Module) bool {
+		return m.IsBuiltIn || strings.HasSuffix(m.File, "_test.rego")
+	})
 	if len(ids) > 0 {
 		return suites, nil
 	}

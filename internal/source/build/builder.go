@@ -56,7 +56,7 @@ func (o *Output) Add(more *Output) {
 	o.Sources = append(o.Sources, more.Sources...)
 	o.Silent = append(o.Silent, more.Silent...)
 	o.ChartCRDs = append(o.ChartCRDs, more.ChartCRDs...)
-	o.Dependencies = o.Dependencies + more.Dependencies
+	o.Dependencies += more.Dependencies
 }
 
 func (b *Builder) once(t *Tree, key string, build func() *Output) *Output {

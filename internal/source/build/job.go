@@ -169,8 +169,8 @@ func (j *job) read(path string) (text []byte, resolved string, err error) {
 		return nil, "", err
 	}
 	text, err = j.Tree.readFile(resolved, sandbox.MaxOutputBytes)
-	j.reads = j.reads + 1
-	j.bytes = j.bytes + len(text)
+	j.reads++
+	j.bytes += len(text)
 	if j.reads > maxReads || j.bytes > maxReadBytes {
 		const limit = "it passed the limit of %d files or %d MiB that one build may read"
 		return nil, "", j.note(sandbox.LimitError(fmt.Sprintf(limit, maxReads, maxReadBytes>>20)))

@@ -27,7 +27,8 @@ func Telling(ctx context.Context, listener func(pending string)) context.Context
 
 // Until calls check until nothing is pending. It rides out an API server that is briefly away.
 func Until(ctx context.Context, check func() (pending string, err error)) error {
-	awaited, since := "the API server", time.Now()
+	awaited := "the API server"
+	since := time.Now()
 	told := map[string]bool{"": true}
 	listener, isHeard := ctx.Value(listenerKey{}).(func(string))
 	err := wait.PollUntilContextCancel(ctx, interval, true, func(context.Context) (bool, error) {
@@ -36,7 +37,8 @@ func Until(ctx context.Context, check func() (pending string, err error)) error 
 			return false, nil
 		}
 		if err == nil && pending != awaited && ctx.Err() == nil {
-			awaited, since = pending, time.Now()
+			awaited = pending
+			since = time.Now()
 		}
 		if isHeard && !told[awaited] && time.Since(since) >= quietWait {
 			told[awaited] = true
