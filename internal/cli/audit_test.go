@@ -48,13 +48,22 @@ func TestAuditOfFiles(t *testing.T) {
 			findings: []string{"dryrun node-yurthub n1"},
 		},
 
-		{name: "one empty file among others", files: folder{"c.yaml": orphaned, "e.yaml": ""}, line: line + " -f e.yaml", refusal: "e.yaml: no Kubernetes objects"},
-		{name: "nodes without pools", files: folder{"c.yaml": node("n1", "a")}, line: line, refusal: "c.yaml:2: Node n1: it names a pool, but the input holds no NodePool"},
-		{name: "other kinds only", files: folder{"c.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: s}}"}, line: line, refusal: "nothing to judge"},
-		{name: "a misspelt Node", files: folder{"c.yaml": strings.Replace(orphaned, "kind: Node,", "kind: node,", 1)}, line: line, refusal: `c.yaml:4: node n1: apiVersion "v1" has no kind "node"`},
-		{name: "a misspelt NodePool", files: folder{"c.yaml": orphaned + strings.Replace(pool("b"), "NodePool", "Nodepool", 1)}, line: line, refusal: "write NodePool"},
-		{name: "two revisions", files: folder{"c.yaml": orphaned + node("n1", "b")}, line: line, refusal: "c.yaml:8: Node n1: defined twice, and differently: see c.yaml:4"},
-		{name: "a field of the wrong type", files: folder{"c.yaml": poolIn("v1beta2", "a", `hostNetwork: "yes"`)}, line: line, refusal: "c.yaml:2: NodePool a: "},
+		{name: "one empty file among others", files: folder{"c.yaml": orphaned, "e.yaml": ""}, line: line +
+			" -f e.yaml", refusal: "e.yaml: no Kubernetes objects"},
+		{name: "nodes without pools", files: folder{"c.yaml": node("n1",
+			"a")}, line: line, refusal: "c.yaml:2: Node n1: it names a pool, but the input holds no NodePool"},
+		{name: "other kinds only", files: folder{
+			"c.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: s}}",
+		}, line: line, refusal: "nothing to judge"},
+		{name: "a misspelt Node", files: folder{"c.yaml": strings.Replace(orphaned, "kind: Node,",
+			"kind: node,", 1)}, line: line, refusal: `c.yaml:4: node n1: apiVersion "v1" has no kind "node"`},
+		{name: "a misspelt NodePool", files: folder{
+			"c.yaml": orphaned + strings.Replace(pool("b"), "NodePool", "Nodepool", 1),
+		}, line: line, refusal: "write NodePool"},
+		{name: "two revisions", files: folder{"c.yaml": orphaned +
+			node("n1", "b")}, line: line, refusal: "c.yaml:8: Node n1: defined twice, and differently: see c.yaml:4"},
+		{name: "a field of the wrong type", files: folder{"c.yaml": poolIn("v1beta2",
+			"a", `hostNetwork: "yes"`)}, line: line, refusal: "c.yaml:2: NodePool a: "},
 		{name: "standard input twice", files: folder{"stdin": orphaned}, line: "audit -f - --state -", refusal: "only once"},
 		{name: "an unknown format", line: line + " -o xml", refusal: "xml"},
 		{name: "no kubeconfig", line: "audit", refusal: "no kubeconfig"},
@@ -71,7 +80,8 @@ func TestPolicyFlags(t *testing.T) {
 	underPrefix := strings.ReplaceAll(cloudA+node("n1", "a"), "openyurt.io/is-edge", "example.com/is-edge")
 	bySite := pool("a") + nodeWith("n1", `site: a, openyurt.io/is-edge-worker: "true"`)
 	runScenarios(t, []scenario{
-		{name: "the same name replaces", files: with(exists("enforcementAction: warn")), line: line, findings: []string{"warn node-pool-exists n2"}},
+		{name: "the same name replaces", files: with(
+			exists("enforcementAction: warn")), line: line, findings: []string{"warn node-pool-exists n2"}},
 		{
 			name: "another name adds", files: with(constraint("YurtgateNodePoolExists", "mine", onNodes)), line: line,
 			findings: []string{"deny mine n2", "deny node-pool-exists n2"},
@@ -83,14 +93,16 @@ func TestPolicyFlags(t *testing.T) {
 			findings: []string{"deny node-role n1"},
 		},
 		{
-			name: "an edge label by one constraint", files: folder{"c.yaml": underPrefix, "p.yaml": exists("parameters: {edgeLabel: example.com/is-edge-worker}")}, line: line,
+			name:  "an edge label by one constraint",
+			files: folder{"c.yaml": underPrefix, "p.yaml": exists("parameters: {edgeLabel: example.com/is-edge-worker}")}, line: line,
 			findings: []string{"deny node-role n1"},
 		},
 		{name: "a pool label by one constraint", files: folder{"c.yaml": bySite, "p.yaml": exists("parameters: {poolLabel: site}")}, line: line},
 
 		{
-			name:  "two pool labels",
-			files: with(exists("parameters: {poolLabel: site}") + constraint("YurtgateNodeRole", "role", "parameters: {poolLabel: zone}")), line: line,
+			name:    "two pool labels",
+			files:   with(exists("parameters: {poolLabel: site}") + constraint("YurtgateNodeRole", "role", "parameters: {poolLabel: zone}")),
+			line:    line,
 			refusal: "its poolLabel is zone, but that of node-pool-exists is site",
 		},
 		{name: "nothing left", files: with(""), line: "audit -f c.yaml --no-defaults", refusal: "no constraint to judge by"},
@@ -98,16 +110,21 @@ func TestPolicyFlags(t *testing.T) {
 		{name: "an unknown kind", files: with(constraint("Typo", "t", "")), line: line, refusal: "p.yaml:2: Typo t: no ConstraintTemplate"},
 		{name: "an unknown action", files: with(exists("enforcementAction: block")), line: line, refusal: "block"},
 		{name: "a misspelt parameter", files: with(exists("parameters: {exemption: []}")), line: line, refusal: "exemption"},
-		{name: "an exemption without a reason", files: with(exists("parameters: {exemptions: [{node: n2}]}")), line: line, refusal: "exemptions[0].reason"},
-		{name: "an exemption without a selector", files: with(exists("parameters: {exemptions: [{reason: r}]}")), line: line, refusal: "exemptions[0]"},
-		{name: "a date for a time", files: with(exists("parameters: {exemptions: [{node: n2, reason: r, expires: 2030-01-01}]}")), line: line, refusal: "expires"},
+		{name: "an exemption without a reason", files: with(
+			exists("parameters: {exemptions: [{node: n2}]}")), line: line, refusal: "exemptions[0].reason"},
+		{name: "an exemption without a selector", files: with(
+			exists("parameters: {exemptions: [{reason: r}]}")), line: line, refusal: "exemptions[0]"},
+		{name: "a date for a time", files: with(
+			exists("parameters: {exemptions: [{node: n2, reason: r, expires: 2030-01-01}]}")), line: line, refusal: "expires"},
 		{name: "no parameters", files: frozen(""), line: line, refusal: "its template requires some"},
 		{name: "no fields", files: frozen("parameters: {fields: []}"), line: line, refusal: "at least 1 items"},
 		{name: "an unknown mode", files: frozen("parameters: {fields: [{path: a, mode: frozen}]}"), line: line, refusal: "fields[0].mode"},
 		{name: "a malformed path", files: frozen(`parameters: {fields: [{path: "spec..a[0]"}]}`), line: line, refusal: "fields[0].path"},
 		{
 			name: "a template that does not compile",
-			files: with(`{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: broken}, spec: {crd: {spec: {names: {kind: Broken}}},
+			files: with(
+				`{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: broken},
+  spec: {crd: {spec: {names: {kind: Broken}}},
   targets: [{target: admission.k8s.gatekeeper.sh, rego: "package b\nviolation[{\"msg\": m}] { m := missing(1) }"}]}}`), line: line,
 			refusal: "p.yaml:1: ConstraintTemplate broken",
 		},
@@ -117,7 +134,8 @@ func TestPolicyFlags(t *testing.T) {
 func TestUsersTemplatesSeeWholeNodesAndTheInventory(t *testing.T) {
 	folder{
 		"c.yaml": pool("a") + "---\n{apiVersion: v1, kind: Node, metadata: {name: n1}, status: {images: [{sizeBytes: 7}]}}",
-		"p.yaml": `{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: peek}, spec: {crd: {spec: {names: {kind: Peek}}},
+		"p.yaml": `{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: peek},
+  spec: {crd: {spec: {names: {kind: Peek}}},
   targets: [{target: admission.k8s.gatekeeper.sh, rego: "package p\nviolation[{\"msg\": m}] { m := sprintf(\"%v %v\",
     [input.review.object.status.images[0].sizeBytes, data.inventory.cluster[_].NodePool.a.spec.type]) }"}]}}
 ` + constraint("Peek", "peek", onNodes),

@@ -27,22 +27,32 @@ func TestCheckOfARequest(t *testing.T) {
 	join, deletion := review("CREATE", "", node("n2", "b")), review("DELETE", pool("a"), "")
 	listsNodes := strings.Replace(pool("a"), "spec:", "status: {nodes: [n1]}, spec:", 1)
 	runScenarios(t, []scenario{
-		{name: "a relabel needs no state", files: folder{"r.yaml": review("UPDATE", node("n1", "a"), node("n1", "b"))}, line: alone, findings: []string{"deny node-pool-fixed n1"}},
-		{name: "a missing pool only warns", files: folder{"r.yaml": join, "s.yaml": pool("a")}, line: line, findings: []string{"warn node-pool-exists n2"}},
+		{name: "a relabel needs no state", files: folder{
+			"r.yaml": review("UPDATE", node("n1", "a"), node("n1", "b")),
+		}, line: alone, findings: []string{"deny node-pool-fixed n1"}},
+		{name: "a missing pool only warns", files: folder{"r.yaml": join, "s.yaml": pool(
+			"a")}, line: line, findings: []string{"warn node-pool-exists n2"}},
 		{name: "no state is not an empty one", files: folder{"r.yaml": join}, line: alone},
 		{name: "an occupied pool", files: folder{"r.yaml": deletion, "s.yaml": orphaned}, line: line, findings: []string{"deny pool-occupied a"}},
-		{name: "records stand in for nodes", files: folder{"r.yaml": deletion, "s.yaml": pool("a") + record("a", "count: 2")}, line: line, findings: []string{"deny pool-occupied a"}},
+		{name: "records stand in for nodes", files: folder{
+			"r.yaml": deletion, "s.yaml": pool("a") + record("a", "count: 2"),
+		}, line: line, findings: []string{"deny pool-occupied a"}},
 		{name: "records stand in for pools", files: folder{"r.yaml": deletion, "s.yaml": record("a", "count: 0")}, line: line},
 
 		{name: "a deletion with no state", files: folder{"r.yaml": deletion}, line: alone, refusal: "pass --state or --live"},
-		{name: "a state that lacks the nodes", files: folder{"r.yaml": review("DELETE", listsNodes, ""), "s.yaml": listsNodes}, line: line, refusal: "holds no Node"},
+		{name: "a state that lacks the nodes", files: folder{
+			"r.yaml": review("DELETE", listsNodes, ""), "s.yaml": listsNodes,
+		}, line: line, refusal: "holds no Node"},
 		{name: "manifests for a state", files: folder{"r.yaml": deletion, "s.yaml": pool("a")}, line: line, refusal: "holds no Node"},
-		{name: "a state that lacks the pools", files: folder{"r.yaml": join, "s.yaml": node("n1", "a")}, line: line, refusal: "holds no NodePool"},
+		{
+			name: "a state that lacks the pools", files: folder{"r.yaml": join, "s.yaml": node("n1", "a")}, line: line, refusal: "holds no NodePool",
+		},
 		{name: "an empty state", files: folder{"r.yaml": deletion, "s.yaml": ""}, line: line, refusal: "s.yaml: no Kubernetes objects"},
 		{name: "a manifest", files: folder{"r.yaml": pool("a")}, line: alone, refusal: "r.yaml:2: this is a NodePool, not an AdmissionReview"},
 		{name: "an update of nothing", files: folder{"r.yaml": review("UPDATE", "", node("n1", "b"))}, line: alone, refusal: "request.oldObject"},
 		{name: "no operation", files: folder{"r.yaml": review(`""`, "", node("n1", "b"))}, line: alone, refusal: "request.operation"},
-		{name: "a label that is not a string", files: folder{"r.yaml": review("CREATE", "", node("n1", "7"))}, line: alone, refusal: "apps.openyurt.io/nodepool"},
+		{name: "a label that is not a string", files: folder{"r.yaml": review("CREATE",
+			"", node("n1", "7"))}, line: alone, refusal: "apps.openyurt.io/nodepool"},
 		{name: "no mode", line: "check", refusal: "[request before base]"},
 		{name: "a context without --live", files: folder{"r.yaml": join}, line: alone + " --context prod", refusal: "only with --live"},
 	})
@@ -55,7 +65,8 @@ func TestCheckOfAChange(t *testing.T) {
 	}
 	a, b, n1 := pool("a"), pool("b"), node("n1", "a")
 	linked, hosted := poolIn("v1beta2", "a", "interConnectivity: true"), poolIn("v1beta2", "a", "hostNetwork: true")
-	lastApplied := strings.Replace(linked, "labels:", `annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{"interConnectivity":true}}'}, labels:`, 1)
+	lastApplied := strings.Replace(linked, "labels:",
+		`annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{"interConnectivity":true}}'}, labels:`, 1)
 	exempt := func(selector string) folder {
 		files := change(n1, node("n1", "b"), a+b+n1)
 		files["p.yaml"] = constraint("YurtgateNodePoolFixed", "node-pool-fixed", onNodes+"parameters: {exemptions: [{reason: r, "+selector+"}]}")
@@ -79,42 +90,53 @@ func TestCheckOfAChange(t *testing.T) {
 
 	runScenarios(t, []scenario{
 		{
-			name: "Kustomize's namespace on pools", files: change(stamp(a+b), stamp(poolIn("v1beta2", "b", "hostNetwork: true")), a+b+n1), line: line,
+			name:  "Kustomize's namespace on pools",
+			files: change(stamp(a+b), stamp(poolIn("v1beta2", "b", "hostNetwork: true")), a+b+n1), line: line,
 			findings: []string{"deny pool-occupied a", "deny pool-fields-fixed b"},
 		},
 		{name: "Kustomize's namespace on a constraint", files: stampedPolicy, line: line + " --policy p.yaml"},
 		{name: "Kustomize's namespace on another kind", files: stamped, line: line + " --policy p.yaml", findings: []string{"deny frozen m"}},
-		{name: "a namespace left to the deployer", files: bare, line: line + " --policy p.yaml", refusal: "a.yaml:1: Machine m: it has no namespace"},
+		{name: "a namespace left to the deployer", files: bare, line: line +
+			" --policy p.yaml", refusal: "a.yaml:1: Machine m: it has no namespace"},
 		{name: "a pool comes before its node", files: change(a, node("n2", "b")+a+b, a+n1), line: line},
 		{name: "a pool goes after its node", files: change(a+n1+b, b, a+b+n1), line: line},
-		{name: "a node joins a pool that goes", files: change(a+b, a+node("n2", "b"), a+b+n1), line: line, findings: []string{"deny pool-occupied b"}},
+		{name: "a node joins a pool that goes", files: change(a+b, a+node("n2", "b"),
+			a+b+n1), line: line, findings: []string{"deny pool-occupied b"}},
 		{
 			name: "a refused step leaves the state alone", files: change(a+b+n1, b+node("n1", "b"), a+b+n1), line: line,
 			findings: []string{"deny node-pool-fixed n1", "deny pool-occupied a"},
 		},
 		{
-			name: "a refused pool is not there to join", files: change("", poolIn("v1beta2", "b", "labels: {a b: c}")+node("n2", "b"), a), line: line,
+			name:  "a refused pool is not there to join",
+			files: change("", poolIn("v1beta2", "b", "labels: {a b: c}")+node("n2", "b"), a), line: line,
 			findings: []string{"deny pool-spec b", "warn node-pool-exists n2"},
 		},
 		{name: "what is gone already", files: change(a+b, a, a+n1), line: line},
-		{name: "a new manifest of a stored pool is an update", files: change("", hosted, a), line: line, findings: []string{"deny pool-fields-fixed a"}},
+		{name: "a new manifest of a stored pool is an update", files: change("",
+			hosted, a), line: line, findings: []string{"deny pool-fields-fixed a"}},
 		{name: "fields of other writers stay", files: change(a, poolIn("v1beta2", "a", "leaderReplicas: 2"), linked), line: line},
 		{name: "a field that was applied goes", files: change(linked, a, linked), line: line, findings: []string{"deny pool-fields-fixed a"}},
 		{
-			name: "kubectl's record of what was applied wins", files: change(a, poolIn("v1beta2", "a", "leaderReplicas: 2"), lastApplied), line: line,
+			name:  "kubectl's record of what was applied wins",
+			files: change(a, poolIn("v1beta2", "a", "leaderReplicas: 2"), lastApplied), line: line,
 			findings: []string{"deny pool-fields-fixed a"},
 		},
 		{name: "a node's other labels stay", files: change(nodeWith("n1", "x: a"), nodeWith("n1", "x: b"), a+n1), line: line},
-		{name: "an older version would reset", files: change(a, poolIn("v1beta1", "a", "type: Edge"), linked), line: line, findings: []string{"deny pool-api-version a"}},
-		{name: "an older version keeps hostNetwork", files: change(poolIn("v1beta1", "a", "hostNetwork: true"), poolIn("v1beta1", "a", "hostNetwork: true, type: Edge"), hosted), line: line},
+		{name: "an older version would reset", files: change(a, poolIn("v1beta1", "a", "type: Edge"),
+			linked), line: line, findings: []string{"deny pool-api-version a"}},
+		{name: "an older version keeps hostNetwork", files: change(poolIn("v1beta1", "a", "hostNetwork: true"),
+			poolIn("v1beta1", "a", "hostNetwork: true, type: Edge"), hosted), line: line},
 		{name: "a newer version of the same manifest", files: change(poolIn("v1beta1", "a", "hostNetwork: true"), hosted, ""), line: alone},
 		{name: "an update needs no state", files: change(a, hosted, ""), line: alone, findings: []string{"deny pool-fields-fixed a"}},
 		{name: "a kind that the state lacks", files: frozen, line: line + " --policy p.yaml", findings: []string{"deny frozen m"}},
 		{name: "an exempt deployer", files: exempt("user: flux"), line: line + " --policy p.yaml --as flux"},
-		{name: "a service account's groups", files: exempt(`group: "system:serviceaccounts:ci"`), line: line + " --policy p.yaml --as system:serviceaccount:ci:x"},
-		{name: "another deployer", files: exempt("group: ops"), line: line + " --policy p.yaml --as flux --as-group dev", findings: []string{"deny node-pool-fixed n1"}},
+		{name: "a service account's groups", files: exempt(`group: "system:serviceaccounts:ci"`), line: line +
+			" --policy p.yaml --as system:serviceaccount:ci:x"},
+		{name: "another deployer", files: exempt("group: ops"), line: line +
+			" --policy p.yaml --as flux --as-group dev", findings: []string{"deny node-pool-fixed n1"}},
 
-		{name: "a deletion with no state", files: change(a+b, a, ""), line: alone, refusal: "b.yaml:4: NodePool b: a pool's deletion cannot be judged"},
+		{name: "a deletion with no state", files: change(a+b, a,
+			""), line: alone, refusal: "b.yaml:4: NodePool b: a pool's deletion cannot be judged"},
 		{name: "nothing on either side", files: change("", "", a), line: line, refusal: "no Kubernetes objects"},
 		{name: "a side that is missing", files: folder{"b.yaml": a}, line: alone, refusal: "a.yaml"},
 	})
@@ -122,7 +144,8 @@ func TestCheckOfAChange(t *testing.T) {
 
 func git(t *testing.T, args ...string) string {
 	t.Helper()
-	out, err := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), "git",
+		append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput()
 	require.NoError(t, err, string(out))
 	return string(out)
 }
@@ -166,7 +189,9 @@ func TestCheckAgainstAGitRevision(t *testing.T) {
 }
 
 func TestGitLinksHideNoChange(t *testing.T) {
-	folder{"north/kustomization.yaml": lists("../vendor/pools"), "v1/a.yaml": pool("a"), "v2/a.yaml": poolIn("v1beta2", "a", "hostNetwork: true")}.enter(t)
+	folder{
+		"north/kustomization.yaml": lists("../vendor/pools"), "v1/a.yaml": pool("a"), "v2/a.yaml": poolIn("v1beta2", "a", "hostNetwork: true"),
+	}.enter(t)
 	require.NoError(t, os.Symlink("v1", "current"))
 	git(t, "init", "-q")
 	git(t, "add", ".")

@@ -19,7 +19,8 @@ func compactConstraint(action, rules string) string {
 	return constraint(compact.Kind, "yurtgate-"+action, "enforcementAction: "+action+", parameters: {rules: {"+rules+"}}")
 }
 
-var faultyFleet = pool("a") + poolIn("v1beta2", "b", "type: Cloud") + node("orphan", "gone") + node("misplaced", "b") + nodeWith("homeless", "")
+var faultyFleet = pool("a") + poolIn("v1beta2", "b", "type: Cloud") +
+	node("orphan", "gone") + node("misplaced", "b") + nodeWith("homeless", "")
 
 // enterWithPack adds a copy of the pack, as users keep one.
 func enterWithPack(t *testing.T, files folder) {
@@ -50,14 +51,17 @@ func TestCompactConstraints(t *testing.T) {
 	const line = "audit -f state.yaml --no-defaults --policy policy.yaml"
 	with := func(policy string) folder { return folder{"state.yaml": faultyFleet, "policy.yaml": policy} }
 	runScenarios(t, []scenario{
-		{name: "a key's place is its action", files: with(compactConstraint("warn", "node-role: {}")), line: line, findings: []string{"warn node-role misplaced"}},
+		{name: "a key's place is its action", files: with(
+			compactConstraint("warn", "node-role: {}")), line: line, findings: []string{"warn node-role misplaced"}},
 		{
 			name: "exemptions are each rule's own", line: line, findings: []string{"deny node-pool-exists orphan"},
-			files: with(compactConstraint("deny", "node-pool-exists: {}, node-role: {exemptions: [{node: misplaced, reason: r}, {node: orphan, reason: r}]}")),
+			files: with(
+				compactConstraint("deny", "node-pool-exists: {}, node-role: {exemptions: [{node: misplaced, reason: r}, {node: orphan, reason: r}]}")),
 		},
 		{
-			name: "a rule in two constraints runs in both", line: line, findings: []string{"deny node-role misplaced", "warn node-role.yurtgate-warn misplaced"},
-			files: with(compactConstraint("warn", "node-role: {}") + compactConstraint("deny", "node-role: {}")),
+			name: "a rule in two constraints runs in both", line: line,
+			findings: []string{"deny node-role misplaced", "warn node-role.yurtgate-warn misplaced"},
+			files:    with(compactConstraint("warn", "node-role: {}") + compactConstraint("deny", "node-role: {}")),
 		},
 		{
 			name: "rules that an apply has emptied", line: line, findings: []string{"warn node-role misplaced"},
@@ -65,7 +69,8 @@ func TestCompactConstraints(t *testing.T) {
 		},
 		{name: "an unknown id", files: with(compactConstraint("deny", "node-roles: {}")), line: line, refusal: "policy.yaml:2: YurtgateRules"},
 		{name: "a key without a value", files: with(compactConstraint("deny", "node-role: null")), line: line, refusal: "write node-role: {}"},
-		{name: "another rule's parameter", files: with(compactConstraint("deny", "pool-spec: {writers: [a]}")), line: line, refusal: "rule pool-spec: it has no parameter writers"},
+		{name: "another rule's parameter", files: with(
+			compactConstraint("deny", "pool-spec: {writers: [a]}")), line: line, refusal: "rule pool-spec: it has no parameter writers"},
 		{
 			name: "one rule's pool label", files: with(compactConstraint("deny", "node-role: {poolLabel: example.com/pool}")), line: line,
 			refusal: "rule node-role: poolLabel is the same for all rules",
@@ -74,9 +79,12 @@ func TestCompactConstraints(t *testing.T) {
 			name: "one rule's edge label", files: with(compactConstraint("deny", "node-role: {edgeLabel: example.com/edge}")), line: line,
 			refusal: "set it once, as spec.parameters.edgeLabel",
 		},
-		{name: "an exemption without a reason", files: with(compactConstraint("deny", "pool-spec: {exemptions: [{pool: a}]}")), line: line, refusal: "reason"},
-		{name: "exemptions for all rules", files: with(constraint(compact.Kind, "all", "parameters: {exemptions: []}")), line: line, refusal: "go under its id"},
-		{name: "a kind that is not matched", files: with(constraint(compact.Kind, "all", onNodes+"parameters: {rules: {pool-spec: {}}}")), line: line, refusal: "judges the kind NodePool"},
+		{name: "an exemption without a reason", files: with(
+			compactConstraint("deny", "pool-spec: {exemptions: [{pool: a}]}")), line: line, refusal: "reason"},
+		{name: "exemptions for all rules", files: with(
+			constraint(compact.Kind, "all", "parameters: {exemptions: []}")), line: line, refusal: "go under its id"},
+		{name: "a kind that is not matched", files: with(
+			constraint(compact.Kind, "all", onNodes+"parameters: {rules: {pool-spec: {}}}")), line: line, refusal: "judges the kind NodePool"},
 	})
 }
 

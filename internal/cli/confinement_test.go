@@ -83,7 +83,9 @@ func TestGitRunsNoProgramOfTheFiles(t *testing.T) {
 		require.NoError(t, os.WriteFile(hook, []byte("#!/bin/sh\ntouch "+ran+"\ncat\n"), 0o700))
 	}
 	commitAll(t)
-	for key, value := range map[string]string{"core.hooksPath": "hooks", "core.fsmonitor": "hooks/run", "filter.mine.smudge": "hooks/run", "filter.mine.clean": "hooks/run"} {
+	for key, value := range map[string]string{
+		"core.hooksPath": "hooks", "core.fsmonitor": "hooks/run", "filter.mine.smudge": "hooks/run", "filter.mine.clean": "hooks/run",
+	} {
 		git(t, "config", key, value)
 	}
 	folder{"pools/a.yaml": removed}.write(t)
@@ -144,7 +146,8 @@ func TestATemplateReachesNoFileAndNoServer(t *testing.T) {
 		assert.Equal(t, cli.ExitError, o.exit, call)
 		assert.NotContains(t, o.stdout+o.stderr, canary)
 	}
-	assert.Equal(t, cli.ExitFindings, judge(`not json.match_schema({}, {"definitions": {"s": {"type": "string"}}, "$ref": "#/definitions/s"})[0]`).exit)
+	assert.Equal(t, cli.ExitFindings,
+		judge(`not json.match_schema({}, {"definitions": {"s": {"type": "string"}}, "$ref": "#/definitions/s"})[0]`).exit)
 
 	folder{}.enter(t)
 	execute(t, "rule new mine")

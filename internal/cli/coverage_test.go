@@ -21,11 +21,13 @@ func ruleNamed(r outcome.Report, name string) outcome.Rule {
 
 func TestEachRuleSaysHowFarItGot(t *testing.T) {
 	scoped := func(point string) string {
-		return onNodes + "enforcementAction: scoped, scopedEnforcementActions: [{action: warn, enforcementPoints: [{name: " + point + ".gatekeeper.sh}]}]"
+		return onNodes + "enforcementAction: scoped, scopedEnforcementActions: [{action: warn, enforcementPoints: [{name: " +
+			point + ".gatekeeper.sh}]}]"
 	}
 	rego := func(body, spec string) string { return userTemplate("", body) + constraint("Mine", "mine", spec) }
 	cel := func(source string) string {
-		return fmt.Sprintf(`{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: mine}, spec: {crd: {spec: {names: {kind: Mine}}},
+		return fmt.Sprintf(
+			`{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: mine}, spec: {crd: {spec: {names: {kind: Mine}}},
   targets: [{target: admission.k8s.gatekeeper.sh, code: [{engine: K8sNativeValidation, source: {%s}}]}]}}
 `, source) + constraint("Mine", "mine", onNodes)
 	}
@@ -35,27 +37,37 @@ func TestEachRuleSaysHowFarItGot(t *testing.T) {
 		status  outcome.RuleStatus
 		matched int
 	}{
-		"a plain rule":           {rego(cordoned, onNodes), outcome.Checked, 2},
-		"a narrowed one":         {rego(cordoned, "match: {name: n1}"), outcome.Checked, 1},
-		"a misspelt kind":        {rego(cordoned, "match: {kinds: [{kinds: [nodes]}]}"), outcome.NothingMatched, 0},
-		"lifted":                 {rego(cordoned, "match: {name: break-glass}"), outcome.Lifted, 0},
-		"scoped to gator":        {rego(cordoned, scoped("gator")), outcome.NotEvaluated, 0},
-		"scoped to admission":    {rego(cordoned, scoped("validation")), outcome.AdmissionOnly, 0},
-		"needs an operation":     {rego(`input.review.operation == "CREATE"; `+cordoned, onNodes), outcome.AdmissionOnly, 2},
-		"needs it in a function": {rego(`is_update(input.review); `+cordoned+` } is_update(r) { r.operation == "UPDATE"`, onNodes), outcome.AdmissionOnly, 2},
-		"needs the old object":   {rego(`input.review.oldObject.spec != input.review.object.spec`, onNodes), outcome.AdmissionOnly, 2},
-		"gets the operation":     {rego(`object.get(input.review, "operation", "") == "DELETE"`, onNodes), outcome.AdmissionOnly, 2},
-		"gets it by a path":      {rego(`object.get(input, ["review", "operation"], "") == "DELETE"`, onNodes), outcome.AdmissionOnly, 2},
-		"needs a subresource":    {rego(`input.review.subResource == "status"`, onNodes), outcome.AdmissionOnly, 2},
-		"CEL against deletions":  {cel(`validations: [{expression: 'request.operation != "DELETE"'}]`), outcome.AdmissionOnly, 2},
-		"only spares updates":    {rego(`not input.review.operation == "UPDATE"; `+cordoned, onNodes), outcome.Checked, 2},
-		"CEL for creations":      {cel(`validations: [{expression: 'request.operation != "CREATE" || has(object.spec)'}]`), outcome.AdmissionOnly, 2},
-		"CEL that spares them":   {cel(`validations: [{expression: 'has(object.metadata) || request.operation == "UPDATE"'}]`), outcome.Checked, 2},
-		"without its look-ups":   {userTemplate(needsConfigMaps, "data.inventory.namespace.a") + constraint("Mine", "mine", onNodes), outcome.NotEvaluated, 0},
+		"a plain rule":        {rego(cordoned, onNodes), outcome.Checked, 2},
+		"a narrowed one":      {rego(cordoned, "match: {name: n1}"), outcome.Checked, 1},
+		"a misspelt kind":     {rego(cordoned, "match: {kinds: [{kinds: [nodes]}]}"), outcome.NothingMatched, 0},
+		"lifted":              {rego(cordoned, "match: {name: break-glass}"), outcome.Lifted, 0},
+		"scoped to gator":     {rego(cordoned, scoped("gator")), outcome.NotEvaluated, 0},
+		"scoped to admission": {rego(cordoned, scoped("validation")), outcome.AdmissionOnly, 0},
+		"needs an operation":  {rego(`input.review.operation == "CREATE"; `+cordoned, onNodes), outcome.AdmissionOnly, 2},
+		"needs it in a function": {
+			rego(`is_update(input.review); `+cordoned+` } is_update(r) { r.operation == "UPDATE"`, onNodes), outcome.AdmissionOnly, 2,
+		},
+		"needs the old object":  {rego(`input.review.oldObject.spec != input.review.object.spec`, onNodes), outcome.AdmissionOnly, 2},
+		"gets the operation":    {rego(`object.get(input.review, "operation", "") == "DELETE"`, onNodes), outcome.AdmissionOnly, 2},
+		"gets it by a path":     {rego(`object.get(input, ["review", "operation"], "") == "DELETE"`, onNodes), outcome.AdmissionOnly, 2},
+		"needs a subresource":   {rego(`input.review.subResource == "status"`, onNodes), outcome.AdmissionOnly, 2},
+		"CEL against deletions": {cel(`validations: [{expression: 'request.operation != "DELETE"'}]`), outcome.AdmissionOnly, 2},
+		"only spares updates":   {rego(`not input.review.operation == "UPDATE"; `+cordoned, onNodes), outcome.Checked, 2},
+		"CEL for creations": {
+			cel(`validations: [{expression: 'request.operation != "CREATE" || has(object.spec)'}]`), outcome.AdmissionOnly, 2,
+		},
+		"CEL that spares them": {
+			cel(`validations: [{expression: 'has(object.metadata) || request.operation == "UPDATE"'}]`), outcome.Checked, 2,
+		},
+		"without its look-ups": {
+			userTemplate(needsConfigMaps, "data.inventory.namespace.a") + constraint("Mine", "mine", onNodes), outcome.NotEvaluated, 0,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			const line = "audit -f c.yaml --policy p.yaml --no-defaults"
-			folder{"c.yaml": orphaned, "p.yaml": tc.policy + constraint("YurtgatePoolSpec", "other", "match: {kinds: [{kinds: [NodePool]}]}")}.enter(t)
+			folder{
+				"c.yaml": orphaned, "p.yaml": tc.policy + constraint("YurtgatePoolSpec", "other", "match: {kinds: [{kinds: [NodePool]}]}"),
+			}.enter(t)
 			rule := ruleNamed(reportOf(t, line), "mine")
 			assert.Equal(t, tc.status, rule.Status, rule.Reason)
 			assert.Equal(t, tc.matched, rule.Matched)
@@ -74,7 +86,8 @@ func TestAnAuditDoesNotClaimTheRulesForRequests(t *testing.T) {
 	for _, rule := range reportOf(t, "audit -f c.yaml").Summary.Sources[0].UncheckedRules() {
 		unchecked = append(unchecked, rule.Name+" "+string(rule.Status))
 	}
-	assert.Equal(t, []string{"node-pool-terminating admission-only", "pool-api-version admission-only", "pool-fields-fixed admission-only"}, unchecked)
+	assert.Equal(t,
+		[]string{"node-pool-terminating admission-only", "pool-api-version admission-only", "pool-fields-fixed admission-only"}, unchecked)
 }
 
 func TestWhyAFindingOfTheBaselineIsGone(t *testing.T) {
@@ -85,11 +98,16 @@ func TestWhyAFindingOfTheBaselineIsGone(t *testing.T) {
 		files      folder
 		args, want string
 	}{
-		"repaired":        {folder{"f/c.yaml": orphaned + pool("gone")}, "", "fixed: the rule no longer objects"},
-		"deleted":         {folder{"f/c.yaml": pool("a") + node("n1", "a")}, "", "fixed: the object is gone"},
-		"lifted":          {exists("match: {name: break-glass}"), "--policy p.yaml", "unchecked: its rule is lifted"},
-		"narrowed":        {exists("match: {labelSelector: {matchLabels: {apps.openyurt.io/nodepool: a}}}"), "--policy p.yaml", "unchecked: its rule did not look at this object"},
-		"only known":      {folder{"f/c.yaml": pool("a") + node("n1", "a"), "s.yaml": node("n2", "gone")}, "--state s.yaml", "unchecked: its rule did not look at this object"},
+		"repaired": {folder{"f/c.yaml": orphaned + pool("gone")}, "", "fixed: the rule no longer objects"},
+		"deleted":  {folder{"f/c.yaml": pool("a") + node("n1", "a")}, "", "fixed: the object is gone"},
+		"lifted":   {exists("match: {name: break-glass}"), "--policy p.yaml", "unchecked: its rule is lifted"},
+		"narrowed": {
+			exists("match: {labelSelector: {matchLabels: {apps.openyurt.io/nodepool: a}}}"),
+			"--policy p.yaml", "unchecked: its rule did not look at this object",
+		},
+		"only known": {folder{
+			"f/c.yaml": pool("a") + node("n1", "a"), "s.yaml": node("n2", "gone"),
+		}, "--state s.yaml", "unchecked: its rule did not look at this object"},
 		"excluded a file": {folder{"f/d.yaml": pool("a") + node("n1", "a")}, "--exclude c.yaml", "unchecked: its file was skipped"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -28,7 +28,8 @@ var (
 )
 
 func argoApplication(source string) string {
-	return "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: sites}, spec: {source: {repoURL: '" + fleetURL + "', " + source + "}}}"
+	return "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: sites}, spec: {source: {repoURL: '" +
+		fleetURL + "', " + source + "}}}"
 }
 
 func TestAFindingNamesItsUnitAndItsCause(t *testing.T) {
@@ -142,13 +143,16 @@ func TestChartsAreToldOfTheCluster(t *testing.T) {
 		"state.yaml": versioned("n1", "v1.29.9") + versioned("n2", "v1.30.6-eks-1"),
 	}.enter(t)
 	assert.Contains(t, execute(t, "render c --root c --state state.yaml").stdout, "name: v30-false")
-	assert.Contains(t, execute(t, "render c --root c --state state.yaml --kube-version 1.31 --api-versions example.com/v1").stdout, "name: v31-true")
+	assert.Contains(t,
+		execute(t, "render c --root c --state state.yaml --kube-version 1.31 --api-versions example.com/v1").stdout, "name: v31-true")
 	assert.Contains(t, execute(t, "render c --kube-version latest").stderr, "is not a version")
 }
 
 func TestRender(t *testing.T) {
 	const secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {token: hush}, data: {key: aHVzaA==}}"
-	fluxFleet.with(folder{"pools/s.yaml": secret, "south/pools.yaml": fluxKustomization("far"), "far/kustomization.yaml": lists("gone.yaml")}).enter(t)
+	fluxFleet.with(folder{
+		"pools/s.yaml": secret, "south/pools.yaml": fluxKustomization("far"), "far/kustomization.yaml": lists("gone.yaml"),
+	}).enter(t)
 	commitAll(t)
 	listed := execute(t, "render north south").stdout
 	assert.Regexp(t, `Kustomization/flux-system/pools +pools +3 +- +north/pools.yaml:1`, listed)
@@ -175,11 +179,13 @@ func TestAnAuditFollowsTheDeployers(t *testing.T) {
 	}.enter(t)
 	commitAll(t)
 	for _, path := range []string{"north", "pools", "north/pools.yaml"} {
-		assert.Equal(t, []string{"pool-spec b north/pools.yaml:1 in root pools (Kustomization flux-system/pools)"}, placesOf(reportOf(t, "audit -f "+path)))
+		assert.Equal(t, []string{"pool-spec b north/pools.yaml:1 in root pools (Kustomization flux-system/pools)"},
+			placesOf(reportOf(t, "audit -f "+path)))
 	}
 
 	// 0.2.0 took the kustomization for the root, and knew no unit.
-	baseline := regexp.MustCompile(`"root": "pools",\s*"unit": "[^"]*"`).ReplaceAllString(execute(t, "audit -f . -o json").stdout, `"root": "pools/x"`)
+	baseline := regexp.MustCompile(`"root": "pools",\s*"unit": "[^"]*"`).ReplaceAllString(execute(t, "audit -f . -o json").stdout,
+		`"root": "pools/x"`)
 	require.NotContains(t, baseline, `"unit"`)
 	folder{"baseline.txt": baseline}.write(t)
 	assert.Equal(t, &outcome.Comparison{Known: 1}, reportOf(t, "audit -f . --baseline baseline.txt").Summary.Baseline)
@@ -187,7 +193,9 @@ func TestAnAuditFollowsTheDeployers(t *testing.T) {
 
 func TestAListWithoutItems(t *testing.T) {
 	with := func(apiVersion, kind string) folder {
-		return folder{"a.yaml": pool("a"), "l.json": `{"apiVersion":"` + apiVersion + `","kind":"` + kind + `","metadata":{"resourceVersion":"1"}}`}
+		return folder{
+			"a.yaml": pool("a"), "l.json": `{"apiVersion":"` + apiVersion + `","kind":"` + kind + `","metadata":{"resourceVersion":"1"}}`,
+		}
 	}
 	runScenarios(t, []scenario{
 		{name: "of a kind that no rule reads", files: with("v1", "ServiceList"), line: "audit -f a.yaml -f l.json"},

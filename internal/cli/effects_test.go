@@ -26,14 +26,16 @@ func messagesOf(r outcome.Report) (messages []string) {
 
 func TestEffectsOfAPoolEdit(t *testing.T) {
 	member := func(labels, annotations, taints string) string {
-		return fmt.Sprintf("---\n{apiVersion: v1, kind: Node, metadata: {name: n1, labels: {apps.openyurt.io/nodepool: a, %s}, annotations: {%s}}, spec: {taints: [%s]}}\n",
+		return fmt.Sprintf("---\n{apiVersion: v1, kind: Node, metadata: {name: n1, labels: "+
+			"{apps.openyurt.io/nodepool: a, %s}, annotations: {%s}}, spec: {taints: [%s]}}\n",
 			labels, annotations, taints)
 	}
 	const held = `nodepool.openyurt.io/previous-attributes: '{"labels":{"gpu":"none"}}'`
 	for name, tc := range map[string]struct{ before, after, node, want string }{
 		"a new label":      {"", "labels: {gpu: none}", member("", "", ""), `Node n1 gains the label gpu with the value "none".`},
 		"a new annotation": {"", "annotations: {note: x}", member("", "", ""), `Node n1 gains the annotation note with the value "x".`},
-		"a new value":      {"labels: {gpu: none}", "labels: {gpu: some}", member("gpu: none", held, ""), `Node n1 has the label gpu changed to "some". It is now "none".`},
+		"a new value": {"labels: {gpu: none}", "labels: {gpu: some}", member("gpu: none",
+			held, ""), `Node n1 has the label gpu changed to "some". It is now "none".`},
 		"a dropped label":  {"labels: {gpu: none}", "", member("gpu: none", held, ""), `Node n1 loses the label gpu. It is now "none".`},
 		"an abridged node": {"labels: {gpu: none}", "", member("", "", ""), `Node n1 loses the label gpu. It is now "none".`},
 		"a take-over": {
@@ -75,7 +77,9 @@ func TestLikeEffectsTakeOneLineAndFailNothing(t *testing.T) {
 	for i := range 500 {
 		state += nodeWith(fmt.Sprintf("n%03d", i), fmt.Sprintf("apps.openyurt.io/nodepool: a, rack: r%d", i))
 	}
-	folder{"b.yaml": pool("a"), "a.yaml": poolIn("v1beta2", "a", "labels: {rack: one}, taints: [{key: k, effect: NoExecute}]"), "s.yaml": state}.enter(t)
+	folder{
+		"b.yaml": pool("a"), "a.yaml": poolIn("v1beta2", "a", "labels: {rack: one}, taints: [{key: k, effect: NoExecute}]"), "s.yaml": state,
+	}.enter(t)
 	for _, format := range []string{"table", "markdown", "html"} {
 		o := execute(t, checkChange+" --fail-on dryrun -o "+format)
 		assert.Equal(t, cli.ExitOK, o.exit)
@@ -83,12 +87,14 @@ func TestLikeEffectsTakeOneLineAndFailNothing(t *testing.T) {
 		assert.Contains(t, o.stdout, "Disruptive effects")
 		assert.Contains(t, o.stdout, "1000 effects on 500 objects, 500 disruptive.")
 	}
-	assert.Equal(t, []string{"the effects of NodePool a on its nodes / the Nodes, from --state or --live"}, inputGaps(reportOf(t, "check --before b.yaml --after a.yaml")))
+	assert.Equal(t, []string{"the effects of NodePool a on its nodes / the Nodes, from --state or --live"},
+		inputGaps(reportOf(t, "check --before b.yaml --after a.yaml")))
 }
 
 func userTemplate(annotations, body string) string {
 	return fmt.Sprintf(`---
-{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: mine, annotations: {%s}}, spec: {crd: {spec: {names: {kind: Mine}}},
+{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: mine, annotations: {%s}},
+  spec: {crd: {spec: {names: {kind: Mine}}},
   targets: [{target: admission.k8s.gatekeeper.sh, rego: 'package p violation[{"msg": "No."}] { %s }'}]}}
 `, annotations, body)
 }
@@ -99,15 +105,22 @@ func TestEffectsOfAPolicyEdit(t *testing.T) {
 		return userTemplate("", `input.review.name == "`+name+`"`) + constraint("Mine", "mine", onNodes)
 	}
 	for name, tc := range map[string]struct{ before, after, want, gap string }{
-		"a new constraint":       {after: exists("enforcementAction: warn"), want: "n2 gone newly violates exists, at warn"},
-		"a harsher action":       {before: exists("enforcementAction: warn"), after: exists(""), want: "n2 gone violates exists at deny in place of warn"},
-		"a milder action":        {before: exists(""), after: exists("enforcementAction: warn")},
-		"a removed constraint":   {before: exists("")},
-		"an exemption that ends": {before: exists("parameters: {exemptions: [{node: n2, reason: r}]}"), after: exists(""), want: "n2 gone newly violates exists, at deny"},
-		"an edited template":     {before: naming("n2"), after: naming("n1"), want: "n1 a newly violates mine, at deny"},
-		"a broken template":      {before: naming("n2"), after: userTemplate("", "missing(1)") + constraint("Mine", "mine", onNodes), gap: "undefined function missing"},
+		"a new constraint": {after: exists("enforcementAction: warn"), want: "n2 gone newly violates exists, at warn"},
+		"a harsher action": {
+			before: exists("enforcementAction: warn"), after: exists(""), want: "n2 gone violates exists at deny in place of warn",
+		},
+		"a milder action":      {before: exists(""), after: exists("enforcementAction: warn")},
+		"a removed constraint": {before: exists("")},
+		"an exemption that ends": {
+			before: exists("parameters: {exemptions: [{node: n2, reason: r}]}"), after: exists(""), want: "n2 gone newly violates exists, at deny",
+		},
+		"an edited template": {before: naming("n2"), after: naming("n1"), want: "n1 a newly violates mine, at deny"},
+		"a broken template": {
+			before: naming("n2"), after: userTemplate("", "missing(1)") + constraint("Mine", "mine", onNodes), gap: "undefined function missing",
+		},
 		"a kind that is not known": {
-			after: userTemplate("", "true") + constraint("Mine", "mine", "match: {kinds: [{apiGroups: [apps], kinds: [Deployment]}]}"), gap: "objects of the kind Deployment",
+			after: userTemplate("", "true") + constraint("Mine", "mine", "match: {kinds: [{apiGroups: [apps], kinds: [Deployment]}]}"),
+			gap:   "objects of the kind Deployment",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -132,12 +145,15 @@ const needsConfigMaps = `metadata.gatekeeper.sh/requires-sync-data: '[[{"groups"
 
 func TestALookUpWithoutItsDataIsNamed(t *testing.T) {
 	folder{
-		"b.yaml": "", "a.yaml": pool("b"), "s.yaml": orphaned, "freeze.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: freeze, namespace: ops}}",
-		"p.yaml": userTemplate(needsConfigMaps, "data.inventory.namespace.ops.v1.ConfigMap.freeze") + constraint("Mine", "mine", "match: {kinds: [{kinds: [NodePool]}]}"),
+		"b.yaml": "", "a.yaml": pool("b"), "s.yaml": orphaned,
+		"freeze.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: freeze, namespace: ops}}",
+		"p.yaml": userTemplate(needsConfigMaps, "data.inventory.namespace.ops.v1.ConfigMap.freeze") +
+			constraint("Mine", "mine", "match: {kinds: [{kinds: [NodePool]}]}"),
 	}.enter(t)
 	r := reportOf(t, checkChange+" --policy p.yaml")
 	assert.Empty(t, r.Findings)
-	assert.Equal(t, []outcome.Gap{{Rule: "mine", Check: "look-ups of ConfigMap in data.inventory", Needs: "an export of them as v1"}}, r.Summary.Sources[0].NotEvaluated)
+	assert.Equal(t, []outcome.Gap{{Rule: "mine", Check: "look-ups of ConfigMap in data.inventory", Needs: "an export of them as v1"}},
+		r.Summary.Sources[0].NotEvaluated)
 
 	r = reportOf(t, checkChange+" --policy p.yaml --state freeze.yaml")
 	require.Equal(t, []string{"deny mine b"}, findingsOf(r))

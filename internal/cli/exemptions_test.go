@@ -85,7 +85,8 @@ func TestAnExemptedFindingIsNeverFixed(t *testing.T) {
 	assert.Equal(t, []string{"pool gone: closing", "OPS-7", "policy-team", "never"}, rows[1][len(rows[1])-4:])
 
 	folder{"excused.json": printed["json"]}.write(t)
-	assert.Equal(t, &outcome.Comparison{New: 1}, reportOf(t, "audit -f c.yaml --baseline excused.json").Summary.Baseline, "once the entry is gone")
+	assert.Equal(t, &outcome.Comparison{New: 1},
+		reportOf(t, "audit -f c.yaml --baseline excused.json").Summary.Baseline, "once the entry is gone")
 	assert.Contains(t, statusOf(t, "-f c.yaml --policy p.yaml gone"), "Exempted findings\n|node-pool-exists|Node/n2")
 	assert.NotContains(t, statusOf(t, "-f c.yaml --policy p.yaml a"), "Exempted findings")
 }
@@ -127,7 +128,8 @@ func TestAnEntryIsNotStaleForWhatWasNotRead(t *testing.T) {
 	}.enter(t)
 	assert.Equal(t, []string{"node 0 [never-expires]", "pool 0 [names-nothing never-expires]"},
 		entriesOf(reportOf(t, "audit -f pools.yaml --policy p.yaml")))
-	assert.Equal(t, []string{"node 0 [never-expires]", "pool 0 [never-expires]"}, entriesOf(reportOf(t, "check --request r.yaml --policy p.yaml")))
+	assert.Equal(t, []string{"node 0 [never-expires]", "pool 0 [never-expires]"},
+		entriesOf(reportOf(t, "check --request r.yaml --policy p.yaml")))
 }
 
 func TestCheckSaysWhenOnlyAnExemptionAdmits(t *testing.T) {

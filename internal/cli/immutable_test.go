@@ -121,7 +121,8 @@ func TestImmutableNamesWhatItCannotDo(t *testing.T) {
 		{"['spec.disks[name=*]']", "-ocrd", ExitFindings, "only if it has listType=map and the one listMapKey name"},
 		{"[{path: spec.groups, compare: set}]", "-ocrd", ExitFindings, "exceeds the API server's CEL budget"},
 		{"[{path: spec.root, default: {size: 1}}]", "-ocrd", ExitFindings, "CEL has no literal for its default"},
-		{"[{path: spec.since, default: '2026-01-05T08:00:00Z'}]", "-ocrd", ExitFindings, "the API server would refuse its rule: compilation failed"},
+		{"[{path: spec.since, default: '2026-01-05T08:00:00Z'}]", "-ocrd", ExitFindings,
+			"the API server would refuse its rule: compilation failed"},
 		{"", "-ocrd --cluster-api-dry-run", ExitFindings, "CEL cannot tell a dry run"},
 
 		{"[spec.since]", "-ocrd", ExitOK, "its rule admits another spelling of the date-time at spec.since"},

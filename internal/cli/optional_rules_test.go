@@ -15,7 +15,8 @@ var poolInUse = constraint("YurtgatePoolInUse", "pool-in-use",
 	`match: {kinds: [{apiGroups: [apps.openyurt.io], kinds: [NodePool, YurtAppSet]}]}, parameters: {}`)
 
 func appSet(spec string) string {
-	return fmt.Sprintf("---\n{apiVersion: apps.openyurt.io/v1beta1, kind: YurtAppSet, metadata: {name: till, namespace: shop}, spec: {%s}}\n", spec)
+	return fmt.Sprintf("---\n{apiVersion: apps.openyurt.io/v1beta1, kind: YurtAppSet, metadata: {name: till, namespace: shop}, spec: {%s}}\n",
+		spec)
 }
 
 func poolOfTier(tier string) string {
@@ -23,7 +24,9 @@ func poolOfTier(tier string) string {
 }
 
 func TestTheOptionalRulesAreOffByDefault(t *testing.T) {
-	folder{"b.yaml": pool("a") + pool("b"), "a.yaml": pool("a"), "s.yaml": pool("a") + pool("b") + node("n1", "a") + appSet("pools: [b]")}.enter(t)
+	folder{
+		"b.yaml": pool("a") + pool("b"), "a.yaml": pool("a"), "s.yaml": pool("a") + pool("b") + node("n1", "a") + appSet("pools: [b]"),
+	}.enter(t)
 	r := reportOf(t, checkChange)
 	assert.Empty(t, r.Findings)
 	for _, id := range []string{"node-identity", "pool-in-use", "pool-standards"} {
@@ -40,12 +43,13 @@ func TestANameInAnotherUnitHoldsItsPool(t *testing.T) {
 		edit   folder
 		want   []string
 	}{
-		"the name stays":                  {named, nil, []string{"deny pool-in-use b"}},
-		"the name goes too":               {named, folder{"apps/till.yaml": appSet("pools: [a]")}, nil},
-		"the YurtAppSet goes too":         {named, folder{"apps/till.yaml": removed, "apps/other.yaml": podIn("shop")}, nil},
-		"only the manifest is known":      {"", nil, []string{"deny pool-in-use b"}},
-		"the name comes with the change":  {appSet("pools: [a]"), folder{"apps/till.yaml": appSet("pools: [b]")}, []string{"deny pool-in-use b"}},
-		"a tweak by hand keeps that name": {appSet("pools: [a, b], workload: {workloadTweaks: [{pools: [b]}]}"), folder{"apps/till.yaml": appSet("pools: [a]")}, []string{"deny pool-in-use b"}},
+		"the name stays":                 {named, nil, []string{"deny pool-in-use b"}},
+		"the name goes too":              {named, folder{"apps/till.yaml": appSet("pools: [a]")}, nil},
+		"the YurtAppSet goes too":        {named, folder{"apps/till.yaml": removed, "apps/other.yaml": podIn("shop")}, nil},
+		"only the manifest is known":     {"", nil, []string{"deny pool-in-use b"}},
+		"the name comes with the change": {appSet("pools: [a]"), folder{"apps/till.yaml": appSet("pools: [b]")}, []string{"deny pool-in-use b"}},
+		"a tweak by hand keeps that name": {appSet("pools: [a, b], workload: {workloadTweaks: [{pools: [b]}]}"), folder{"apps/till.yaml": appSet(
+			"pools: [a]")}, []string{"deny pool-in-use b"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			base.with(folder{"state.yaml": occupiedA["state.yaml"] + test.stored, "policy.yaml": poolInUse}).enter(t)
@@ -68,15 +72,19 @@ func TestEffectsOfAPoolsOwnLabels(t *testing.T) {
 	selecting := func(tier string) string { return appSet("nodepoolSelector: {matchLabels: {tier: " + tier + "}}") }
 	const subject = "YurtAppSet shop/till "
 	for name, test := range map[string]struct{ before, after, want string }{
-		"it stops":       {selecting("gold"), selecting("gold"), "! " + subject + "stops selecting pool a, so OpenYurt deletes its workload there."},
+		"it stops": {
+			selecting("gold"), selecting("gold"), "! " + subject + "stops selecting pool a, so OpenYurt deletes its workload there.",
+		},
 		"it starts":      {selecting("silver"), selecting("silver"), subject + "starts selecting pool a, so OpenYurt runs its workload there."},
 		"it never does":  {selecting("tin"), selecting("tin"), ""},
 		"it selects all": {appSet("nodepoolSelector: {}"), appSet("nodepoolSelector: {}"), ""},
 		"it names it too": {
-			appSet("pools: [a], nodepoolSelector: {matchLabels: {tier: gold}}"), appSet("pools: [a], nodepoolSelector: {matchLabels: {tier: gold}}"), "",
+			appSet("pools: [a], nodepoolSelector: {matchLabels: {tier: gold}}"),
+			appSet("pools: [a], nodepoolSelector: {matchLabels: {tier: gold}}"), "",
 		},
 		"it follows": {
-			selecting("gold"), selecting("silver"), subject + "follows pool a to its new labels, but may lose its workload there between the two writes.",
+			selecting("gold"), selecting("silver"),
+			subject + "follows pool a to its new labels, but may lose its workload there between the two writes.",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

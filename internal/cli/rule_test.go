@@ -65,23 +65,29 @@ func TestBuildNamesTheLineOfAFault(t *testing.T) {
 	for _, c := range []struct{ name, file, old, updated, want string }{
 		{"syntax", ownRule, "not _is_no_worse", "not not", "rule.rego:25: "},
 		{"a misspelt function", ownRule, "finding.new", "finding.make", "rule.rego:19: undefined function data.lib.finding.make"},
-		{"a misspelt rule, which compiles", ownRule, "request.is_delete", "request.is_deleted", "rule.rego:32: data.lib.request.is_deleted is not defined"},
+		{"a misspelt rule, which compiles", ownRule, "request.is_delete", "request.is_deleted",
+			"rule.rego:32: data.lib.request.is_deleted is not defined"},
 		{"an internal rule", ownRule, "request.is_delete", "request.by_controller", "rule.rego:32: data.lib.request.by_controller is internal"},
 		{"an internal library", ownRule, lastImport, lastImport + "import data.lib.syntax\n", "rule.rego:18: there is no library syntax"},
-		{"an import that Gatekeeper refuses", ownRule, lastImport, lastImport + "import rego.v1\n", "rule.rego:18: Gatekeeper lets a rule import only"},
+		{"an import that Gatekeeper refuses", ownRule, lastImport, lastImport +
+			"import rego.v1\n", "rule.rego:18: Gatekeeper lets a rule import only"},
 		{"a library's full path", ownRule, "request.is_delete", "data.lib.record.exists(`a`)", "rule.rego:32: import the library"},
 		{"data that nothing syncs", ownRule, "request.is_delete", "data.inventory.cluster.v1.Node.a", "rule.rego:32: name the kinds"},
-		{"a request that is not there", ownRule, "request.is_delete", "input.request.dryRun", "rule.rego:32: Gatekeeper gives a rule no input.request,"},
+		{"a request that is not there", ownRule, "request.is_delete", "input.request.dryRun",
+			"rule.rego:32: Gatekeeper gives a rule no input.request,"},
 		{"the same with a default", ownRule, "request.is_delete", `object.get(input, ["request", "a"], 0) == 1`, "no input.request,"},
 		{"a field that no review has", ownRule, "request.is_delete", "input.review.user.name", "no input.review.user,"},
 		{"a parameter that nothing declares", ownRule, "request.is_delete", "input.parameters.lable", "no input.parameters.lable,"},
-		{"a fact that no record has", ownRule, lastImport, withRecord + `_x if record.fact("a", "region") == 1`, "rule.rego:20: record.fact knows no \"region\""},
-		{"a field that no record has", ownRule, lastImport, withRecord + `_x := [n | n := record.field("a", "labels").a]`, "record.field knows no \"labels\""},
+		{"a fact that no record has", ownRule, lastImport, withRecord +
+			`_x if record.fact("a", "region") == 1`, "rule.rego:20: record.fact knows no \"region\""},
+		{"a field that no record has", ownRule, lastImport, withRecord +
+			`_x := [n | n := record.field("a", "labels").a]`, "record.field knows no \"labels\""},
 		{"the network", ownRule, "request.is_delete", "http.send({})", "rule.rego:32: undefined function http.send"},
 		{"no violation", ownRule, "violation contains", "deny contains", "rule.rego:13: the package must define `violation"},
 		{"another package", ownRule, "rules.owned", "owned", "rule.rego:13: the package must be named rules.owned"},
 		{"a misspelt key of METADATA", ownRule, "wayOut", "way_out", `rule.rego:1: METADATA: custom:`},
-		{"a false admissionOnly", ownRule, "#   severity", "#   admissionOnly: true\n#   severity", "rule.rego:1: METADATA: remove custom.admissionOnly"},
+		{"a false admissionOnly", ownRule, "#   severity", "#   admissionOnly: true\n#   severity",
+			"rule.rego:1: METADATA: remove custom.admissionOnly"},
 		{"an undeclared parameter", ownConstraint, "exemptions:", "exemption:", "owned.yaml:1: CustomOwned"},
 		{"a parameter of the wrong type", ownConstraint, "example.com/owner", "3", "owned.yaml:1: CustomOwned"},
 		{"another kind", ownConstraint, "CustomOwned", "Owned", "one constraint, of the kind CustomOwned"},
@@ -169,7 +175,10 @@ func TestBuildTouchesOnlyWhatItWrote(t *testing.T) {
 	edit(t, "policy/templates/owned.yaml", "names no owner", "is fine")
 	o := execute(t, "rule build --dir policy --check")
 	assert.Equal(t, cli.ExitFindings, o.exit)
-	for _, want := range []string{"changed policy/templates/owned.yaml", "missing policy/test/suites/owned/constraints/a-closing-site", "extra policy/test/suites/owned/constraints/an-exempt-pool"} {
+	for _, want := range []string{
+		"changed policy/templates/owned.yaml", "missing policy/test/suites/owned/constraints/a-closing-site",
+		"extra policy/test/suites/owned/constraints/an-exempt-pool",
+	} {
 		assert.Contains(t, o.stdout, want)
 	}
 	succeed(t, "rule build --dir policy")
@@ -246,7 +255,9 @@ func TestPolicyThatHasNoEffectIsNamed(t *testing.T) {
 	assert.Regexp(t, "ConstraintTemplate customowned.*a constraint", succeed(t, "audit -f c.yaml --policy policy/templates"))
 	assert.Regexp(t, "node-role.*poolLabel: site", succeed(t, "audit -f c.yaml --policy site.yaml --policy role.yaml"))
 
-	folder{"policy/kustomization.yaml": "resources: [site.yaml]", "policy/site.yaml": constraint("YurtgateNodeRole", "node-role", onNodes)}.write(t)
+	folder{
+		"policy/kustomization.yaml": "resources: [site.yaml]", "policy/site.yaml": constraint("YurtgateNodeRole", "node-role", onNodes),
+	}.write(t)
 	printed := succeed(t, "audit -f c.yaml --policy policy")
 	assert.NotContains(t, printed, "NodePool a", "the overlay does not deploy the rule")
 	assert.Contains(t, printed, "the policy in policy/constraints")

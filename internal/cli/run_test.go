@@ -90,7 +90,8 @@ func findingsOf(r outcome.Report) (findings []string) {
 // Each builder returns a document of two lines.
 
 func poolIn(version, name, spec string) string {
-	return fmt.Sprintf("---\n{apiVersion: apps.openyurt.io/%s, kind: NodePool, metadata: {name: %s, labels: {nodepool.openyurt.io/type: edge}}, spec: {%s}}\n",
+	return fmt.Sprintf(
+		"---\n{apiVersion: apps.openyurt.io/%s, kind: NodePool, metadata: {name: %s, labels: {nodepool.openyurt.io/type: edge}}, spec: {%s}}\n",
 		version, name, spec)
 }
 

@@ -24,12 +24,14 @@ var busyFleet = pool("quay") + poolIn("v1beta2", "mill", "type: Edge, labels: {t
 	"labels: {nodepool.openyurt.io/type: cloud}}, spec: {type: Cloud}}\n" +
 	member("quay-1", "quay", "", `status: {conditions: [{type: Ready, status: "True"}]}`) +
 	member("quay-2", "quay", "", `spec: {unschedulable: true}, status: {conditions: [{type: YurtNodeConversionFailed, reason: Converting}]}`) +
-	member("quay-3", "quay", `yurtgate.io/conversion: '{"version": 1, "phase": "Reverting"}'`, `status: {conditions: [{type: Ready, status: "False"}]}`) +
+	member("quay-3", "quay", `yurtgate.io/conversion: '{"version": 1, "phase": "Reverting"}'`,
+		`status: {conditions: [{type: Ready, status: "False"}]}`) +
 	member("mill-1", "mill", "", "") +
 	member("mill-2", "mill", `nodepool.openyurt.io/previous-attributes: '{"labels": {"tier": "a"}}'`, "") +
 	member("mill-3", "mill", `nodepool.openyurt.io/previous-attributes: '['`, "") +
 	node("lost-1", "gone") +
-	"---\n{apiVersion: v1, kind: Node, metadata: {name: left-1}, status: {conditions: [{type: YurtNodeConversionFailed, reason: RevertFailed}]}}\n"
+	"---\n{apiVersion: v1, kind: Node, metadata: {name: left-1}, status: " +
+	"{conditions: [{type: YurtNodeConversionFailed, reason: RevertFailed}]}}\n"
 
 // statusOf returns the table with a bar between its columns.
 func statusOf(t *testing.T, line string) string {
@@ -75,7 +77,8 @@ func TestStatusOfOnePool(t *testing.T) {
 func TestStatusDoesNotLookCleanWhereItDidNotLook(t *testing.T) {
 	folder{
 		"fleet.yaml": pool("quay") + node("lost-1", "gone"), "pools.yaml": pool("quay"),
-		"lift.yaml": constraint("YurtgateNodePoolExists", "node-pool-exists", `match: {name: break-glass, kinds: [{apiGroups: [""], kinds: [Node]}]}`),
+		"lift.yaml": constraint("YurtgateNodePoolExists", "node-pool-exists",
+			`match: {name: break-glass, kinds: [{apiGroups: [""], kinds: [Node]}]}`),
 	}.enter(t)
 	for _, only := range []string{"", "gone"} {
 		assert.Regexp(t, `^LIFTED RULES\n\|node-pool-exists(?s:.*)1 rule lifted`, statusOf(t, "-f fleet.yaml --policy lift.yaml "+only))

@@ -26,11 +26,13 @@ func refusing(match string) string {
 
 func expansionOf(group, kind, source, into string) string {
 	return manifest("expansion.gatekeeper.sh/v1alpha1", "ExpansionTemplate", strings.ToLower(kind),
-		fmt.Sprintf("spec: {applyTo: [{groups: [%s], versions: [v1], kinds: [%s]}], templateSource: %s, generatedGVK: %s}", group, kind, source, into))
+		fmt.Sprintf("spec: {applyTo: [{groups: [%s], versions: [v1], kinds: [%s]}], templateSource: %s, generatedGVK: %s}",
+			group, kind, source, into))
 }
 
 func excluding(processes string) string {
-	return manifest("config.gatekeeper.sh/v1alpha1", "Config", "config", "spec: {match: [{excludedNamespaces: [kube-*], processes: ["+processes+"]}]}")
+	return manifest("config.gatekeeper.sh/v1alpha1", "Config", "config",
+		"spec: {match: [{excludedNamespaces: [kube-*], processes: ["+processes+"]}]}")
 }
 
 const onPods = `kinds: [{apiGroups: [""], kinds: [Pod]}], `
@@ -67,7 +69,8 @@ func TestOtherTemplatesGetTheClustersVerdict(t *testing.T) {
 	shop := func(labels string) string { return manifest("v1", "Namespace", "shop, labels: {"+labels+"}", "") }
 	widget := func(metadata string) string { return manifest("example.com/v1", "Widget", "w"+metadata, "") }
 	widgets := func(scope string) string {
-		return manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.example.com", "spec: {group: example.com, names: {kind: Widget}, scope: "+scope+"}")
+		return manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.example.com",
+			"spec: {group: example.com, names: {kind: Widget}, scope: "+scope+"}")
 	}
 	scoped := func(scope string) string {
 		return refusing("kinds: [{kinds: [Widget, Pod, ClusterRole]}], scope: " + scope)
@@ -76,14 +79,21 @@ func TestOtherTemplatesGetTheClustersVerdict(t *testing.T) {
 		policy, objects, flags string
 		want                   []string
 	}{
-		"no namespace is the default one":   {scoped("Namespaced"), podIn(""), "", []string{"deny Pod/default/p: No."}},
-		"or the one of the flag":            {refusing(onPods + "namespaces: [shop]"), podIn(""), "-n shop", []string{inShop}},
-		"and not every one":                 {refusing(onPods + "namespaces: [shop]"), podIn(""), "", nil},
-		"the flag moves nothing":            {scoped("Namespaced"), podIn("shop"), "-n other", []string{inShop}},
-		"a stray namespace":                 {scoped("Cluster"), manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "r, namespace: shop", ""), "", []string{"deny ClusterRole/r: No."}},
-		"a custom kind with its definition": {scoped("Namespaced"), widgets("Namespaced") + widget(""), "", []string{"deny Widget/default/w: No."}},
-		"a cluster-scoped one":              {scoped("Cluster"), widgets("Cluster") + widget(", namespace: shop"), "", []string{"deny Widget/w: No."}},
-		"one of unknown scope":              {scoped("Namespaced"), widget(""), "", []string{"not evaluated: objects in no stated namespace, of the kind Widget"}},
+		"no namespace is the default one": {scoped("Namespaced"), podIn(""), "", []string{"deny Pod/default/p: No."}},
+		"or the one of the flag":          {refusing(onPods + "namespaces: [shop]"), podIn(""), "-n shop", []string{inShop}},
+		"and not every one":               {refusing(onPods + "namespaces: [shop]"), podIn(""), "", nil},
+		"the flag moves nothing":          {scoped("Namespaced"), podIn("shop"), "-n other", []string{inShop}},
+		"a stray namespace": {scoped("Cluster"), manifest("rbac.authorization.k8s.io/v1",
+			"ClusterRole", "r, namespace: shop", ""), "", []string{"deny ClusterRole/r: No."}},
+		"a custom kind with its definition": {
+			scoped("Namespaced"), widgets("Namespaced") + widget(""), "", []string{"deny Widget/default/w: No."},
+		},
+		"a cluster-scoped one": {
+			scoped("Cluster"), widgets("Cluster") + widget(", namespace: shop"), "", []string{"deny Widget/w: No."},
+		},
+		"one of unknown scope": {
+			scoped("Namespaced"), widget(""), "", []string{"not evaluated: objects in no stated namespace, of the kind Widget"},
+		},
 
 		"a selected Namespace":          {refusing(edgeOnly), shop("tier: edge") + podIn("shop"), "", []string{inShop}},
 		"another one":                   {refusing(edgeOnly), shop("") + podIn("shop"), "", nil},
@@ -91,9 +101,12 @@ func TestOtherTemplatesGetTheClustersVerdict(t *testing.T) {
 		"a missing one beside the name": {refusing(edgeOnly + ", name: other"), podIn("shop"), "", nil},
 		"the name label":                {refusing(shopByName), shop("") + podIn("shop"), "", []string{inShop}},
 		"the name label alone":          {refusing(shopByName), podIn("shop"), "", []string{inShop}},
-		"the name label on itself":      {refusing("labelSelector: {matchLabels: {kubernetes.io/metadata.name: shop}}"), shop(""), "", []string{"deny Namespace/shop: No."}},
+		"the name label on itself": {
+			refusing("labelSelector: {matchLabels: {kubernetes.io/metadata.name: shop}}"), shop(""), "", []string{"deny Namespace/shop: No."},
+		},
 		"code that reads a missing one": {
-			userTemplate("", "not input.review.namespaceObject.metadata.labels.tier") + constraint("Mine", "mine", ""), podIn("shop"), "", []string{noShop},
+			userTemplate("", "not input.review.namespaceObject.metadata.labels.tier") + constraint("Mine", "mine", ""),
+			podIn("shop"), "", []string{noShop},
 		},
 
 		"two expansions in a row": {refusing(onPods) + cronToPods, cronJob, "", []string{"deny CronJob/shop/c: [Implied by job] No."}},
@@ -103,8 +116,12 @@ func TestOtherTemplatesGetTheClustersVerdict(t *testing.T) {
 		},
 		"a rule for originals":           {refusing(onPods+"source: Original") + cronToPods, cronJob + podIn("shop"), "", []string{inShop}},
 		"an expansion with no Namespace": {refusing(edgeOnly) + cronToPods, cronJob, "", []string{noShop}},
-		"an excluded namespace":          {refusing(onPods) + excluding("'*'"), podIn("kube-system") + podIn("shop"), "", []string{inShop, "excluded: p"}},
-		"excluded from something else":   {refusing(onPods) + excluding("mutation-webhook"), podIn("kube-system"), "", []string{"deny Pod/kube-system/p: No."}},
+		"an excluded namespace": {
+			refusing(onPods) + excluding("'*'"), podIn("kube-system") + podIn("shop"), "", []string{inShop, "excluded: p"},
+		},
+		"excluded from something else": {
+			refusing(onPods) + excluding("mutation-webhook"), podIn("kube-system"), "", []string{"deny Pod/kube-system/p: No."},
+		},
 		"a mutator": {
 			manifest("mutations.gatekeeper.sh/v1", "Assign", "a", "") + refusing(onPods), podIn("shop"), "",
 			[]string{inShop, "not evaluated: what is changed by Assign a (p.yaml:2)"},
@@ -132,10 +149,13 @@ func TestTheConfigExcludesByProcess(t *testing.T) {
 	}
 	runScenarios(t, []scenario{
 		{name: "the audit", files: files(refusing("") + excluding("audit")), line: "audit -f a.yaml" + flags},
-		{name: "not admission", files: files(refusing("") + excluding("audit")), line: "check --before none.yaml --after a.yaml" + flags, findings: []string{"deny mine p"}},
+		{name: "not admission", files: files(refusing("") + excluding("audit")), line: "check --before none.yaml --after a.yaml" +
+			flags, findings: []string{"deny mine p"}},
 		{name: "the cache", files: files(peek + excluding("sync")), line: "audit -f b.yaml --state a.yaml" + flags},
-		{name: "not the cache", files: files(peek + excluding("audit")), line: "audit -f b.yaml --state a.yaml" + flags, findings: []string{"deny mine p"}},
-		{name: "another name", files: files(peek + strings.Replace(excluding("audit"), "name: config", "name: c", 1)), line: "audit -f a.yaml" + flags, refusal: "only under the name config"},
+		{name: "not the cache", files: files(peek + excluding("audit")), line: "audit -f b.yaml --state a.yaml" +
+			flags, findings: []string{"deny mine p"}},
+		{name: "another name", files: files(peek + strings.Replace(excluding("audit"), "name: config", "name: c", 1)), line: "audit -f a.yaml" +
+			flags, refusal: "only under the name config"},
 	})
 }
 
@@ -149,19 +169,27 @@ func TestRequestsAndChangesOfOtherKinds(t *testing.T) {
 	}
 	unchanged := manifest("v1", "Namespace", "shop, labels: {a: b}", "")
 	runScenarios(t, []scenario{
-		{name: "an update with no old object", files: folder{"p.yaml": onUpdate, "r.yaml": review("UPDATE", "", podIn(""))}, line: request, findings: []string{"deny mine p"}},
-		{name: "a rule that reads it", files: folder{"p.yaml": readsOld, "r.yaml": review("UPDATE", "", podIn(""))}, line: request, refusal: "request.oldObject is missing, and mine reads it"},
+		{name: "an update with no old object", files: folder{
+			"p.yaml": onUpdate, "r.yaml": review("UPDATE", "", podIn("")),
+		}, line: request, findings: []string{"deny mine p"}},
+		{name: "a rule that reads it", files: folder{
+			"p.yaml": readsOld, "r.yaml": review("UPDATE", "", podIn("")),
+		}, line: request, refusal: "request.oldObject is missing, and mine reads it"},
 		{name: "stored in the default namespace", files: edit(podIn("default")), line: change, findings: []string{"deny mine p"}},
 		{name: "stored in another", files: edit(podIn("shop")), line: change, refusal: "pass --namespace"},
 		{name: "which the flag names", files: edit(podIn("shop")), line: change + " -n shop", findings: []string{"deny mine p"}},
 		{name: "no name of a namespace", files: edit(""), line: change + " -n A_B", refusal: "is not a valid namespace name"},
 		{
 			name: "a Namespace that only the manifests have", line: change, findings: []string{"deny mine p"},
-			files: folder{"p.yaml": refusing(onPods + "namespaceSelector: {matchLabels: {a: b}}"), "b.yaml": unchanged, "a.yaml": unchanged + podIn("shop"), "s.yaml": pool("a")},
+			files: folder{"p.yaml": refusing(onPods + "namespaceSelector: {matchLabels: {a: b}}"), "b.yaml": unchanged, "a.yaml": unchanged +
+				podIn("shop"), "s.yaml": pool("a")},
 		},
 		{
-			name: "an expansion that does not fit", line: "audit -f a.yaml --policy p.yaml", refusal: "CronJob shop/c: its ExpansionTemplate does not fit it",
-			files: folder{"p.yaml": refusing(onPods) + expansionOf("batch", "CronJob", "spec.template", "{version: v1, kind: Pod}"), "a.yaml": cronJob},
+			name: "an expansion that does not fit", line: "audit -f a.yaml --policy p.yaml",
+			refusal: "CronJob shop/c: its ExpansionTemplate does not fit it",
+			files: folder{
+				"p.yaml": refusing(onPods) + expansionOf("batch", "CronJob", "spec.template", "{version: v1, kind: Pod}"), "a.yaml": cronJob,
+			},
 		},
 	})
 }

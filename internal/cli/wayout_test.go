@@ -38,7 +38,8 @@ func TestEveryFormatGivesEachCauseItsWayOut(t *testing.T) {
 }
 
 func TestACommandIsGivenOnlyWhereItIsSafe(t *testing.T) {
-	own := strings.Replace(constraint("YurtgateNodePoolFixed", "node-pool-fixed", onNodes), "metadata: {", "metadata: {annotations: {yurtgate.io/way-out: Ask us.}, ", 1)
+	own := strings.Replace(constraint("YurtgateNodePoolFixed", "node-pool-fixed", onNodes),
+		"metadata: {", "metadata: {annotations: {yurtgate.io/way-out: Ask us.}, ", 1)
 	folder{
 		"a.yaml": pool("a"), "n.yaml": legacyNode, "own.yaml": own, "was.yaml": node("n1", "a"),
 		"odd.yaml": strings.Replace(legacyNode, "name: n1", `name: "n1; reboot"`, 1), "root/kustomization.yaml": lists("../n.yaml"),
@@ -93,7 +94,8 @@ func TestTheInterlockDeniesWhereItsPageSaysSo(t *testing.T) {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	const was = `{"apiVersion":"v1","kind":"Node","metadata":{"name":"n","labels":{"tier":"own"}}}`
-	now := strings.Replace(was, `"labels"`, `"annotations":{"nodepool.openyurt.io/previous-attributes":"{\"labels\":{\"tier\":\"pool\"}}"},"labels"`, 1)
+	now := strings.Replace(was, `"labels"`,
+		`"annotations":{"nodepool.openyurt.io/previous-attributes":"{\"labels\":{\"tier\":\"pool\"}}"},"labels"`, 1)
 	folder{"a.yaml": pool("a"), "r.json": `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","request":{"uid":"1","name":"n",
 		"kind":{"version":"v1","kind":"Node"},"operation":"UPDATE","oldObject":` + was + `,"object":` + now + `}}`}.enter(t)
 	for flags, want := range map[string]int{

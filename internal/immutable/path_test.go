@@ -15,7 +15,8 @@ var pathCases = map[string]Path{
 	`["a.b/c"].["d"]["e,"]`:              {{Key: "a.b/c"}, {Key: "d"}, {Key: "e,"}},
 	`a["b"][k=*]`:                        {{Key: "a"}, {Key: "b", PairBy: "k"}},
 	"a[k=*].b[k=*].c[k=*].d[k=*].e[k=*]": nil,
-	"":                                   nil, ".a": nil, "a.": nil, "a..b": nil, "a b": nil, "a[0]": nil, "a[*]": nil, "a[k=v]": nil, "[k=*]": nil,
+	"":                                   nil, ".a": nil, "a.": nil, "a..b": nil,
+	"a b": nil, "a[0]": nil, "a[*]": nil, "a[k=v]": nil, "[k=*]": nil,
 	"a[k=*]b": nil, "a[k=*][j=*]": nil, `a[""]`: nil, `a["b\"]`: nil, `["a"]b`: nil, "a\n": nil,
 }
 

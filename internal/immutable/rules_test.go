@@ -45,8 +45,10 @@ func validations(rule string) string {
 
 func TestEveryTransitionRuleIsCarriedOverOrNamed(t *testing.T) {
 	const (
-		same                   = "self == oldSelf"
-		fixed, setOnce, filled = "[{path: spec.net.x}]", "[{path: spec.net.x, mode: setOnce}]", "[{path: spec.net.x, mode: setOnce, emptyIsAbsent: true}]"
+		same    = "self == oldSelf"
+		fixed   = "[{path: spec.net.x}]"
+		setOnce = "[{path: spec.net.x, mode: setOnce}]"
+		filled  = "[{path: spec.net.x, mode: setOnce, emptyIsAbsent: true}]"
 	)
 	for _, tc := range []struct {
 		onSpec, onNet, onX, typeOfX, want string
@@ -114,11 +116,19 @@ func TestWhatTheSchemaAddsToAField(t *testing.T) {
 		"a default":               {[]string{withX("type: integer, default: 3")}, "spec.x", "[{path: spec.x, default: 3}]", ""},
 		"one's own wins":          {[]string{withX("type: integer, default: 3")}, "spec.x,default=4", "[{path: spec.x, default: 4}]", ""},
 		"in a parent that is set": {[]string{withNet("net")}, "spec.net.x,mode=setOnce", "[{path: spec.net.x, mode: setOnce, default: a}]", ""},
-		"in one that may come":    {[]string{withNet("")}, "spec.net.x,mode=setOnce", "[{path: spec.net.x, mode: setOnce}]", "could then never be set"},
-		"defaults that differ":    {[]string{withX("type: integer, default: 3"), withX("type: integer")}, "spec.x", "[{path: spec.x}]", "the served versions differ"},
-		"a version without it":    {[]string{withX("type: string"), "{type: object}"}, "spec.x", "[{path: spec.x}]", "spec.x is not guarded: a write through v2"},
+		"in one that may come": {
+			[]string{withNet("")}, "spec.net.x,mode=setOnce", "[{path: spec.net.x, mode: setOnce}]", "could then never be set",
+		},
+		"defaults that differ": {
+			[]string{withX("type: integer, default: 3"), withX("type: integer")}, "spec.x", "[{path: spec.x}]", "the served versions differ",
+		},
+		"a version without it": {
+			[]string{withX("type: string"), "{type: object}"}, "spec.x", "[{path: spec.x}]", "spec.x is not guarded: a write through v2",
+		},
 		"rules that differ": {
-			[]string{withX(validations("self == oldSelf") + "type: string"), withX(validations("oldSelf == '' || self == oldSelf") + "type: string")},
+			[]string{
+				withX(validations("self == oldSelf") + "type: string"), withX(validations("oldSelf == '' || self == oldSelf") + "type: string"),
+			},
 			"", "[{path: spec.x, mode: setOnce, emptyIsAbsent: true}]", "",
 		},
 		"a version that lets it grow": {
@@ -130,11 +140,13 @@ func TestWhatTheSchemaAddsToAField(t *testing.T) {
 			"", "[]", "one served version admits changes that another refuses",
 		},
 		"a set inside": {
-			[]string{withX(validations("self == oldSelf") + "type: object, properties: {s: {type: array, x-kubernetes-list-type: set, items: {type: string}}}")},
+			[]string{withX(
+				validations("self == oldSelf") + "type: object, properties: {s: {type: array, x-kubernetes-list-type: set, items: {type: string}}}")},
 			"", "[{path: spec.x}]", "a constraint refuses reordering spec.x.s",
 		},
 		"options inside a fixed parent": {
-			[]string{withX("type: string")}, "spec spec.x,emptyIsAbsent=true", "[{path: spec}, {path: spec.x, emptyIsAbsent: true}]", "spec is guarded as a whole",
+			[]string{withX("type: string")}, "spec spec.x,emptyIsAbsent=true",
+			"[{path: spec}, {path: spec.x, emptyIsAbsent: true}]", "spec is guarded as a whole",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -158,7 +170,8 @@ func parseFields(t *testing.T, texts string) (fields []Field) {
 
 func TestCrossplaneMayFillInWhatItsMarkerGuards(t *testing.T) {
 	crd := crdWith(t, `{type: object, properties: {
-  ids: {type: array}, idRefs: {type: array}, idSelector: {type: object}, secretRef: {type: object}, node: {type: string}, nodeSelector: {type: object},
+  ids: {type: array}, idRefs: {type: array}, idSelector: {type: object},
+  secretRef: {type: object}, node: {type: string}, nodeSelector: {type: object},
   peer: {type: object, properties: {vpcRef: {type: object}, vpcSelector: {type: object}}},
   forProvider: {type: object, required: [region], properties: {region: {type: string}, tier: {type: string}}}}}`)
 	for marked, want := range map[string]string{

@@ -49,10 +49,11 @@ spec:
 func TestEachRequestOfADeployer(t *testing.T) {
 	const (
 		member     = "---\n{apiVersion: v1, kind: Node, metadata: {name: n1, uid: u, labels: {apps.openyurt.io/nodepool: a}}}\n"
-		definition = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: d}, spec: {group: apps.openyurt.io, names: {kind: %s}}}"
-		quotas     = `metadata.gatekeeper.sh/requires-sync-data: '[[{"groups": [""], "versions": ["v1"], "kinds": ["ResourceQuota"]}]]'`
-		noQuota    = `not data.inventory.namespace[input.review.name].v1.ResourceQuota`
-		quota      = "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: q, namespace: office}}\n"
+		definition = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: " +
+			"{name: d}, spec: {group: apps.openyurt.io, names: {kind: %s}}}"
+		quotas  = `metadata.gatekeeper.sh/requires-sync-data: '[[{"groups": [""], "versions": ["v1"], "kinds": ["ResourceQuota"]}]]'`
+		noQuota = `not data.inventory.namespace[input.review.name].v1.ResourceQuota`
+		quota   = "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: q, namespace: office}}\n"
 	)
 	a, b, cloud := pool("a", ""), pool("b", ""), func(name string) string { return pool(name, "type: Cloud") }
 	fleet := pool("a", "interConnectivity: true") + b + member
@@ -66,30 +67,49 @@ func TestEachRequestOfADeployer(t *testing.T) {
 		// findings are "rule name", effects their summaries, and gaps a part of each.
 		findings, effects, gaps []string
 	}{
-		"a deletion":                    {action: deploy.Action{Verb: deploy.Delete}, before: a, findings: []string{"pool-occupied a"}},
-		"a kept pool":                   {action: deploy.Action{Verb: deploy.Keep, Why: "of a mark"}, before: a, effects: []string{"because of a mark"}},
-		"an occupied pool is recreated": {action: deploy.Action{Verb: deploy.Recreate}, before: a, after: a, findings: []string{"pool-occupied a"}},
-		"an empty one may change type":  {action: deploy.Action{Verb: deploy.Recreate}, before: b, after: cloud("b")},
-		"but must be valid":             {action: deploy.Action{Verb: deploy.Recreate}, before: b, after: pool("b", "labels: {a b: c}"), findings: []string{"pool-spec b"}},
+		"a deletion": {action: deploy.Action{Verb: deploy.Delete}, before: a, findings: []string{"pool-occupied a"}},
+		"a kept pool": {
+			action: deploy.Action{Verb: deploy.Keep, Why: "of a mark"}, before: a, effects: []string{"because of a mark"},
+		},
+		"an occupied pool is recreated": {
+			action: deploy.Action{Verb: deploy.Recreate}, before: a, after: a, findings: []string{"pool-occupied a"},
+		},
+		"an empty one may change type": {action: deploy.Action{Verb: deploy.Recreate}, before: b, after: cloud("b")},
+		"but must be valid": {
+			action: deploy.Action{Verb: deploy.Recreate}, before: b, after: pool("b", "labels: {a b: c}"), findings: []string{"pool-spec b"},
+		},
 		"a create leaves what is there": {action: deploy.Action{Verb: deploy.Create}, after: cloud("a")},
 		"an apply keeps others' fields": {action: deploy.Action{Verb: deploy.Apply}, before: a, after: pool("a", "leaderReplicas: 2")},
-		"a replace drops them":          {action: deploy.Action{Verb: deploy.Replace}, before: a, after: pool("a", "leaderReplicas: 2"), findings: []string{"pool-fields-fixed a"}},
+		"a replace drops them": {
+			action: deploy.Action{Verb: deploy.Replace}, before: a, after: pool("a", "leaderReplicas: 2"), findings: []string{"pool-fields-fixed a"},
+		},
 		"a deletion that waits": {
-			action: deploy.Action{Verb: deploy.Delete, When: "later"}, before: a, effects: []string{"is deleted later"}, gaps: []string{"is sent only later, and would then meet a deny"},
+			action: deploy.Action{Verb: deploy.Delete, When: "later"}, before: a,
+			effects: []string{"is deleted later"}, gaps: []string{"is sent only later, and would then meet a deny"},
 		},
 		"a harmless write that waits": {action: deploy.Action{Verb: deploy.Apply, When: "later"}, before: a, after: pool("a", "labels: {k: v}")},
-		"the pools' definition":       {action: deploy.Action{Verb: deploy.Delete}, before: fmt.Sprintf(definition, "NodePool"), findings: []string{"pool-occupied a"}},
-		"a kept definition":           {action: deploy.Action{Verb: deploy.Keep}, before: fmt.Sprintf(definition, "NodePool")},
-		"another definition":          {action: deploy.Action{Verb: deploy.Delete}, before: fmt.Sprintf(definition, "YurtAppSet")},
+		"the pools' definition": {
+			action: deploy.Action{Verb: deploy.Delete}, before: fmt.Sprintf(definition, "NodePool"), findings: []string{"pool-occupied a"},
+		},
+		"a kept definition":  {action: deploy.Action{Verb: deploy.Keep}, before: fmt.Sprintf(definition, "NodePool")},
+		"another definition": {action: deploy.Action{Verb: deploy.Delete}, before: fmt.Sprintf(definition, "YurtAppSet")},
 
-		"a user's rule on deletions": {action: deploy.Action{Verb: deploy.Delete}, before: namespace("keep: it"), policy: onDeletion, findings: []string{"mine shop"}},
-		"which admits this one":      {action: deploy.Action{Verb: deploy.Delete}, before: namespace(""), policy: onDeletion},
-		"a user's rule on contents":  {action: deploy.Action{Verb: deploy.Delete}, before: namespace(""), policy: unlabelled, gaps: []string{"violates it already"}},
+		"a user's rule on deletions": {
+			action: deploy.Action{Verb: deploy.Delete}, before: namespace("keep: it"), policy: onDeletion, findings: []string{"mine shop"},
+		},
+		"which admits this one": {action: deploy.Action{Verb: deploy.Delete}, before: namespace(""), policy: onDeletion},
+		"a user's rule on contents": {
+			action: deploy.Action{Verb: deploy.Delete}, before: namespace(""), policy: unlabelled, gaps: []string{"violates it already"},
+		},
 
-		"a rule that lacks its data":   {action: deploy.Action{Verb: deploy.Apply}, after: namespace(""), policy: ownRule(quotas, noQuota), gaps: []string{"look-ups of ResourceQuota"}},
-		"a rule that has it":           {action: deploy.Action{Verb: deploy.Apply}, after: namespace(""), policy: ownRule(quotas, noQuota), state: quota, findings: []string{"mine shop"}},
-		"one that does not declare it": {action: deploy.Action{Verb: deploy.Apply}, after: namespace(""), policy: ownRule("", noQuota), gaps: []string{"look-ups of ResourceQuota", "other kinds than"}},
-		"one that only says inventory": {action: deploy.Action{Verb: deploy.Apply}, after: namespace(""), policy: ownRule("", `not input.review.object.metadata.labels.inventory`), findings: []string{"mine shop"}},
+		"a rule that lacks its data": {action: deploy.Action{Verb: deploy.Apply}, after: namespace(""), policy: ownRule(quotas,
+			noQuota), gaps: []string{"look-ups of ResourceQuota"}},
+		"a rule that has it": {action: deploy.Action{Verb: deploy.Apply}, after: namespace(""), policy: ownRule(quotas,
+			noQuota), state: quota, findings: []string{"mine shop"}},
+		"one that does not declare it": {action: deploy.Action{Verb: deploy.Apply}, after: namespace(""), policy: ownRule("",
+			noQuota), gaps: []string{"look-ups of ResourceQuota", "other kinds than"}},
+		"one that only says inventory": {action: deploy.Action{Verb: deploy.Apply}, after: namespace(""), policy: ownRule("",
+			`not input.review.object.metadata.labels.inventory`), findings: []string{"mine shop"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, err := pack.Load(pack.Options{Policy: parse(t, tc.policy)})

@@ -65,7 +65,9 @@ func TestEveryFormat(t *testing.T) {
 func TestFormatsForPeopleShowTheCaveats(t *testing.T) {
 	for _, format := range []string{"table", "markdown", "html"} {
 		text := render(t, mixed(), format)
-		for _, want := range []string{"needs yurthub pods", "site merger (active until 2027", "trial (expired 2025", "Node/node-00001", "Drain and delete"} {
+		for _, want := range []string{
+			"needs yurthub pods", "site merger (active until 2027", "trial (expired 2025", "Node/node-00001", "Drain and delete",
+		} {
 			assert.Contains(t, text, want, format)
 		}
 	}
@@ -133,7 +135,8 @@ func TestSARIF(t *testing.T) {
 		uri := *result.Locations[0].PhysicalLocation.ArtifactLocation.URI
 		got = append(got, fmt.Sprintln(*run.Tool.Driver.Rules[result.RuleIndex].ID, result.Level, *result.BaselineState, uri))
 	}
-	assert.Equal(t, []string{"node-pool-fixed error unchanged clusters/east/Node/node-00000\n", "pool-type-label warning new my%20pools/a%231.yaml\n"}, got)
+	assert.Equal(t,
+		[]string{"node-pool-fixed error unchanged clusters/east/Node/node-00000\n", "pool-type-label warning new my%20pools/a%231.yaml\n"}, got)
 	assert.Equal(t, 12, *run.Results[1].Locations[0].PhysicalLocation.Region.StartLine)
 }
 
@@ -214,7 +217,8 @@ func TestOpenReportsAreSplitAndLoseNothing(t *testing.T) {
 		names[part.Name] = true
 		sum := part.Summary
 		assert.Len(t, part.Results, sum.Pass+sum.Fail+sum.Warn+sum.Error+sum.Skip)
-		total = openreports.ReportSummary{Pass: total.Pass + sum.Pass, Fail: total.Fail + sum.Fail, Warn: total.Warn + sum.Warn, Error: total.Error + sum.Error, Skip: total.Skip + sum.Skip}
+		total = openreports.ReportSummary{Pass: total.Pass + sum.Pass, Fail: total.Fail +
+			sum.Fail, Warn: total.Warn + sum.Warn, Error: total.Error + sum.Error, Skip: total.Skip + sum.Skip}
 	}
 	assert.Len(t, names, len(documents))
 	assert.Equal(t, openreports.ReportSummary{Pass: 1, Fail: 1001, Warn: 1000, Error: 2, Skip: 3}, total)
@@ -235,7 +239,8 @@ func TestAPeriodForPeople(t *testing.T) {
 		text := render(t, reporttest.Month(), format)
 		assert.Contains(t, text, "28 audits in 31 days. Enforcement was off on 1 day, lowered on 2 days, unknown on 3 days, whole on 22 days. "+
 			"3 days had no audit, which proves nothing.", format)
-		assert.Contains(t, text, "5 open already, and 1 opened. 1 fixed, of which 1 came and went; 1 exempted, 0 unchecked, 4 still open.", format)
+		assert.Contains(t, text,
+			"5 open already, and 1 opened. 1 fixed, of which 1 came and went; 1 exempted, 0 unchecked, 4 still open.", format)
 	}
 	text := render(t, reporttest.Month(), "markdown")
 	assert.Contains(t, text, "| east | 16 Dec 2025 | 18 Dec 2025 | no audit |")

@@ -49,7 +49,8 @@ func parse(t *testing.T, text string) objects {
 func template(t *testing.T, values string, flags ...string) (string, error) {
 	t.Helper()
 	helm.OnPath(t)
-	cmd := exec.CommandContext(t.Context(), "helm", append([]string{"template", "../../charts/yurtgate", "--kube-version=1.30.0", "--values=-"}, flags...)...)
+	cmd := exec.CommandContext(t.Context(), "helm",
+		append([]string{"template", "../../charts/yurtgate", "--kube-version=1.30.0", "--values=-"}, flags...)...)
 	cmd.Stdin = strings.NewReader(values)
 	printed, err := cmd.CombinedOutput()
 	return string(printed), err
@@ -97,7 +98,9 @@ func meaning(t *testing.T, all objects) map[string]string {
 			deployment := typed[appsv1.Deployment](t, object)
 			deployment.Spec.Template.Annotations = nil
 			container := &deployment.Spec.Template.Spec.Containers[0]
-			container.Args = slices.DeleteFunc(container.Args, func(arg string) bool { return strings.HasSuffix(arg, "=gatekeeper-validating-webhook-configuration") })
+			container.Args = slices.DeleteFunc(container.Args, func(arg string) bool {
+				return strings.HasSuffix(arg, "=gatekeeper-validating-webhook-configuration")
+			})
 			container.Args = strings.Fields(strings.ReplaceAll(strings.Join(container.Args, " "), ",", " --jobs="))
 			whole = deployment
 		case object.GetKind() == "ConfigMap":
@@ -130,7 +133,8 @@ func assertSame(t *testing.T, want, got objects) {
 func TestTheChartInstallsWhatDeployDoes(t *testing.T) {
 	cases := map[string]install.Options{
 		"{}": {Enforcement: install.DryRun, Compact: true},
-		"{enforcement: deny, compact: false, labels: {pool: example.com/site, edge: example.com/edge}, image: {repository: 'example.com:5000/sync', tag: '1'}," +
+		"{enforcement: deny, compact: false, labels: {pool: example.com/site, edge: " +
+			"example.com/edge}, image: {repository: 'example.com:5000/sync', tag: '1'}," +
 			" gatekeeper: {namespace: policy, service: admit, webhookConfiguration: theirs}}": {
 			Enforcement: install.Deny, PoolLabel: "example.com/site", EdgeLabel: "example.com/edge", Image: "example.com:5000/sync:1",
 			GatekeeperNamespace: "policy", GatekeeperService: "admit", GatekeeperWebhooks: "theirs",
@@ -188,7 +192,8 @@ rules:
 }
 
 func TestJobsBringTheirRightsAndPlacementReachesEveryPod(t *testing.T) {
-	all := render(t, `{controller: {jobs: {yurthub: false, type-label: true}}, reports: {enabled: true}, cliImage: {repository: example.com/cli, tag: x},
+	all := render(t,
+		`{controller: {jobs: {yurthub: false, type-label: true}}, reports: {enabled: true}, cliImage: {repository: example.com/cli, tag: x},
   nodeSelector: {zone: a}, tolerations: [{key: mine}], imagePullSecrets: [{name: pull}], affinity: {podAffinity: {}}}`)
 	assert.Contains(t, all, "ClusterRole/yurtgate-sync-type-label")
 	assert.NotContains(t, all, "Role/yurtgate-sync-yurthub")
@@ -222,7 +227,8 @@ func TestTheHooksKnowWhetherAnyRuleDenies(t *testing.T) {
 }
 
 func TestValuesAsPeopleWriteThem(t *testing.T) {
-	const emptied = "{enabled: true, rules: , tolerations: , nodeSelector: , affinity: , imagePullSecrets: , controller: {jobs: , extraArgs: }}"
+	const emptied = "{enabled: true, rules: , tolerations: , nodeSelector: " +
+		", affinity: , imagePullSecrets: , controller: {jobs: , extraArgs: }}"
 	assertSame(t, render(t, "{}"), render(t, emptied))
 
 	all := render(t, "{enforcement: deny, rules: {node-own-attributes: {action: warn}}, image: {repository: 'example.com/sync@sha256:abc'}}")

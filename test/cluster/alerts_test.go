@@ -93,7 +93,8 @@ func assertAnswerable(t require.TestingT, query monitoring.Query, exported []mod
 			wanted[label] = ".+"
 		}
 	}
-	selectors := slices.DeleteFunc(selector.FindAllStringSubmatch(grouping.ReplaceAllString(query.Expr, ""), -1), func(found []string) bool { return found[1] == "" })
+	selectors := slices.DeleteFunc(selector.FindAllStringSubmatch(grouping.ReplaceAllString(query.Expr, ""), -1),
+		func(found []string) bool { return found[1] == "" })
 	assert.NotEmpty(t, selectors, query.Name)
 	for _, found := range selectors {
 		patterns := maps.Clone(wanted)
@@ -105,10 +106,13 @@ func assertAnswerable(t require.TestingT, query monitoring.Query, exported []mod
 				patterns[match[1]] = regexp.QuoteMeta(value)
 			}
 		}
-		selected := slices.DeleteFunc(slices.Clone(exported), func(series model.Metric) bool { return string(series[model.MetricNameLabel]) != found[1] })
+		selected := slices.DeleteFunc(slices.Clone(exported),
+			func(series model.Metric) bool { return string(series[model.MetricNameLabel]) != found[1] })
 		for label, pattern := range patterns {
 			whole := regexp.MustCompile("^(?:" + pattern + ")$")
-			selected = slices.DeleteFunc(selected, func(series model.Metric) bool { return !whole.MatchString(string(series[model.LabelName(label)])) })
+			selected = slices.DeleteFunc(selected, func(series model.Metric) bool {
+				return !whole.MatchString(string(series[model.LabelName(label)]))
+			})
 		}
 		assert.NotEmpty(t, selected, "%s: nothing exports %s with the labels %v", query.Name, found[1], patterns)
 	}

@@ -71,7 +71,9 @@ func TestAnUnreadClusterIsNeitherCleanNorFixed(t *testing.T) {
 	create(t, poolOf("unread-other", "type: Edge"))
 	create(t, nodeIn("unread-other", "unread-2"))
 	auditBoth := func(kubeconfig string, args ...string) exited {
-		return runOffline(append([]string{"audit", "--kubeconfig", kubeconfig, "--context", "east", "--context", "west", "-o", "json"}, args...)...)
+		return runOffline(append([]string{
+			"audit", "--kubeconfig", kubeconfig, "--context", "east", "--context", "west", "-o", "json",
+		}, args...)...)
 	}
 	first := auditBoth(twoContexts(t, ""))
 	require.Len(t, findingsUnder(decodeReport(t, first), "node-pool-exists"), 2)

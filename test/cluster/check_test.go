@@ -191,7 +191,8 @@ func TestCheckAgreesWithTheCluster(t *testing.T) {
 		return
 	}
 	assert.ElementsMatch(t, []string{
-		"node-pool-fixed", "node-pool-terminating", "node-role", "pool-api-version", "pool-fields-fixed", "pool-occupied", "pool-spec", "pool-type-label",
+		"node-pool-fixed", "node-pool-terminating", "node-role", "pool-api-version",
+		"pool-fields-fixed", "pool-occupied", "pool-spec", "pool-type-label",
 	}, slices.Collect(maps.Keys(refusals)), "the seed no longer reaches every rule")
 }
 

@@ -73,7 +73,8 @@ func TestTheCompactForm(t *testing.T) {
 	}
 
 	require.NoError(t, patch(admin, constraintOf("pool-spec"), `spec: {match: {labelSelector: {matchLabels: {a: b}}}}`))
-	assert.Contains(t, yurtgate(background, "install", "--compact", "--enforcement=deny").stderr, "your spec.match.labelSelector of YurtgatePoolSpec pool-spec would be lost")
+	assert.Contains(t, yurtgate(background, "install", "--compact", "--enforcement=deny").stderr,
+		"your spec.match.labelSelector of YurtgatePoolSpec pool-spec would be lost")
 	require.NoError(t, patch(admin, constraintOf("pool-spec"), `spec: {match: {labelSelector: null}}`))
 
 	whileRelabelling(t, node, func() { installCompact(t, install.Deny) })
@@ -90,7 +91,8 @@ func TestTheCompactForm(t *testing.T) {
 			`{"pool-spec":{"writers":["a"]}}`:             "writers is a parameter of node-role only",
 			`{"pool-spec":{"exemptions":[{"pool":"a"}]}}`: "reason",
 		} {
-			_, err := cluster.Kubectl(background, "", "patch", "yurtgaterules", "yurtgate-deny", "--type=merge", "-p", fmt.Sprintf(`{"spec":{"parameters":{"rules":%s}}}`, rules))
+			_, err := cluster.Kubectl(background, "", "patch", "yurtgaterules", "yurtgate-deny",
+				"--type=merge", "-p", fmt.Sprintf(`{"spec":{"parameters":{"rules":%s}}}`, rules))
 			require.ErrorContains(t, err, want)
 		}
 		_, err := cluster.Kubectl(background, perRulePoolLabel, "apply", "--server-side", "--dry-run=server", "-f", "-")
@@ -105,7 +107,8 @@ func TestTheCompactForm(t *testing.T) {
 		awaitHealthy(t)
 	})
 	t.Run("a change of level moves the keys with their exemptions", func(t *testing.T) {
-		assert.Contains(t, installCompact(t, install.DryRun), "Keeping your spec.parameters.rules.node-pool-fixed.exemptions of YurtgateRules yurtgate-dryrun")
+		assert.Contains(t, installCompact(t, install.DryRun),
+			"Keeping your spec.parameters.rules.node-pool-fixed.exemptions of YurtgateRules yurtgate-dryrun")
 		assert.Equal(t, "{}", kubectl(t, "", "get", "yurtgaterules", "yurtgate-deny", "-o", "jsonpath={.spec.parameters.rules}"))
 		require.NoError(t, relabel(node))
 		assert.Regexp(t, "Moving .*node-pool-fixed.* out of YurtgateRules yurtgate-dryrun", installCompact(t, install.Deny))

@@ -87,9 +87,12 @@ func TestDoctorWhereOpenYurtRefusesFirst(t *testing.T) {
 		command []string
 		patch   string
 	}{
-		"the webhook is missing":        {webhooks, fmt.Sprintf(pools, `"$patch":"delete"`)},
-		"the webhook sees no deletion":  {webhooks, fmt.Sprintf(pools, `"rules":[{"apiGroups":["*"],"apiVersions":["*"],"resources":["nodepools"],"operations":["CREATE","UPDATE"]}]`)},
-		"the webhook has a condition":   {webhooks, fmt.Sprintf(pools, `"matchConditions":[{"name":"mine","expression":"request.operation != 'DELETE'"}]`)},
+		"the webhook is missing": {webhooks, fmt.Sprintf(pools, `"$patch":"delete"`)},
+		"the webhook sees no deletion": {webhooks, fmt.Sprintf(pools,
+			`"rules":[{"apiGroups":["*"],"apiVersions":["*"],"resources":["nodepools"],"operations":["CREATE","UPDATE"]}]`)},
+		"the webhook has a condition": {
+			webhooks, fmt.Sprintf(pools, `"matchConditions":[{"name":"mine","expression":"request.operation != 'DELETE'"}]`),
+		},
 		"the webhook asks someone else": {webhooks, fmt.Sprintf(pools, `"clientConfig":{"service":{"path":"/v1/admitlabel"}}`)},
 		"the rule is lifted":            {constraint, `{"spec":{"match":{"name":"break-glass"}}}`},
 		"the rule matches other pools":  {constraint, `{"spec":{"match":{"labelSelector":{"matchLabels":{"never":"set"}}}}}`},
@@ -103,7 +106,8 @@ func TestDoctorWhereOpenYurtRefusesFirst(t *testing.T) {
 			// The other checks may be waiting for Gatekeeper, so this one must find it on its own.
 			eventually(t, func(c *assert.CollectT) {
 				checks, code := diagnose(c)
-				require.Equal(c, []doctor.Status{doctor.Pass, doctor.Pass}, []doctor.Status{resultOf(checks, "templates").Status, resultOf(checks, "constraints").Status})
+				require.Equal(c, []doctor.Status{doctor.Pass, doctor.Pass},
+					[]doctor.Status{resultOf(checks, "templates").Status, resultOf(checks, "constraints").Status})
 				assert.Equal(c, cli.ExitFindings, code)
 				assert.NotEqual(c, doctor.Pass, resultOf(checks, "delete-pool").Status, resultOf(checks, "delete-pool"))
 			})
@@ -182,7 +186,8 @@ func TestDoctor(t *testing.T) {
 	})
 	t.Run("a relabel that OpenYurt admits is tried for real", func(t *testing.T) {
 		checks, _ := diagnose(t)
-		assert.Contains(t, checks, doctor.Result{Check: "relabel", Status: doctor.Pass, Detail: "taking doctor-1 out of its pool is refused by node-pool-fixed"})
+		assert.Contains(t, checks,
+			doctor.Result{Check: "relabel", Status: doctor.Pass, Detail: "taking doctor-1 out of its pool is refused by node-pool-fixed"})
 	})
 	t.Run("break-glass", func(t *testing.T) {
 		patchOurWebhooks(t, `{"webhooks":[{"name":"nodepools.yurtgate.io","objectSelector":{"matchLabels":{"never":"set"}}}]}`)

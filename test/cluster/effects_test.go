@@ -58,13 +58,15 @@ func TestPredictedEffectsComeTrue(t *testing.T) {
 	t.Cleanup(func() { purge(t, poolOf("foreseen", "")) })
 	create(t, poolOf("unforeseen", "type: Cloud"))
 	nodes := []*corev1.Node{
-		create(t, ownersNode("foreseen", "foreseen-owner")), create(t, nodeIn("foreseen", "foreseen-plain")), create(t, ownersNode("unforeseen", "foreseen-other")),
+		create(t, ownersNode("foreseen", "foreseen-owner")), create(t, nodeIn("foreseen", "foreseen-plain")),
+		create(t, ownersNode("unforeseen", "foreseen-other")),
 	}
 
 	changes := map[string]bool{}
 	for _, spec := range []string{
 		claimAll[1 : len(claimAll)-1],
-		`labels: {tier: next, site: pool}, annotations: {owner: pool}, taints: [{key: gpu, value: pool, effect: NoSchedule}, {key: closed, effect: NoExecute}]`,
+		`labels: {tier: next, site: pool}, annotations: {owner: pool}, taints: [{key: ` +
+			`gpu, value: pool, effect: NoSchedule}, {key: closed, effect: NoExecute}]`,
 		`labels: {site: pool, rack: one}, taints: [{key: closed, value: now, effect: NoExecute}]`,
 		``,
 	} {

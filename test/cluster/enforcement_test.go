@@ -35,7 +35,8 @@ func TestDoctorDoesNotCertifyAWeakenedInstall(t *testing.T) {
 	restoreAfter(t, "yurtgatepoolspec", "pool-spec")
 	kubectl(t, "", "delete", "yurtgatepoolfieldsfixed", "pool-fields-fixed")
 	require.NoError(t, patch(admin, constraintOf("node-role"), `spec: {enforcementAction: dryrun}`))
-	require.NoError(t, patch(admin, constraintOf("pool-spec"), `spec: {parameters: {exemptions: [{group: "system:authenticated", reason: r}]}}`))
+	require.NoError(t,
+		patch(admin, constraintOf("pool-spec"), `spec: {parameters: {exemptions: [{group: "system:authenticated", reason: r}]}}`))
 
 	ended := yurtgate(background, "doctor", "--settle", "1m")
 	assert.Equal(t, cli.ExitOK, ended.code, ended.stdout)

@@ -114,10 +114,11 @@ func breakConversion(t *testing.T, hold func()) {
 		defer cancel()
 		return admin.List(ctx, poolapi.NewList("v1beta1"))
 	}
-	set("v1beta1", &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter, Webhook: &apiextensionsv1.WebhookConversion{
-		ClientConfig:             &apiextensionsv1.WebhookClientConfig{URL: new(fmt.Sprintf("https://%s/convert", noTLS.Listener.Addr()))},
-		ConversionReviewVersions: []string{"v1"},
-	}})
+	set("v1beta1", &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter,
+		Webhook: &apiextensionsv1.WebhookConversion{
+			ClientConfig:             &apiextensionsv1.WebhookClientConfig{URL: new(fmt.Sprintf("https://%s/convert", noTLS.Listener.Addr()))},
+			ConversionReviewVersions: []string{"v1"},
+		}})
 	eventually(t, func(c *assert.CollectT) { assert.Error(c, listPools()) })
 	hold()
 	// The controller looks at the CRD every 5 s, and must meet the broken list.

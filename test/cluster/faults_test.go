@@ -129,7 +129,8 @@ func requireOrphansAreFound(t *testing.T, w *workload) {
 	}
 }
 
-// requireNodesAreAsTheyCame empties every pool's claims: each node must then be in its first pool or released from it, with just its own attributes.
+// requireNodesAreAsTheyCame empties every pool's claims:
+// each node must then be in its first pool or released from it, with just its own attributes.
 func requireNodesAreAsTheyCame(t *testing.T, w *workload) {
 	t.Helper()
 	for _, name := range w.everyPool {
@@ -149,7 +150,8 @@ func requireNodesAreAsTheyCame(t *testing.T, w *workload) {
 			}
 			assert.Equal(c, own.Labels, node.Labels, node.Name)
 			assert.Equal(c, own.Annotations, node.Annotations, node.Name)
-			assert.Equal(c, own.Spec.Taints, slices.DeleteFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == corev1.TaintNodeNotReady }))
+			assert.Equal(c, own.Spec.Taints,
+				slices.DeleteFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == corev1.TaintNodeNotReady }))
 		}
 	})
 }

@@ -49,7 +49,9 @@ type operation struct {
 }
 
 func newWorkload(t *testing.T, seed uint64) *workload {
-	return &workload{t: t, random: rand.New(rand.NewPCG(seed, 1)), home: map[string]string{}, joinedBlind: map[string]bool{}, succeeded: map[string]int{}}
+	return &workload{
+		t: t, random: rand.New(rand.NewPCG(seed, 1)), home: map[string]string{}, joinedBlind: map[string]bool{}, succeeded: map[string]int{},
+	}
 }
 
 func (w *workload) run(stop context.Context) {

@@ -69,7 +69,8 @@ func leaveOnlyGatekeeper(t *testing.T) {
 	t.Helper()
 	eventually(t, func(c *assert.CollectT) { assert.Empty(c, installed(c)) })
 	const theirs = "gatekeeper.sh/constraint," + names.StageLabel
-	assert.NotContains(t, kubectl(t, "", "get", "crds", "-l", theirs, "-o", "custom-columns=:metadata.name,:metadata.ownerReferences[0].kind"), "<none>")
+	assert.NotContains(t,
+		kubectl(t, "", "get", "crds", "-l", theirs, "-o", "custom-columns=:metadata.name,:metadata.ownerReferences[0].kind"), "<none>")
 	kubectl(t, "", "delete", "crds", "-l", theirs)
 }
 

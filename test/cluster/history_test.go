@@ -50,7 +50,9 @@ func (job historyJob) run(t *testing.T, origin string, contexts ...string) (page
 	self, err := os.Executable()
 	require.NoError(t, err)
 	clone := t.TempDir()
-	env := []string{"ORIGIN=" + origin, "SELF=" + self, "RUNNER_TEMP=" + t.TempDir(), "CONFIG=" + string(secret), "CONTEXTS=" + job.Env["CONTEXTS"]}
+	env := []string{
+		"ORIGIN=" + origin, "SELF=" + self, "RUNNER_TEMP=" + t.TempDir(), "CONFIG=" + string(secret), "CONTEXTS=" + job.Env["CONTEXTS"],
+	}
 
 	printed, err := bashIn(t, clone, `git clone --depth 1 "file://$ORIGIN" . && mkdir -p .release/tools && cd .release/tools
 		printf '#!/bin/bash\nexec -a yurtgate "$SELF" "$@"\n' > released.sh && chmod +x released.sh`, env...)

@@ -51,7 +51,8 @@ func TestInstallKeepsParametersAndNamesWhatItResets(t *testing.T) {
 	restoreAfter(t, "yurtgatenodepoolfixed", fixed.GetName())
 	want := get(t, fixed).Object["spec"].(map[string]any)
 	want["parameters"].(map[string]any)["exemptions"] = []any{map[string]any{"node": "kept", "reason": "on its way out"}}
-	require.NoError(t, patch(admin, fixed, `spec: {enforcementAction: warn, parameters: {poolLabel: site, exemptions: [{node: kept, reason: on its way out}]}}`))
+	require.NoError(t,
+		patch(admin, fixed, `spec: {enforcementAction: warn, parameters: {poolLabel: site, exemptions: [{node: kept, reason: on its way out}]}}`))
 
 	printed := runInstall(t, install.Deny).stdout
 	assert.Contains(t, printed, "Keeping your spec.parameters.exemptions of YurtgateNodePoolFixed node-pool-fixed\n")
@@ -79,9 +80,11 @@ func TestAStatusThatARestartLeftBehindIsNoFault(t *testing.T) {
 	require.NoError(t, err)
 	reports, err = podstatus.Read(background, viewer)
 	require.NoError(t, err)
-	assert.Equal(t, []podstatus.Fault{{Text: "pod left-behind runs an earlier revision of pool-spec"}}, reports.Faults(get(t, constraintOf("pool-spec"))),
+	assert.Equal(t, []podstatus.Fault{{Text: "pod left-behind runs an earlier revision of pool-spec"}},
+		reports.Faults(get(t, constraintOf("pool-spec"))),
 		"without the pods' own reports the copy is all there is")
-	kubectl(t, "", "patch", "yurtgatepoolspec", "pool-spec", "--subresource=status", "--type=json", "-p", `[{"op":"remove","path":"/status/byPod/0"}]`)
+	kubectl(t, "", "patch", "yurtgatepoolspec", "pool-spec", "--subresource=status",
+		"--type=json", "-p", `[{"op":"remove","path":"/status/byPod/0"}]`)
 }
 
 func TestInstallOutlastsARestartOfGatekeeper(t *testing.T) {
@@ -97,7 +100,8 @@ func TestInstallOutlastsARestartOfGatekeeper(t *testing.T) {
 		}
 	})
 	var stderr strings.Builder
-	code := cli.Run(t.Context(), []string{"install", "--enforcement=deny", "--timeout=2m", "--kubeconfig", cluster.Kubeconfig}, nil, restart, &stderr)
+	code := cli.Run(t.Context(),
+		[]string{"install", "--enforcement=deny", "--timeout=2m", "--kubeconfig", cluster.Kubeconfig}, nil, restart, &stderr)
 	require.NoError(t, <-restarted)
 	require.Equal(t, cli.ExitOK, code, stderr.String())
 	checks, _ := diagnose(t)
@@ -112,7 +116,8 @@ func forgetEdgeLabel(t *testing.T) {
 			`[{"op":"remove","path":"/spec/versions/%d/schema/openAPIV3Schema/properties/spec/properties/parameters/properties/edgeLabel"}]`, i))
 	}
 	eventually(t, func(c *assert.CollectT) {
-		err := patch(admin, constraintOf("node-own-attributes"), `spec: {parameters: {edgeLabel: a}}`, client.DryRunAll, client.FieldValidation("Strict"))
+		err := patch(admin, constraintOf("node-own-attributes"),
+			`spec: {parameters: {edgeLabel: a}}`, client.DryRunAll, client.FieldValidation("Strict"))
 		assert.ErrorContains(c, err, "unknown field")
 	})
 }
@@ -144,7 +149,8 @@ func TestGoingBackToATrialWhileGatekeeperIsDown(t *testing.T) {
 	assert.Contains(t, custom.stderr, "which Gatekeeper must upgrade")
 	assert.NotContains(t, kubectl(t, "", "get", "constraints", "-o", "jsonpath={.items[*].spec}"), `"deny"`, "the jobs are off by now")
 
-	assert.Contains(t, runInstall(t, install.DryRun).stdout, "Warning: going on without Gatekeeper's confirmation, as its webhook does not answer")
+	assert.Contains(t, runInstall(t, install.DryRun).stdout,
+		"Warning: going on without Gatekeeper's confirmation, as its webhook does not answer")
 	assert.True(t, isGone(t, ourWebhooks()))
 	assert.Empty(t, get(t, pool).GetFinalizers())
 	assert.NotContains(t, kubectl(t, "", "get", "constraints", "-o", "jsonpath={.items[*].spec}"), `"deny"`)
@@ -191,7 +197,8 @@ func TestATrialIsHarmless(t *testing.T) {
 		assert.Equal(c, 1, record.Count)
 		assert.True(c, record.Guarded)
 	})
-	relabel := append([]string{"label", "node", "trial", names.PoolLabel + "=trial-guarded", "--overwrite", "--dry-run=server"}, pastOpenYurt...)
+	relabel := append([]string{"label", "node", "trial", names.PoolLabel + "=trial-guarded", "--overwrite", "--dry-run=server"},
+		pastOpenYurt...)
 	assert.Contains(t, kubectl(t, "", relabel...), "Warning: [node-pool-fixed]")
 
 	runInstall(t, install.DryRun)
@@ -248,7 +255,8 @@ func TestUninstallThenAnInterruptedInstall(t *testing.T) {
 	assert.False(t, isGone(t, held))
 	for line := range strings.Lines(before) {
 		object := strings.Replace(strings.Fields(line)[0], "/", " ", 1)
-		assert.Equal(t, object != "ConstraintTemplate yurtgateimmutablefields", strings.Contains(planned.stdout, "would delete "+object+"\n"), object)
+		assert.Equal(t, object != "ConstraintTemplate yurtgateimmutablefields",
+			strings.Contains(planned.stdout, "would delete "+object+"\n"), object)
 	}
 	assert.Contains(t, planned.stdout, keeping)
 

@@ -13,7 +13,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
-const poolsAttributes = `labels: {tier: pool, site: pool}, annotations: {owner: pool}, taints: [{key: gpu, value: pool, effect: NoSchedule}]`
+const poolsAttributes = `labels: {tier: pool, site: pool}, annotations: ` +
+	`{owner: pool}, taints: [{key: gpu, value: pool, effect: NoSchedule}]`
 
 func TestNodeConvertAndRevertOn17(t *testing.T) {
 	t.Parallel()

@@ -51,7 +51,8 @@ func TestNodeCommandsLearnFromTheCluster(t *testing.T) {
 	assert.Contains(t, planned, fmt.Sprintf("yurtadm join api.example:6443 --node-name=learn --node-type=edge --nodepool-name=learn "+
 		"--namespace=default --discovery-token-ca-cert-hash=sha256:%x ", sha256.Sum256(key)))
 
-	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "convert learn --pool learn").stdout, "read the ConfigMap default/yurt-static-set-yurt-hub,")
+	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "convert learn --pool learn").stdout,
+		"read the ConfigMap default/yurt-static-set-yurt-hub,")
 	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "convert learn --pool learn --pool-label site").stdout, "it is in pool paris")
 	assert.Contains(t, nodeCommand(t, cli.ExitError, "revert learn misspelt").stderr, "there is no node misspelt")
 	assert.Contains(t, nodeCommand(t, cli.ExitError, "revert --selector site=nowhere").stderr, "no node matches")

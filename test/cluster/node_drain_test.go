@@ -23,9 +23,12 @@ import (
 func fullBudget(t *testing.T, pod *corev1.Pod) *policyv1.PodDisruptionBudget {
 	budget := create(t, &policyv1.PodDisruptionBudget{
 		ObjectMeta: metav1.ObjectMeta{Name: pod.Name, Namespace: pod.Namespace},
-		Spec:       policyv1.PodDisruptionBudgetSpec{MinAvailable: new(intstr.FromInt32(1)), Selector: &metav1.LabelSelector{MatchLabels: pod.Labels}},
+		Spec: policyv1.PodDisruptionBudgetSpec{
+			MinAvailable: new(intstr.FromInt32(1)), Selector: &metav1.LabelSelector{MatchLabels: pod.Labels},
+		},
 	})
-	require.NoError(t, patchStatus(admin, budget, `{status: {observedGeneration: 1, disruptionsAllowed: 0, currentHealthy: 1, desiredHealthy: 1, expectedPods: 1}}`))
+	require.NoError(t, patchStatus(admin, budget,
+		`{status: {observedGeneration: 1, disruptionsAllowed: 0, currentHealthy: 1, desiredHealthy: 1, expectedPods: 1}}`))
 	return budget
 }
 
@@ -51,7 +54,8 @@ func TestNodeDrainHeldByABudgetChangesNothing(t *testing.T) {
 	want := outwardOf(t, node.Node)
 
 	held := nodeCommand(t, cli.ExitFindings, "release held --timeout 10s")
-	assert.Contains(t, held.stdout, "gave up after 10s (--timeout) while waiting for room to evict pod default/held-web. The disruption budget held-web needs 1 healthy pods")
+	assert.Contains(t, held.stdout,
+		"gave up after 10s (--timeout) while waiting for room to evict pod default/held-web. The disruption budget held-web needs 1 healthy pods")
 	assert.Equal(t, want, outwardOf(t, node.Node))
 
 	require.NoError(t, patch(admin, node.Node, `{spec: {unschedulable: true}}`))
@@ -156,7 +160,8 @@ func TestNodeMove(t *testing.T) {
 			time.AfterFunc(time.Second, func() { assert.NoError(t, node.host.Kubelet.Create(background, nodeIn("move-to", "walker"))) })
 		}
 	})
-	code := cli.Run(t.Context(), strings.Fields("node move walker --to move-to --deleted --wait --timeout 2m --kubeconfig "+cluster.Kubeconfig), strings.NewReader(""), &stdout, registrar)
+	code := cli.Run(t.Context(), strings.Fields("node move walker --to move-to --deleted --wait --timeout 2m --kubeconfig "+
+		cluster.Kubeconfig), strings.NewReader(""), &stdout, registrar)
 	require.Equal(t, cli.ExitOK, code, stdout.String())
 	assert.Contains(t, stdout.String(), "\ndone       walker: registered in pool move-to")
 	assert.False(t, isGone(t, nodeIn("move-to", "walker")), "the wait outlasts the Node's absence")

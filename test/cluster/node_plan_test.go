@@ -81,7 +81,10 @@ func TestNodePlansSayWhatHappensToPods(t *testing.T) {
 		"told-edge": {"Edge", []string{"installs" + restarts, needsCrictl}, []string{"removes" + restarts, needsCrictl}},
 		"told-cloud": {
 			"Cloud",
-			[]string{"bypass yurthub until they are recreated (running pods: 1;", "yurthub chart overwrites the manifest", "revert the node before that upgrade"},
+			[]string{
+				"bypass yurthub until they are recreated (running pods: 1;",
+				"yurthub chart overwrites the manifest", "revert the node before that upgrade",
+			},
 			[]string{"still point at it, and cannot reach the API server until they are recreated (running pods: 1;"},
 		},
 	} {

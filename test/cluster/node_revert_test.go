@@ -79,7 +79,8 @@ func TestNodeRevertIsRefusedBeforeTheHostChanges(t *testing.T) {
 	}
 	create(t, writers)
 	eventually(t, func(c *assert.CollectT) {
-		require.ErrorContains(c, patch(admin, node.DeepCopy(), setLabel(names.EdgeWorkerLabel, nil), client.DryRunAll), "may not change the label")
+		require.ErrorContains(c, patch(admin, node.DeepCopy(), setLabel(names.EdgeWorkerLabel, nil), client.DryRunAll),
+			"may not change the label")
 	})
 
 	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "revert rehearsed --openyurt-version 1.6").stdout, "may not change the label")
@@ -137,7 +138,8 @@ func TestNodeRevertKeepsAnOwnZone(t *testing.T) {
 	nodeCommand(t, cli.ExitOK, "convert --selector batch=zoned --pool zoned --parallel 4")
 
 	assert.NotContains(t, nodeCommand(t, cli.ExitOK, "release zoned-none --dry-run").stdout, "deletes its label")
-	assert.Contains(t, nodeCommand(t, cli.ExitOK, "release zoned-released").stdout, "`kubectl label node zoned-released topology.kubernetes.io/zone=zoned`")
+	assert.Contains(t, nodeCommand(t, cli.ExitOK, "release zoned-released").stdout,
+		"`kubectl label node zoned-released topology.kubernetes.io/zone=zoned`")
 	eventually(t, func(c *assert.CollectT) {
 		assert.NotContains(c, get(c, nodes["zoned-released"].Node).Labels, names.EdgeWorkerLabel)
 	})
@@ -151,7 +153,8 @@ func TestNodeRevertKeepsAnOwnZone(t *testing.T) {
 
 	nodeCommand(t, cli.ExitOK, "convert zoned-same")
 	require.NoError(t, patch(admin, nodes["zoned-same"].Node, setAnnotation(journal.Annotation, nil)))
-	assert.Contains(t, nodeCommand(t, cli.ExitOK, "revert zoned-same --dry-run").stdout, "If that is the node's own, put it back", "without the journal nobody knows")
+	assert.Contains(t, nodeCommand(t, cli.ExitOK, "revert zoned-same --dry-run").stdout,
+		"If that is the node's own, put it back", "without the journal nobody knows")
 }
 
 func TestNodeRevertTrustsNoKubeletWithTaints(t *testing.T) {
@@ -164,7 +167,8 @@ func TestNodeRevertTrustsNoKubeletWithTaints(t *testing.T) {
 	want := outwardOf(t, node)
 
 	require.NoError(t, patchStatus(live.host.Kubelet, node,
-		setAnnotation(journal.Annotation, `{"version":1,"phase":"Converted","before":{"taints":[{"key":"wanted","value":"x","effect":"NoSchedule"}]}}`)))
+		setAnnotation(journal.Annotation,
+			`{"version":1,"phase":"Converted","before":{"taints":[{"key":"wanted","value":"x","effect":"NoSchedule"}]}}`)))
 	// A kubelet can write this one too unless node-own-attributes denies, so the controller's name stands in for that.
 	require.NoError(t, patchStatus(asController, node, setAnnotation(names.PreviousAttributes,
 		`{"labels":{"`+restricted+`":"yes"},"taints":[{"key":"wanted","effect":"NoSchedule"},{"key":"quarantine","effect":"NoExecute"}]}`)))

@@ -19,7 +19,9 @@ var movers = []string{"legacy", "dc-1", "dc-2", "dc-3"}
 func checkMoves(t *testing.T) {
 	legacy := nodeIn("", "legacy")
 	before := outwardOf(t, legacy)
-	for _, line := range []string{"move legacy --to store-1", "move legacy --to store-1 --dry-run", "move legacy --to store-1 --new-name store-12-till-9"} {
+	for _, line := range []string{
+		"move legacy --to store-1", "move legacy --to store-1 --dry-run", "move legacy --to store-1 --new-name store-12-till-9",
+	} {
 		refused := nodeCommand(t, cli.ExitFindings, line)
 		assert.Contains(t, refused.stdout, "[node-identity] ")
 		assert.NotContains(t, refused.stdout, "yurtadm reset")
@@ -31,7 +33,8 @@ func checkMoves(t *testing.T) {
 	// The pool has two places, and none of the three has taken one by the time that the last is planned.
 	crowd := nodeCommand(t, cli.ExitFindings, "move dc-1 dc-2 dc-3 --to dc.north")
 	assert.Regexp(t, `FAILED +dc-3: .*\[pool-standards\] `, crowd.stdout)
-	assert.Contains(t, crowd.stdout, "\nkubeadm token create --ttl 1h --groups system:bootstrappers:kubeadm:default-node-token,system:bootstrappers:pool:dc:north\n")
+	assert.Contains(t, crowd.stdout,
+		"\nkubeadm token create --ttl 1h --groups system:bootstrappers:kubeadm:default-node-token,system:bootstrappers:pool:dc:north\n")
 	assert.True(t, isGone(t, nodeIn("", "dc-2")))
 	assert.False(t, outwardOf(t, nodeIn("", "dc-3")).Cordoned)
 

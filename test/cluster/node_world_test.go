@@ -46,7 +46,8 @@ subjects: [{kind: Group, name: "system:bootstrappers:kubeadm:default-node-token"
 
 // installOpenYurt applies what stays for the whole run. It returns the conversion controller's client.
 var installOpenYurt = sync.OnceValues(func() (client.Client, error) {
-	manifests := kubeadmRights + fmt.Sprintf(yurthubConfiguration, "yurt-hub", "edge") + fmt.Sprintf(yurthubConfiguration, "yurt-hub-cloud", "cloud")
+	manifests := kubeadmRights + fmt.Sprintf(yurthubConfiguration, "yurt-hub", "edge") +
+		fmt.Sprintf(yurthubConfiguration, "yurt-hub-cloud", "cloud")
 	if _, err := cluster.Kubectl(background, manifests, "create", "-f", "-"); err != nil {
 		return nil, err
 	}

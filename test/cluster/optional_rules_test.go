@@ -49,7 +49,8 @@ spec:
   versions: [{name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
 `
 	appSetFormat  = "---\n{apiVersion: apps.openyurt.io/v1beta1, kind: YurtAppSet, metadata: {name: till, namespace: default}, spec: {%s}}\n"
-	gatewayFormat = "---\n{apiVersion: raven.openyurt.io/v1beta1, kind: Gateway, metadata: {name: gate}, spec: {nodeSelector: {matchLabels: {%s}}}}\n"
+	gatewayFormat = "---\n{apiVersion: raven.openyurt.io/v1beta1, kind: " +
+		"Gateway, metadata: {name: gate}, spec: {nodeSelector: {matchLabels: {%s}}}}\n"
 )
 
 var optionalParameters = map[string]string{
@@ -108,7 +109,8 @@ func TestTheOptionalRules(t *testing.T) {
 	t.Run("per rule", holdInEitherForm)
 	t.Run("a bad pattern is refused", func(t *testing.T) {
 		for _, names := range []string{`[{pattern: "(", pool: a}]`, `[{pattern: "x)|(.*", pool: a}]`, `[{pattern: '\Qa', pool: a}]`} {
-			assert.ErrorContains(t, patch(admin, constraintOf("node-identity"), "spec: {parameters: {names: "+names+"}}"), "must be a regular expression")
+			assert.ErrorContains(t, patch(admin, constraintOf("node-identity"), "spec: {parameters: {names: "+names+"}}"),
+				"must be a regular expression")
 		}
 	})
 	t.Run("moves", checkMoves)
@@ -116,14 +118,18 @@ func TestTheOptionalRules(t *testing.T) {
 	installCompact(t, install.Deny)
 	require.True(t, isGone(t, constraintOf("node-identity")))
 	t.Run("compact", holdInEitherForm)
-	for entry, refusal := range map[string]string{`{"names":[{"pattern":"(","pool":"a"}]}`: "must be a regular expression", `{"names":null}`: "needs the parameter names"} {
-		_, err := cluster.Kubectl(background, "", "patch", "yurtgaterules", "yurtgate-deny", "--type=merge", "-p", `{"spec":{"parameters":{"rules":{"node-identity":`+entry+`}}}}`)
+	for entry, refusal := range map[string]string{
+		`{"names":[{"pattern":"(","pool":"a"}]}`: "must be a regular expression", `{"names":null}`: "needs the parameter names",
+	} {
+		_, err := cluster.Kubectl(background, "", "patch", "yurtgaterules", "yurtgate-deny",
+			"--type=merge", "-p", `{"spec":{"parameters":{"rules":{"node-identity":`+entry+`}}}}`)
 		require.ErrorContains(t, err, refusal)
 	}
 
 	installCompact(t, install.DryRun)
 	require.NoError(t, register(t, "store-12", "store-1-till-1"), "a trial refuses nothing")
-	assert.Contains(t, kubectl(t, "", "get", "yurtgaterules", "yurtgate-dryrun", "-o", "jsonpath={.spec.parameters.rules.node-identity.names}"), "dc.north")
+	assert.Contains(t,
+		kubectl(t, "", "get", "yurtgaterules", "yurtgate-dryrun", "-o", "jsonpath={.spec.parameters.rules.node-identity.names}"), "dc.north")
 }
 
 func register(t *testing.T, pool, name string) error {
@@ -169,7 +175,9 @@ func askForCertificate(t require.TestingT, by client.Client, node, signer string
 	require.NoError(t, err)
 	csr := &certificatesv1.CertificateSigningRequest{
 		ObjectMeta: metav1.ObjectMeta{GenerateName: "csr-"},
-		Spec:       certificatesv1.CertificateSigningRequestSpec{Request: request, SignerName: signer, Usages: []certificatesv1.KeyUsage{"client auth"}},
+		Spec: certificatesv1.CertificateSigningRequestSpec{
+			Request: request, SignerName: signer, Usages: []certificatesv1.KeyUsage{"client auth"},
+		},
 	}
 	if err := by.Create(background, csr); err != nil {
 		return err
@@ -183,7 +191,9 @@ func checkCertificates(t *testing.T) {
 	// A recent NodeRestriction refuses a kubelet before Gatekeeper is asked. It knows one by the group system:nodes.
 	unrestricted, err := cluster.ClientFor("system:node:store-1-till-1", "system:masters")
 	require.NoError(t, err)
-	for _, signer := range []string{certificatesv1.KubeAPIServerClientKubeletSignerName, certificatesv1.KubeAPIServerClientSignerName, "example.com/own"} {
+	for _, signer := range []string{
+		certificatesv1.KubeAPIServerClientKubeletSignerName, certificatesv1.KubeAPIServerClientSignerName, "example.com/own",
+	} {
 		// The API server takes a moment to learn of a token.
 		eventually(t, func(c *assert.CollectT) {
 			require.NoError(c, askForCertificate(c, store, "store-1-till-2", signer))
@@ -204,7 +214,8 @@ func checkNamedPools(t *testing.T) {
 	named.SetLabels(map[string]string{"tier": "gold"})
 	create(t, named)
 	awaitDeletable(t, named)
-	appSet := fmt.Sprintf(appSetFormat, "nodepoolSelector: {matchLabels: {tier: gold}}, workload: {workloadTweaks: [{pools: [store-7, store-404]}]}")
+	appSet := fmt.Sprintf(appSetFormat,
+		"nodepoolSelector: {matchLabels: {tier: gold}}, workload: {workloadTweaks: [{pools: [store-7, store-404]}]}")
 	users := appSet + fmt.Sprintf(gatewayFormat, "apps.openyurt.io/nodepool: store-7")
 	kubectl(t, users, "apply", "-f", "-")
 	eventually(t, func(c *assert.CollectT) {

@@ -107,7 +107,8 @@ func TestWithTheSyncSetMissing(t *testing.T) {
 	eventually(t, func(c *assert.CollectT) {
 		refusedBy(c, tryDelete(pool), "pool-occupied", "check yurtgate-sync and the SyncSet")
 	})
-	joined := kubectl(t, "---\n{apiVersion: v1, kind: Node, metadata: {name: unsynced, labels: {"+names.PoolLabel+": unsynced}}}", "create", "-f", "-")
+	joined := kubectl(t, "---\n{apiVersion: v1, kind: Node, metadata: {name: unsynced, labels: {"+names.PoolLabel+": unsynced}}}",
+		"create", "-f", "-")
 	t.Cleanup(func() { purge(t, nodeIn("", "unsynced")) })
 	assert.Contains(t, joined, "Warning: [node-pool-exists]")
 

@@ -27,7 +27,8 @@ func deployReports(t *testing.T) (run func(args ...string) exited, cronJobArgs [
 	assert.NotContains(t, kubectl(t, "", "apply", "--validate=strict", "-k", reportsComponent), "Warning", "the namespace is restricted")
 	t.Cleanup(func() { kubectl(t, "", "delete", "-k", reportsComponent) })
 	ofPod := func(path string) string {
-		return kubectl(t, "", "get", "cronjob", "-n", names.Namespace, reportsAccount, "-o", "jsonpath={.spec.jobTemplate.spec.template.spec."+path+"}")
+		return kubectl(t, "", "get", "cronjob", "-n", names.Namespace, reportsAccount,
+			"-o", "jsonpath={.spec.jobTemplate.spec.template.spec."+path+"}")
 	}
 	return asAccount(t, names.Namespace, ofPod("serviceAccountName")), strings.Fields(ofPod("containers[0].args[*]"))
 }
@@ -69,8 +70,9 @@ func TestTheCronJobKeepsTheReportsCurrent(t *testing.T) {
 
 	installOpenReports(t)
 	for name, set := range map[string]string{"yurtgate-cluster-1": "cluster", "yurtgate-cluster-2": "cluster", "yurtgate-other-1": "other"} {
-		kubectl(t, fmt.Sprintf("---\n{apiVersion: openreports.io/v1alpha1, kind: ClusterReport, results: [{policy: earlier, result: pass}], metadata: "+
-			"{name: %s, labels: {app.kubernetes.io/managed-by: yurtgate, yurtgate.io/report: %s}}}", name, set), "create", "-f", "-")
+		kubectl(t,
+			fmt.Sprintf("---\n{apiVersion: openreports.io/v1alpha1, kind: ClusterReport, results: [{policy: earlier, result: pass}], metadata: "+
+				"{name: %s, labels: {app.kubernetes.io/managed-by: yurtgate, yurtgate.io/report: %s}}}", name, set), "create", "-f", "-")
 	}
 	var reports unstructured.UnstructuredList
 	reports.SetAPIVersion("openreports.io/v1alpha1")

@@ -90,7 +90,9 @@ func TestStatusTellsWhoWasRefusedWhat(t *testing.T) {
 
 func TestStatusShowsATeamsRulesButNotDoctorsProbes(t *testing.T) {
 	folder := t.TempDir()
-	for _, args := range [][]string{{"rule", "new", "pool-owner", "--dir", folder, "--enforcement", "deny"}, {"rule", "build", "--dir", folder}} {
+	for _, args := range [][]string{{
+		"rule", "new", "pool-owner", "--dir", folder, "--enforcement", "deny",
+	}, {"rule", "build", "--dir", folder}} {
 		ended := runOffline(args...)
 		require.Zero(t, ended.code, ended.stderr)
 	}

@@ -49,7 +49,8 @@ var upgrades = map[string]upgrade{
 				require.NoError(t, cluster.Controller.Start(background))
 			}
 		})
-		require.Equal(t, cli.ExitOK, cli.Run(t.Context(), []string{"install", "--enforcement=deny", "--kubeconfig", cluster.Kubeconfig}, nil, rollOut, t.Output()))
+		require.Equal(t, cli.ExitOK,
+			cli.Run(t.Context(), []string{"install", "--enforcement=deny", "--kubeconfig", cluster.Kubeconfig}, nil, rollOut, t.Output()))
 		assert.Contains(t, fmt.Sprint(get(t, constraintOf("pool-spec")).Object["spec"]), "set by hand")
 	}},
 	"the stages in order": {"kubectl", func(t *testing.T) { applyOverlay(t, "deny", false) }},
@@ -75,7 +76,8 @@ func TestAnUpgradeLosesNothingAndNeverStopsEnforcing(t *testing.T) {
 				awaitHealthy(t)
 				stop()
 
-				templateVersions := kubectl(t, "", "get", "constrainttemplates", "-l", names.StageLabel, "-o", `jsonpath={.items[*].metadata.annotations.metadata\.gatekeeper\.sh/version}`)
+				templateVersions := kubectl(t, "", "get", "constrainttemplates", "-l", names.StageLabel,
+					"-o", `jsonpath={.items[*].metadata.annotations.metadata\.gatekeeper\.sh/version}`)
 				assert.Empty(t, strings.Fields(strings.ReplaceAll(templateVersions, version.Pack, "")))
 				assertDoctorStillChecks(t, release)
 				assertNothingIsLost(t, records)
@@ -180,7 +182,9 @@ func flowRequests(t *testing.T) (stop func()) {
 		{"a relabel through the status", "node-pool-fixed", func() error {
 			return admin.Status().Patch(background, node.DeepCopy(), mergePatch(relabel), client.DryRunAll)
 		}},
-		{"a forged record", "node-own-attributes", func() error { return patch(admin, node, setAnnotation(names.OwnAttributes, "{}"), client.DryRunAll) }},
+		{"a forged record", "node-own-attributes", func() error {
+			return patch(admin, node, setAnnotation(names.OwnAttributes, "{}"), client.DryRunAll)
+		}},
 		{"a deletion", "pool-occupied", func() error { return tryDelete(poolOf("kept", "")) }},
 		{"a heartbeat", "", func() error { return heartbeat(kubelet, node, int(beats.Add(1))) }},
 		{"a cordon", "", func() error { return patch(admin, node, `spec: {unschedulable: true}`, client.DryRunAll) }},

@@ -69,8 +69,10 @@ func TestEachCommandClearsItsFindingAndLosesNothing(t *testing.T) {
 	}{
 		"YurtgateNodePoolFixed desired-disagrees": {"node-pool-fixed", member("advised-legacy"), names.DesiredPoolLabel, new("elsewhere"), ""},
 		"YurtgateNodeRole bad-value":              {"node-role", member("advised-role"), names.EdgeWorkerLabel, new("maybe"), "false"},
-		"YurtgatePoolTypeLabel wrong-label":       {"pool-type-label", poolOf("advised-wrong", keptSpec), names.PoolTypeLabel, new("cloud"), "edge"},
-		"YurtgatePoolTypeLabel missing-label":     {"pool-type-label", poolOf("advised-bare", keptSpec), names.PoolTypeLabel, nil, "edge"},
+		"YurtgatePoolTypeLabel wrong-label": {
+			"pool-type-label", poolOf("advised-wrong", keptSpec), names.PoolTypeLabel, new("cloud"), "edge",
+		},
+		"YurtgatePoolTypeLabel missing-label": {"pool-type-label", poolOf("advised-bare", keptSpec), names.PoolTypeLabel, nil, "edge"},
 	}
 	require.ElementsMatch(t, causesWithACommand(t), slices.Collect(maps.Keys(faults)))
 
@@ -152,7 +154,8 @@ func TestTheWayOutOfAReservedKeyLeavesEachNodeItsLabel(t *testing.T) {
 			require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 			return path
 		}
-		shown := yurtgate(background, "check", "--before", manifest(", labels: {kubernetes.io/hostname: shared}"), "--after", manifest(""), "--live")
+		shown := yurtgate(background, "check", "--before",
+			manifest(", labels: {kubernetes.io/hostname: shared}"), "--after", manifest(""), "--live")
 		for _, text := range []string{corev1.LabelHostname, nodes[0].Name, nodes[1].Name} {
 			assert.Contains(t, shown.stdout, text, shown.stderr)
 		}

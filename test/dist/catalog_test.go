@@ -51,7 +51,9 @@ func TestGatorInstallsABundleThatWorksWithoutTheController(t *testing.T) {
 	}
 	require.Equal(t, 3, strings.Count(kubectl("create -f -"), " created\n"))
 	proofs := map[string]struct{ command, prints string }{
-		"node-pool-fixed":    {"label node member apps.openyurt.io/nodepool=other --overwrite --dry-run=server", "[node-pool-fixed] Node member cannot move"},
+		"node-pool-fixed": {
+			"label node member apps.openyurt.io/nodepool=other --overwrite --dry-run=server", "[node-pool-fixed] Node member cannot move",
+		},
 		"node-pool-required": {"get yurtgatenodepoolrequired -o yaml", "Node spare is in no pool"},
 		"pool-fields-fixed":  {`patch nodepool store --type=merge -p {"spec":{"hostNetwork":true}} --dry-run=server`, "[pool-fields-fixed] "},
 		"pool-spec":          {"create --dry-run=server -f " + writeBadPool(t, t.TempDir()), "[pool-spec] "},

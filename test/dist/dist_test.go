@@ -93,7 +93,8 @@ func TestUnpackedProgramsRun(t *testing.T) {
 	modules := run(t, folder, "go", "version", "-m", "yurtgate-sync")
 	assert.Contains(t, modules, "sigs.k8s.io/controller-runtime")
 	assert.NotContains(t, modules, "open-policy-agent", "the controller links no OPA")
-	assert.Contains(t, run(t, folder, "./yurtgate", "install", "--enforcement=dryrun", "--print"), "image: "+registry+"/yurtgate-sync:"+version.Pack+"\n")
+	assert.Contains(t, run(t, folder, "./yurtgate", "install", "--enforcement=dryrun", "--print"),
+		"image: "+registry+"/yurtgate-sync:"+version.Pack+"\n")
 }
 
 func TestGoInstallFromGit(t *testing.T) {

@@ -37,7 +37,8 @@ func newFleet(t *testing.T) string {
 	asCommitter(t)
 	folder := t.TempDir()
 	run(t, folder, "cp", "-RL", inCheckout(t, "examples/repository")+"/.", ".")
-	run(t, folder, "sh", "-ec", "git init -q; git remote add origin https://git.example.com/platform/fleet.git; git add -A; git commit -qm start")
+	run(t, folder, "sh", "-ec",
+		"git init -q; git remote add origin https://git.example.com/platform/fleet.git; git add -A; git commit -qm start")
 	return folder
 }
 
@@ -91,7 +92,8 @@ func TestTheHookStopsACommitThatOnlyDeletesAPool(t *testing.T) {
 	require.NoError(t, os.Mkdir(filepath.Join(fleet, "pools"), 0o700))
 	run(t, fleet, "cp", "base/lab.yaml", "base/warehouse.yaml", "pools")
 	require.NoError(t, os.WriteFile(filepath.Join(fleet, ".pre-commit-config.yaml"),
-		fmt.Appendf(nil, "repos: [{repo: %q, rev: v1, hooks: [{id: yurtgate-check, args: [pools, --state, snapshots/north.yaml]}]}]", address), 0o600))
+		fmt.Appendf(nil, "repos: [{repo: %q, rev: v1, hooks: [{id: yurtgate-check, args: [pools, --state, snapshots/north.yaml]}]}]",
+			address), 0o600))
 	run(t, fleet, filepath.Join(bin, "pre-commit"), "install")
 	assert.Contains(t, run(t, fleet, "sh", "-ec", "git add -A; git commit -m pools"), "0 findings")
 

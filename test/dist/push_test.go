@@ -58,7 +58,8 @@ func TestWhatIsPushedCanBePulledAndUsed(t *testing.T) {
 		assert.Contains(t, string(read(t, inCheckout(t, "deploy/components/reports/cronjob.yaml"))), "image: yurtgate:"+version.Pack+"\n")
 	})
 	t.Run("the chart", func(t *testing.T) {
-		printed := run(t, t.TempDir(), "helm", "template", "yurtgate", "oci://"+home+"/charts/yurtgate", "--version", version.Pack, "--plain-http")
+		printed := run(t, t.TempDir(), "helm", "template", "yurtgate",
+			"oci://"+home+"/charts/yurtgate", "--version", version.Pack, "--plain-http")
 		images := regexp.MustCompile(`(?m)^[ -]*image: .*$`).FindAllString(printed, -1)
 		for _, image := range images {
 			assert.Contains(t, image, registry+"/yurtgate")
@@ -68,7 +69,8 @@ func TestWhatIsPushedCanBePulledAndUsed(t *testing.T) {
 		}
 	})
 	t.Run("the bundle", func(t *testing.T) {
-		printed, code := try(t, inCheckout(t, "."), tool(t, ".", "gator"), "test", "--image", home+"/yurtgate-pack:"+version.Pack, "-f", writeBadPool(t, t.TempDir()))
+		printed, code := try(t, inCheckout(t, "."), tool(t, ".", "gator"), "test",
+			"--image", home+"/yurtgate-pack:"+version.Pack, "-f", writeBadPool(t, t.TempDir()))
 		assert.Equal(t, 1, code)
 		assert.Contains(t, printed, `["pool-spec"] Message: "NodePool bad`)
 	})
@@ -77,7 +79,8 @@ func TestWhatIsPushedCanBePulledAndUsed(t *testing.T) {
 		run(t, clone, "git", "clone", "-q", "--branch", "catalog", remote, ".")
 		want := read(t, filepath.Join(unpack(t, built(t, catalog)), "catalog.yaml"))
 		assert.Equal(t, want, read(t, filepath.Join(clone, "catalog.yaml")))
-		run(t, clone, "sh", "-ec", "git mv library/pool-spec/* library/pool-spec/0.0.1; echo old > catalog.yaml; git commit -qam earlier; git push -q")
+		run(t, clone, "sh", "-ec",
+			"git mv library/pool-spec/* library/pool-spec/0.0.1; echo old > catalog.yaml; git commit -qam earlier; git push -q")
 		push()
 		run(t, clone, "git", "pull", "-q")
 		assert.Equal(t, want, read(t, filepath.Join(clone, "catalog.yaml")))
@@ -89,7 +92,8 @@ func TestWhatIsPushedCanBePulledAndUsed(t *testing.T) {
 // writeBadPool returns the path of a manifest that pool-spec refuses.
 func writeBadPool(t *testing.T, folder string) string {
 	path := filepath.Join(folder, "bad.yaml")
-	require.NoError(t, os.WriteFile(path, []byte(`{apiVersion: apps.openyurt.io/v1beta2, kind: NodePool, metadata: {name: bad}, spec: {labels: {site: two words}}}`), 0o600))
+	require.NoError(t, os.WriteFile(path,
+		[]byte(`{apiVersion: apps.openyurt.io/v1beta2, kind: NodePool, metadata: {name: bad}, spec: {labels: {site: two words}}}`), 0o600))
 	return path
 }
 

@@ -19,12 +19,16 @@ import (
 	"github.com/yurtgate/yurtgate/internal/policy/fixture"
 )
 
-var ownAttributes = []byte(`{"apiVersion":"constraints.gatekeeper.sh/v1beta1","kind":"YurtgateNodeOwnAttributes","metadata":{"name":"own"}}`)
+var ownAttributes = []byte(
+	`{"apiVersion":"constraints.gatekeeper.sh/v1beta1","kind":"YurtgateNodeOwnAttributes","metadata":{"name":"own"}}`)
 
 // If the rule waited for a record that the controller will not touch, the pool would stand still for ever.
 func TestTheRuleAndTheControllerFindTheSameRecordsUnreadable(t *testing.T) {
 	e := engineFor(t, ownAttributes)
-	values := []string{`null`, `""`, `"a"`, `1`, `true`, `[]`, `{}`, `[null]`, `[{}]`, `["a"]`, `"2026-01-05T08:00:00Z"`, `"9999-01-05T08:00:00+01:00"`, `"2026-13-05T08:00:00Z"`}
+	values := []string{
+		`null`, `""`, `"a"`, `1`, `true`, `[]`, `{}`, `[null]`, `[{}]`, `["a"]`,
+		`"2026-01-05T08:00:00Z"`, `"9999-01-05T08:00:00+01:00"`, `"2026-13-05T08:00:00Z"`,
+	}
 	records := []string{"", "{", "{} {}"}
 	for _, value := range values {
 		records = append(records, value, `{"labels":`+value+`}`, `{"annotations":{"a":`+value+`}}`, `{"taints":`+value+`}`, `{"other":`+value+`}`)
@@ -62,8 +66,12 @@ func TestNoRoomIsReportedExactlyWhereThePoolStalls(t *testing.T) {
 		"the pool's value does not":  {notes(full[:90_000]), full[:90_000], "annotation notes"},
 		"nor once the own has moved": {notes(full[:135_000]), full[:70_000], "annotation notes"},
 		"a large unclaimed value":    {attributes.Set{Annotations: map[string]string{"other": full[:260_000]}}, "pool", ""},
-		"no room even for a label":   {attributes.Set{Annotations: map[string]string{"other": full}, Labels: map[string]string{"tier": "own"}}, "pool", "label tier"},
-		"nor for a taint of its own": {attributes.Set{Annotations: map[string]string{"other": full}, Taints: gpu}, "pool", "taint gpu:NoSchedule"},
+		"no room even for a label": {attributes.Set{
+			Annotations: map[string]string{"other": full}, Labels: map[string]string{"tier": "own"},
+		}, "pool", "label tier"},
+		"nor for a taint of its own": {
+			attributes.Set{Annotations: map[string]string{"other": full}, Taints: gpu}, "pool", "taint gpu:NoSchedule",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			claims := attributes.Set{Annotations: map[string]string{"notes": tc.poolsNotes}, Labels: map[string]string{"tier": "pool"}, Taints: gpu}

@@ -63,7 +63,9 @@ func newCompactFramework(t *testing.T) compactFramework {
 	return compactFramework{client}
 }
 
-func (f compactFramework) review(t *testing.T, constraint []byte, records [][]byte, request *admissionv1.AdmissionRequest) (found []fixture.Violation) {
+func (f compactFramework) review(
+	t *testing.T, constraint []byte, records [][]byte, request *admissionv1.AdmissionRequest,
+) (found []fixture.Violation) {
 	t.Helper()
 	decode := func(text []byte) *unstructured.Unstructured {
 		u, err := object(t, text).Unstructured()
@@ -76,7 +78,8 @@ func (f compactFramework) review(t *testing.T, constraint []byte, records [][]by
 		_, err := f.AddData(t.Context(), decode(record))
 		require.NoError(t, err)
 	}
-	responses, err := f.Review(t.Context(), &target.AugmentedReview{AdmissionRequest: request, Source: mutationtypes.SourceTypeOriginal}, reviews.EnforcementPoint(engine.Gator))
+	responses, err := f.Review(t.Context(), &target.AugmentedReview{AdmissionRequest: request, Source: mutationtypes.SourceTypeOriginal},
+		reviews.EnforcementPoint(engine.Gator))
 	require.NoError(t, err)
 	for _, result := range responses.Results() {
 		details, err := json.Marshal(result.Metadata["details"])

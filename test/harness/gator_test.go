@@ -39,7 +39,8 @@ func TestGatorTakesTheExampleRules(t *testing.T) {
 	require.NoError(t, err, out)
 	assert.Equal(t, 2, strings.Count(out, "/suite.yaml"), out)
 
-	out, err = tool(t, "gator", "sync", "test", "--force-omit-gvk-manifest", "--filename", "examples/rules/templates", "--filename", "deploy/base/syncset.yaml")
+	out, err = tool(t, "gator", "sync", "test", "--force-omit-gvk-manifest",
+		"--filename", "examples/rules/templates", "--filename", "deploy/base/syncset.yaml")
 	require.NoError(t, err, out)
 }
 
@@ -67,7 +68,8 @@ func TestGatorLoadsThePack(t *testing.T) {
 
 func TestGatorTakesOurInventory(t *testing.T) {
 	var records, stderr strings.Builder
-	require.Zero(t, cli.Run(t.Context(), []string{"inventory", "-f", root + "/examples/cluster.yaml"}, nil, &records, &stderr), stderr.String())
+	require.Zero(t, cli.Run(t.Context(), []string{"inventory", "-f", root + "/examples/cluster.yaml"}, nil, &records, &stderr),
+		stderr.String())
 	file := filepath.Join(t.TempDir(), "objects.yaml")
 	require.NoError(t, os.WriteFile(file, []byte(records.String()+`---
 {apiVersion: v1, kind: Node, metadata: {name: member, labels: {apps.openyurt.io/nodepool: store-berlin}}}

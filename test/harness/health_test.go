@@ -52,7 +52,8 @@ func toLua(state *lua.LState, value any) lua.LValue {
 // argoHealth runs the script in the interpreter that Argo CD embeds.
 func argoHealth(t *testing.T, object map[string]any) string {
 	t.Helper()
-	script := decodeExample[corev1.ConfigMap](t, "argocd/argocd-cm.yaml").Data["resource.customizations.health.templates.gatekeeper.sh_ConstraintTemplate"]
+	script := decodeExample[corev1.ConfigMap](t,
+		"argocd/argocd-cm.yaml").Data["resource.customizations.health.templates.gatekeeper.sh_ConstraintTemplate"]
 	state := lua.NewState()
 	defer state.Close()
 	state.SetGlobal("obj", toLua(state, object))
@@ -92,13 +93,18 @@ func TestGitOpsHealthChecksReadEveryPod(t *testing.T) {
 		status templatesv1.ConstraintTemplateStatus
 		want   string
 	}{
-		"just applied":            {want: "Progressing"},
-		"no CRD yet":              {templatesv1.ConstraintTemplateStatus{ByPod: pods{loaded}}, "Progressing"},
-		"loaded":                  {templatesv1.ConstraintTemplateStatus{Created: true, ByPod: pods{loaded}}, "Healthy"},
-		"a broken update":         {templatesv1.ConstraintTemplateStatus{Created: true, ByPod: pods{loaded, {ID: "webhook", ObservedGeneration: 2, Errors: broken}}}, "Degraded"},
-		"a repair not yet loaded": {templatesv1.ConstraintTemplateStatus{Created: true, ByPod: pods{loaded, {ID: "webhook", ObservedGeneration: 1, Errors: broken}}}, "Progressing"},
+		"just applied": {want: "Progressing"},
+		"no CRD yet":   {templatesv1.ConstraintTemplateStatus{ByPod: pods{loaded}}, "Progressing"},
+		"loaded":       {templatesv1.ConstraintTemplateStatus{Created: true, ByPod: pods{loaded}}, "Healthy"},
+		"a broken update": {templatesv1.ConstraintTemplateStatus{
+			Created: true, ByPod: pods{loaded, {ID: "webhook", ObservedGeneration: 2, Errors: broken}},
+		}, "Degraded"},
+		"a repair not yet loaded": {templatesv1.ConstraintTemplateStatus{
+			Created: true, ByPod: pods{loaded, {ID: "webhook", ObservedGeneration: 1, Errors: broken}},
+		}, "Progressing"},
 	} {
-		object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&templatesv1.ConstraintTemplate{ObjectMeta: metav1.ObjectMeta{Generation: 2}, Status: c.status})
+		object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(
+			&templatesv1.ConstraintTemplate{ObjectMeta: metav1.ObjectMeta{Generation: 2}, Status: c.status})
 		require.NoError(t, err)
 		assert.Equal(t, c.want, argoHealth(t, object), "Argo CD: "+name)
 		assert.Equal(t, c.want, fluxHealth(t, object), "Flux: "+name)

@@ -82,7 +82,8 @@ func randomQuantity(random *rand.Rand) string {
 	return pick(random, "", "", "", "+", "-") +
 		pick(random, "0", "1", "1.", ".5", "0.5", "001", "1.50", "8", "9", "500", "512", "1000", "1024", "1536", "0.0000000001", "0.9999999999",
 			"9007199254740993", "9223372036854775807", fmt.Sprint(random.Int64N(1e12)), fmt.Sprintf("%.6f", random.Float64())) +
-		pick(random, "", "", "n", "u", "m", "k", "M", "G", "T", "P", "E", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei", "e3", "E-3", "e+06", "e-12", "K", "ki", "GB", "e")
+		pick(random, "", "", "n", "u", "m", "k", "M", "G", "T", "P", "E", "Ki", "Mi",
+			"Gi", "Ti", "Pi", "Ei", "e3", "E-3", "e+06", "e-12", "K", "ki", "GB", "e")
 }
 
 // respell gives another spelling of the amount, or of one that is a hair away.

@@ -67,7 +67,8 @@ func (r *rig) startCluster(t *testing.T) {
 	r.kubeadm(t, "init", "phase", "bootstrap-token", "--config", config, "--kubeconfig", r.Kubeconfig)
 	info := r.kubectl(t, "get", "configmap", "cluster-info", "-n", "kube-public", "-o", "yaml")
 	r.apply(t, strings.ReplaceAll(info, addressOf(r.Cluster)+"/", addressInGuest(r.Cluster)))
-	r.kubectl(t, "create", "clusterrolebinding", "kubelet-api", "--clusterrole=system:kubelet-api-admin", "--user=kube-apiserver-kubelet-client")
+	r.kubectl(t, "create", "clusterrolebinding", "kubelet-api",
+		"--clusterrole=system:kubelet-api-admin", "--user=kube-apiserver-kubelet-client")
 
 	// Gatekeeper runs on this machine, and so does our controller outside the chart's test.
 	r.kubectl(t, "scale", "deployments", "--all", "--replicas=0", "-n", install.DefaultGatekeeperNamespace)
@@ -85,7 +86,8 @@ func (r *rig) kubeadm(t *testing.T, args ...string) string {
 // runComponent runs a part of the control plane until the test ends. It listens on no port.
 func (r *rig) runComponent(t *testing.T, name string, args ...string) {
 	t.Helper()
-	stop, err := r.Run(filepath.Join(r.programs, name), append(args, "--kubeconfig", r.Kubeconfig, "--secure-port=0", "--leader-elect=false")...)
+	stop, err := r.Run(filepath.Join(r.programs, name),
+		append(args, "--kubeconfig", r.Kubeconfig, "--secure-port=0", "--leader-elect=false")...)
 	require.NoError(t, err)
 	t.Cleanup(stop)
 }
@@ -103,7 +105,8 @@ func (r *rig) startOpenYurt(t *testing.T) {
 	require.NoError(t, r.StartYurtManager(background, r.openYurt.program("yurt-manager"), chart, flags...))
 	r.helm(t, "install", "yurthub", filepath.Join(r.openYurt.dir, "charts/yurthub"), "--namespace", "kube-system")
 	// Otherwise OpenYurt would roll a test's change of the manifest out, in a race with our Job.
-	r.kubectl(t, "patch", "yurtstaticset", "yurt-hub-cloud", "-n", "kube-system", "--type=merge", "-p", `{"spec": {"upgradeStrategy": {"type": "OTA"}}}`)
+	r.kubectl(t, "patch", "yurtstaticset", "yurt-hub-cloud", "-n", "kube-system",
+		"--type=merge", "-p", `{"spec": {"upgradeStrategy": {"type": "OTA"}}}`)
 }
 
 func (r *rig) helm(t *testing.T, args ...string) {

@@ -80,7 +80,8 @@ func bootGuest(t *testing.T, cluster *testcluster.Cluster, base, files string) g
 	stop, err := cluster.Run(qemu, "-accel", "tcg", "-cpu", "max", "-m", "3072", "-display", "none", "-serial", "stdio", "-snapshot",
 		"-drive", "if=virtio,format=raw,file="+base+"/disk", "-drive", "if=virtio,format=raw,file="+filesDisk,
 		"-nic", network, "-kernel", base+"/vmlinuz", "-initrd", base+"/initrd.img",
-		"-append", `root=/dev/vda rw quiet console=ttyS0 net.ifnames=0 mitigations=off init=/bin/sh -- -c "mount /dev/vdb /mnt && exec /mnt/boot.sh"`)
+		"-append",
+		`root=/dev/vda rw quiet console=ttyS0 net.ifnames=0 mitigations=off init=/bin/sh -- -c "mount /dev/vdb /mnt && exec /mnt/boot.sh"`)
 	require.NoError(t, err)
 	t.Cleanup(stop)
 

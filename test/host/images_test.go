@@ -18,7 +18,8 @@ const (
 	// pauseImage is also the workload of the tests. Its name leads to no registry.
 	pauseImage = "test.invalid/pause:1"
 
-	imageConfig   = `{"os": "linux", "architecture": "amd64", "rootfs": {"type": "layers", "diff_ids": ["sha256:%x"]}, "config": {"Cmd": ["/bin/sleep", "inf"]}}`
+	imageConfig = `{"os": "linux", "architecture": "amd64", "rootfs": {"type": ` +
+		`"layers", "diff_ids": ["sha256:%x"]}, "config": {"Cmd": ["/bin/sleep", "inf"]}}`
 	imageManifest = `[{"Config": "config.json", "Layers": ["layer.tar"], "RepoTags": [%q]}]`
 )
 
@@ -76,5 +77,6 @@ func writeImage(t *testing.T, folder, name, busybox string, programs map[string]
 	writeFile(t, archive+"/config.json", fmt.Appendf(nil, imageConfig, sha256.Sum256(layer)))
 	writeFile(t, archive+"/manifest.json", fmt.Appendf(nil, imageManifest, name))
 	require.NoError(t, os.MkdirAll(folder, 0o755))
-	run(t, "tar", "-C", archive, "-cf", filepath.Join(folder, filepath.Base(name)+".tar"), "--force-local", "config.json", "manifest.json", "layer.tar")
+	run(t, "tar", "-C", archive, "-cf", filepath.Join(folder, filepath.Base(name)+".tar"),
+		"--force-local", "config.json", "manifest.json", "layer.tar")
 }

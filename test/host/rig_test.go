@@ -64,7 +64,8 @@ func newRig(t *testing.T) *rig {
 	run(t, "install", "-Dt", files+"/dist", released(t, "yurtgate_%s_oci.tar"), released(t, "yurtgate-sync_%s_oci.tar"))
 	writeImage(t, files, pauseImage, busybox, nil)
 	images := files + "/openyurt"
-	writeImage(t, images, "openyurt/yurthub:"+r.openYurt.version, busybox, map[string]string{"usr/local/bin/yurthub": r.openYurt.program("yurthub")})
+	writeImage(t, images, "openyurt/yurthub:"+r.openYurt.version, busybox,
+		map[string]string{"usr/local/bin/yurthub": r.openYurt.program("yurthub")})
 	writeImage(t, images, "openyurt/node-servant:v1.6.1", busybox, servant.servantFiles())
 	if r.openYurt.converts() {
 		writeImage(t, images, "openyurt/node-servant:"+r.openYurt.version, busybox, r.openYurt.servantFiles())
@@ -127,7 +128,8 @@ func (r *rig) createPool(t *testing.T, name, poolType string) {
 	if r.openYurt.converts() {
 		version = "v1beta2"
 	}
-	r.apply(t, fmt.Sprintf("{apiVersion: apps.openyurt.io/%s, kind: NodePool, metadata: {name: %s}, spec: {type: %s}}", version, name, poolType))
+	r.apply(t,
+		fmt.Sprintf("{apiVersion: apps.openyurt.io/%s, kind: NodePool, metadata: {name: %s}, spec: {type: %s}}", version, name, poolType))
 	r.kubectl(t, "wait", "nodepoolmembership", name, "--for=create", "--timeout", patience.String())
 }
 

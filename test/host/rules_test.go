@@ -38,8 +38,10 @@ func (r *rig) testRules(t *testing.T) {
 	r.createPool(t, "store-2", "Cloud")
 
 	for name, attempt := range map[string]struct{ node, label, refused, refusal string }{
-		"a token gets no name of another pool": {"store-2-till-1", "store-2", "Certificate", "may not ask for a certificate of node store-2-till-1"},
-		"a name joins no other pool":           {"store-1-till-1", "store-2", "Node/", "its name belongs to pool store-1"},
+		"a token gets no name of another pool": {
+			"store-2-till-1", "store-2", "Certificate", "may not ask for a certificate of node store-2-till-1",
+		},
+		"a name joins no other pool": {"store-1-till-1", "store-2", "Node/", "its name belongs to pool store-1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Cleanup(func() { r.reset(t, attempt.node) })
@@ -77,7 +79,8 @@ func (r *rig) testRules(t *testing.T) {
 		const exemption = `{"spec": {"parameters": {"exemptions": [{"pool": "store-1", "reason": "It closes."}]}}}`
 		r.kubectl(t, "patch", "yurtgatepooloccupied", "pool-occupied", "--type=merge", "-p", exemption)
 		eventually(t, func(c *assert.CollectT) {
-			r.kubectl(c, "delete", "nodepool", "store-1", "--wait=false", "--as=admin", "--as-group=system:masters", "--as-group="+testcluster.PastOpenYurt)
+			r.kubectl(c, "delete", "nodepool", "store-1", "--wait=false", "--as=admin",
+				"--as-group=system:masters", "--as-group="+testcluster.PastOpenYurt)
 		})
 		r.kubectl(t, "wait", "nodepoolmembership", "store-1", "--for=jsonpath={.spec.pool.terminating}=true", "--timeout", patience.String())
 		r.guest.run(t, "systemctl restart kubelet")

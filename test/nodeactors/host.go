@@ -82,7 +82,8 @@ func (h *Host) run(ctx context.Context, job *batchv1.Job) (err error) {
 		job.Status.CompletionTime = nil
 	}
 	for _, kind := range ending {
-		job.Status.Conditions = append(job.Status.Conditions, batchv1.JobCondition{Type: kind, Status: corev1.ConditionTrue, Reason: string(kind)})
+		job.Status.Conditions = append(job.Status.Conditions,
+			batchv1.JobCondition{Type: kind, Status: corev1.ConditionTrue, Reason: string(kind)})
 	}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
@@ -158,7 +159,8 @@ func (h *Host) bootstrap(ctx context.Context, job *batchv1.Job) error {
 	if err != nil {
 		return err
 	}
-	self, err := bootstrapper.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+	self, err := bootstrapper.AuthenticationV1().SelfSubjectReviews().Create(ctx,
+		&authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
 	if err == nil && !slices.Contains(self.Status.UserInfo.Groups, "system:bootstrappers:kubeadm:default-node-token") {
 		return fmt.Errorf("a token of the groups %v may not ask for a node's certificate", self.Status.UserInfo.Groups)
 	}

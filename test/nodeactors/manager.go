@@ -166,11 +166,17 @@ func (m *Manager) cordon(ctx context.Context, node *corev1.Node, cordoned bool) 
 
 // report sets the condition's reason to the action with an ending: Converting, Reverted, ConvertFailed.
 func (m *Manager) report(ctx context.Context, node *corev1.Node, action, ending string) error {
-	condition := corev1.NodeCondition{Type: conversionCondition, Status: corev1.ConditionFalse, Reason: strings.ToUpper(action[:1]) + action[1:] + ending}
+	condition := corev1.NodeCondition{
+		Type:   conversionCondition,
+		Status: corev1.ConditionFalse,
+		Reason: strings.ToUpper(action[:1]) + action[1:] + ending,
+	}
 	if ending == "Failed" {
 		condition.Status = corev1.ConditionTrue
 	}
-	node.Status.Conditions = append(slices.DeleteFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool { return c.Type == conversionCondition }), condition)
+	node.Status.Conditions = append(slices.DeleteFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == conversionCondition
+	}), condition)
 	return m.Client.Status().Update(ctx, node)
 }
 

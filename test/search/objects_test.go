@@ -122,7 +122,9 @@ func nodeUID(born uint8) string { return fmt.Sprintf(nodeUIDFormat, born) }
 
 // manifest is a Node as its kubelet registers it.
 func manifest(name, uid, pool string) *corev1.Node {
-	node := &corev1.Node{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Node"}, ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(uid)}}
+	node := &corev1.Node{
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Node"}, ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(uid)},
+	}
 	if pool != "" {
 		node.Labels = map[string]string{names.PoolLabel: pool}
 	}

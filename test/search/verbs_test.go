@@ -36,7 +36,8 @@ func (m *model) poolVerbs() []step {
 
 func (m *model) claimVerbs() (verbs []step) {
 	for i, value := range claimedValues {
-		verbs = append(verbs, m.editPool("have the pool claim "+cmp.Or(value, "nothing"), func(p *pool) bool { return set(&p.claims, claims(i)) }))
+		verbs = append(verbs,
+			m.editPool("have the pool claim "+cmp.Or(value, "nothing"), func(p *pool) bool { return set(&p.claims, claims(i)) }))
 	}
 	return verbs
 }
@@ -158,10 +159,13 @@ func (m *model) membershipVerbs(i int) []step {
 	for _, field := range []struct {
 		name, key string
 		patch     func(key, value string) string
-	}{{"pool label", names.PoolLabel, label}, {"legacy label", names.DesiredPoolLabel, label}, {"release mark", names.ReleasedFrom, annotation}} {
+	}{
+		{"pool label", names.PoolLabel, label}, {"legacy label", names.DesiredPoolLabel, label}, {"release mark", names.ReleasedFrom, annotation},
+	} {
 		for _, value := range []string{`"a"`, `"b"`, "null"} {
 			name, patch := "set the "+field.name+" of %s to "+value, field.patch(field.key, value)
-			verbs = append(verbs, m.patchNode(i, name, administrator, patch), m.patchNode(i, name+", as its kubelet through status", kubeletByStatus, patch))
+			verbs = append(verbs, m.patchNode(i, name, administrator, patch),
+				m.patchNode(i, name+", as its kubelet through status", kubeletByStatus, patch))
 		}
 	}
 	for _, pool := range []string{"", poolName, otherPool} {
@@ -175,7 +179,9 @@ func (m *model) membershipVerbs(i int) []step {
 
 // attributeVerbs are the writes to a node's own value and to its bookkeeping.
 func (m *model) attributeVerbs(i int) []step {
-	verbs := []step{m.asOwner(i, m.editNode(i, "edit the own value of %s", administrator, func(node *corev1.Node) { setContested(node, editedValue) }))}
+	verbs := []step{
+		m.asOwner(i, m.editNode(i, "edit the own value of %s", administrator, func(node *corev1.Node) { setContested(node, editedValue) })),
+	}
 	for _, key := range []string{names.PreviousAttributes, names.OwnAttributes} {
 		for _, value := range []string{`"{}"`, `"{"`, "null"} {
 			verbs = append(verbs, m.patchNode(i, "set "+key+" of %s to "+value, administrator, annotation(key, value)))

@@ -83,7 +83,9 @@ func (p *pool) setDefaults(isCurrent bool) {
 		return
 	}
 	p.Spec.Strategy, p.Spec.LeaderReplicas = cmp.Or(p.Spec.Strategy, random), max(p.Spec.LeaderReplicas, 1)
-	for _, shared := range []metav1.GroupVersionResource{{Version: "v1", Resource: "services"}, {Group: "discovery.k8s.io", Version: "v1", Resource: "endpointslices"}} {
+	for _, shared := range []metav1.GroupVersionResource{
+		{Version: "v1", Resource: "services"}, {Group: "discovery.k8s.io", Version: "v1", Resource: "endpointslices"},
+	} {
 		if !slices.Contains(p.Spec.PoolScopeMetadata, shared) {
 			p.Spec.PoolScopeMetadata = append(p.Spec.PoolScopeMetadata, shared)
 		}

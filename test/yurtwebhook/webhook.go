@@ -43,7 +43,8 @@ func Configuration(address registrationv1.WebhookClientConfig) *registrationv1.M
 		ObjectMeta: metav1.ObjectMeta{Name: "openyurt-stand-in"},
 		Webhooks: []registrationv1.MutatingWebhook{
 			webhook("", "v1", "nodes", registrationv1.Ignore, registrationv1.Create, registrationv1.Update),
-			webhook(names.PoolGroup, poolVersion, names.PoolResource, registrationv1.Fail, registrationv1.Create, registrationv1.Update, registrationv1.Delete),
+			webhook(names.PoolGroup, poolVersion, names.PoolResource, registrationv1.Fail,
+				registrationv1.Create, registrationv1.Update, registrationv1.Delete),
 		},
 	}
 }
@@ -55,7 +56,9 @@ type review[T any] struct {
 }
 
 // answer refuses with admit's error, or else patches in what admit changed. Fields that T lacks stay as they are.
-func answer[T any](ctx context.Context, cluster client.Reader, request admission.Request, admit func(context.Context, client.Reader, *review[T]) error) admission.Response {
+func answer[T any](
+	ctx context.Context, cluster client.Reader, request admission.Request, admit func(context.Context, client.Reader, *review[T]) error,
+) admission.Response {
 	r := review[T]{AdmissionRequest: request.AdmissionRequest}
 	for target, raw := range map[*T][]byte{&r.was: request.OldObject.Raw, &r.now: request.Object.Raw} {
 		if err := json.Unmarshal(raw, target); len(raw) > 0 && err != nil {

@@ -78,7 +78,8 @@ func TestAnyDifferenceFromThePolicyFails(t *testing.T) {
 	for want, specs := range map[string]map[string]string{
 		"pass: the cluster has all":                         {"node-role": inGit + ", enforcementAction: deny"},
 		"fail: node-role is at warn at admission, not deny": {"node-role": inGit + ", enforcementAction: warn"},
-		`fail: node-role has {"node":"n2","reason":"r"} in parameters.exemptions; node-role lacks {"node":"n1"`: {"node-role": exempting("node: n2")},
+		`fail: node-role has {"node":"n2","reason":"r"} in parameters.exemptions; node-role lacks {"node":"n1"`: {"node-role": exempting(
+			"node: n2")},
 		`fail: node-role has "n1" in match.name`: {"node-role": strings.Replace(inGit, "match: {", "match: {name: n1, ", 1)},
 		"fail: extra is only in the cluster":     {"node-role": inGit, "extra": inGit},
 	} {

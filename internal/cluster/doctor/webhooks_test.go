@@ -18,12 +18,14 @@ func TestTheAdvisedChartValueSetsGatekeepersFlagAndItsRBAC(t *testing.T) {
 		require.NoError(t, err)
 		return string(data)
 	}
-	module, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", "github.com/open-policy-agent/gatekeeper/v3").Output()
+	module, err := exec.CommandContext(t.Context(), "go", "list", "-m",
+		"-f", "{{.Dir}}", "github.com/open-policy-agent/gatekeeper/v3").Output()
 	require.NoError(t, err)
 	templates := filepath.Join(strings.TrimSpace(string(module)), "charts", "gatekeeper", "templates")
 	value := regexp.MustCompile(`value (\w+)`).FindStringSubmatch(fixCABundle)[1]
 
-	assert.Contains(t, read(templates, "gatekeeper-controller-manager-deployment.yaml"), "-webhook-configs-to-rotate-certs={{ .Values."+value+" ")
+	assert.Contains(t, read(templates, "gatekeeper-controller-manager-deployment.yaml"),
+		"-webhook-configs-to-rotate-certs={{ .Values."+value+" ")
 	assert.Contains(t, read(templates, "gatekeeper-manager-role-clusterrole.yaml"), ".Values."+value+" ")
 	assert.Contains(t, read("../../../docs/webhooks.md"), "`"+value+": ")
 }

@@ -123,7 +123,8 @@ func TestOptionsReachTheManifests(t *testing.T) {
 	assert.NotContains(t, string(webhooks), names.PoolLabel)
 	assert.Contains(t, string(webhooks), "'example.com/edge']")
 	assert.NotContains(t, string(webhooks), names.EdgeWorkerLabel)
-	affinity := find[appsv1.Deployment](t, stages, "Deployment").Spec.Template.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	affinity := find[appsv1.Deployment](t, stages,
+		"Deployment").Spec.Template.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 	assert.Equal(t, "example.com/edge", affinity.NodeSelectorTerms[0].MatchExpressions[0].Key)
 }
 

@@ -46,7 +46,8 @@ func TestTheMutatingPolicyComesAndGoesInTheServedVersion(t *testing.T) {
 
 		require.NoError(t, c.removeWebhooksStep().run(t.Context()))
 		for _, policy := range policies {
-			assert.True(t, kube.IsAbsent(c.client.Get(t.Context(), client.ObjectKeyFromObject(policy), policy)), "%s %s stays", policy.GetKind(), want)
+			assert.True(t, kube.IsAbsent(c.client.Get(t.Context(), client.ObjectKeyFromObject(policy), policy)), "%s %s stays",
+				policy.GetKind(), want)
 		}
 	}
 }

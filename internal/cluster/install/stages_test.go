@@ -33,7 +33,8 @@ func buildUsersOverlay(t *testing.T, component string) map[string]*resource.Reso
 	t.Helper()
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(filepath.Join(dir, "yurtgate"), yurtgate.Files))
-	kustomization := "resources: [yurtgate/deploy/overlays/deny, mine.yaml]\ncomponents: [yurtgate/deploy/components/stages/" + component + "]\n"
+	kustomization := "resources: [yurtgate/deploy/overlays/deny, mine.yaml]\ncomponents: [yurtgate/deploy/components/stages/" +
+		component + "]\n"
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "kustomization.yaml"), []byte(kustomization), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "mine.yaml"), []byte(usersObjects), 0o600))
 	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), dir)

@@ -39,7 +39,9 @@ func TestMarkersBecomeFields(t *testing.T) {
 		assert.NotContains(t, string(definition), standIn)
 	}
 	require.Len(t, sources[0].Notes, 1)
-	assert.Equal(t, "spec.spares.size is not guarded: the items of spec.spares cannot be paired: it needs listType=map with exactly one listMapKey", sources[0].Notes[0].String())
+	assert.Equal(t,
+		"spec.spares.size is not guarded: the items of spec.spares cannot be paired: it needs listType=map with exactly one listMapKey",
+		sources[0].Notes[0].String())
 }
 
 func TestLoadNamesItsFaults(t *testing.T) {

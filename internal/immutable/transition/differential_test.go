@@ -24,7 +24,8 @@ type object = map[string]any
 // celRefusals gives the API server's messages for an update.
 func celRefusals(t *testing.T, crd *apiextensionsv1.CustomResourceDefinition) func(old, now object) []string {
 	var internal apiextensions.JSONSchemaProps
-	require.NoError(t, apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &internal, nil))
+	require.NoError(t,
+		apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &internal, nil))
 	structural, err := schema.NewStructural(&internal)
 	require.NoError(t, err)
 	validator := cel.NewValidator(structural, true, celconfig.PerCallLimit)

@@ -57,7 +57,9 @@ func TestWhatKeepsAFindingsIdentity(t *testing.T) {
 		change  func(*outcome.Finding)
 		want    outcome.Status
 	}{
-		"a changed count":   {ours, func(f *outcome.Finding) { f.Message, f.Details = "4", []byte(`{"cause":"a","key":"k","nodes":4}`) }, outcome.Known},
+		"a changed count": {ours, func(f *outcome.Finding) {
+			f.Message, f.Details = "4", []byte(`{"cause":"a","key":"k","nodes":4}`)
+		}, outcome.Known},
 		"a moved file":      {ours, func(f *outcome.Finding) { f.File, f.Line = "b.yaml", 9 }, outcome.Known},
 		"an API version":    {ours, func(f *outcome.Finding) { f.APIVersion = "a.io/v2" }, outcome.Known},
 		"a stricter action": {foreign, func(f *outcome.Finding) { f.Action = policy.Warn }, outcome.Known},
@@ -97,20 +99,26 @@ func TestOnlyWhatWasLookedForCountsAsFixed(t *testing.T) {
 		change func(now, before *outcome.Source)
 		want   string
 	}{
-		"a full run":             {func(_, _ *outcome.Source) {}, "fixed: " + outcome.Repaired},
-		"the same gap as before": {func(now, before *outcome.Source) { now.NotEvaluated, before.NotEvaluated = gap, gap }, "fixed: " + outcome.Repaired},
-		"a deleted object":       {func(now, _ *outcome.Source) { now.Evidence.Sightings = nil }, "fixed: " + outcome.Gone},
-		"a new gap":              {func(now, _ *outcome.Source) { now.NotEvaluated = gap }, "unchecked: its rule needs records"},
-		"an unread cluster":      {func(now, _ *outcome.Source) { now.Unread = "timeout" }, "unchecked: east was not read"},
-		"another cluster":        {func(now, _ *outcome.Source) { now.Cluster = "west" }, "unchecked: east was not read"},
-		"without the rule":       {func(now, _ *outcome.Source) { now.Rules = nil }, "unchecked: its rule is not loaded"},
-		"a lifted rule":          {status(outcome.Lifted), "unchecked: its rule is lifted"},
-		"a rule for requests":    {status(outcome.AdmissionOnly), "unchecked: its rule is admission-only"},
-		"without any Node":       {func(now, _ *outcome.Source) { now.Objects, now.Evidence.Sightings = nil, nil }, "unchecked: no Node was judged"},
+		"a full run": {func(_, _ *outcome.Source) {}, "fixed: " + outcome.Repaired},
+		"the same gap as before": {func(now, before *outcome.Source) {
+			now.NotEvaluated, before.NotEvaluated = gap, gap
+		}, "fixed: " + outcome.Repaired},
+		"a deleted object":    {func(now, _ *outcome.Source) { now.Evidence.Sightings = nil }, "fixed: " + outcome.Gone},
+		"a new gap":           {func(now, _ *outcome.Source) { now.NotEvaluated = gap }, "unchecked: its rule needs records"},
+		"an unread cluster":   {func(now, _ *outcome.Source) { now.Unread = "timeout" }, "unchecked: east was not read"},
+		"another cluster":     {func(now, _ *outcome.Source) { now.Cluster = "west" }, "unchecked: east was not read"},
+		"without the rule":    {func(now, _ *outcome.Source) { now.Rules = nil }, "unchecked: its rule is not loaded"},
+		"a lifted rule":       {status(outcome.Lifted), "unchecked: its rule is lifted"},
+		"a rule for requests": {status(outcome.AdmissionOnly), "unchecked: its rule is admission-only"},
+		"without any Node": {func(now, _ *outcome.Source) {
+			now.Objects, now.Evidence.Sightings = nil, nil
+		}, "unchecked: no Node was judged"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			baseline, r := reporttest.Fleet(1), reporttest.Fleet(0)
-			r.Summary.Sources[0].Evidence.Sightings = map[outcome.Subject][]outcome.Sighting{old.Subject(): {{Rules: []outcome.RuleKey{old.RuleKey()}}}}
+			r.Summary.Sources[0].Evidence.Sightings = map[outcome.Subject][]outcome.Sighting{
+				old.Subject(): {{Rules: []outcome.RuleKey{old.RuleKey()}}},
+			}
 			tc.change(&r.Summary.Sources[0], &baseline.Summary.Sources[0])
 			r.Compare(baseline)
 			fates := slices.Concat(r.Fixed, r.Unchecked)

@@ -34,7 +34,8 @@ spec:
 	require.NoError(t, entry.Write(node))
 
 	assert.JSONEq(t, `{"version": 1, "phase": "Converting", "endCordoned": true, "before": {"labels": {"tier": "own"},
-		"annotations": {"owner": "me"}, "taints": [{"key": "gpu", "effect": "NoSchedule"}], "pool": "a", "cordoned": true}}`, node.Annotations[Annotation])
+		"annotations": {"owner": "me"}, "taints": [{"key": "gpu", "effect": "NoSchedule"}], "pool": "a", "cordoned": true}}`,
+		node.Annotations[Annotation])
 	read, err := Read(node)
 	require.NoError(t, err)
 	assert.Equal(t, entry.Before, read.Before)
@@ -62,9 +63,12 @@ func TestWhoseCordonItIs(t *testing.T) {
 		node  string
 		want  bool
 	}{
-		"the administrator's":         {Entry{}, Converting, cordoned, true},
-		"that of our failed run":      {Entry{Phase: Converting}, Converting, cordoned, false},
-		"that of OpenYurt's":          {Entry{}, Converting, `{spec: {unschedulable: true}, status: {conditions: [{type: YurtNodeConversionFailed, reason: ConvertFailed}]}}`, false},
+		"the administrator's":    {Entry{}, Converting, cordoned, true},
+		"that of our failed run": {Entry{Phase: Converting}, Converting, cordoned, false},
+		"that of OpenYurt's": {
+			Entry{}, Converting,
+			`{spec: {unschedulable: true}, status: {conditions: [{type: YurtNodeConversionFailed, reason: ConvertFailed}]}}`, false,
+		},
 		"set since the convert":       {Entry{Phase: Converted, Before: &Snapshot{}}, Reverting, cordoned, true},
 		"lifted since the convert":    {Entry{Phase: Converted, Before: &Snapshot{Cordoned: true}}, Reverting, `{}`, true},
 		"a revert after a failed run": {Entry{Phase: Converting, Before: &Snapshot{}}, Reverting, cordoned, false},
@@ -85,7 +89,8 @@ metadata:
   annotations:
     owner: pool
     nodepool.openyurt.io/previous-attributes: >-
-      {"labels": {"tier": "pool", "site": "pool", "edited": "pool", "node-restriction.kubernetes.io/tier": "pool"}, "annotations": {"owner": "pool"},
+      {"labels": {"tier": "pool", "site": "pool", "edited": "pool", "node-restriction.kubernetes.io/tier": "pool"},
+      "annotations": {"owner": "pool"},
       "taints": [{"key": "gpu", "value": "pool", "effect": "NoSchedule"}, {"key": "edge", "effect": "NoExecute"}]}
 spec: {taints: [{key: gpu, value: pool, effect: NoSchedule}, {key: edge, effect: NoExecute}]}`)
 

@@ -27,7 +27,8 @@ func TestAShellReadsTheCommandsAsMeant(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "<reset><--force><--cri-socket="+socket+">\n"+
 		"<join><[::1]:6443><--node-name=n2><--node-type=cloud><--nodepool-name=hub><--namespace=openyurt>"+
-		"<--discovery-token-ca-cert-hash=sha256:aa><--discovery-token-ca-cert-hash=sha256:bb><--cri-socket="+socket+"><--token=t u>\n", string(words))
+		"<--discovery-token-ca-cert-hash=sha256:aa><--discovery-token-ca-cert-hash=sha256:bb><--cri-socket="+socket+"><--token=t u>\n",
+		string(words))
 }
 
 func TestATokensGroupsAreOnesThatKubernetesTakes(t *testing.T) {

@@ -72,7 +72,8 @@ func TestScriptsPassEachValueAsOneWord(t *testing.T) {
 		revertScript:   "[revert]",
 		rollBackScript: "[revert][--node-name=" + odd + "]",
 	} {
-		words, err := runScript(t, script, `printf '[%s]' "$@"`, t.TempDir(), "TOKEN_ID="+odd, "TOKEN_SECRET=s3cret", "NODE_NAME="+odd, "TIMEOUT="+odd)
+		words, err := runScript(t, script, `printf '[%s]' "$@"`,
+			t.TempDir(), "TOKEN_ID="+odd, "TOKEN_SECRET=s3cret", "NODE_NAME="+odd, "TIMEOUT="+odd)
 		require.NoError(t, err)
 		assert.Equal(t, want, words)
 	}

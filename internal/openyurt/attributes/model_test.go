@@ -90,7 +90,9 @@ func (w *memoryWorld) propagate(t *rapid.T, pool attributes.Set) {
 func interlockAdmits(node *corev1.Node, claims attributes.Set) bool {
 	held, _ := attributes.Parse(node.Annotations[names.PreviousAttributes])
 	recorded, _ := attributes.Parse(node.Annotations[names.OwnAttributes])
-	has, before, onRecord := flatten(attributes.Set{Labels: node.Labels, Annotations: node.Annotations, Taints: node.Spec.Taints}), flatten(held), flatten(recorded)
+	has, before, onRecord := flatten(attributes.Set{
+		Labels: node.Labels, Annotations: node.Annotations, Taints: node.Spec.Taints,
+	}), flatten(held), flatten(recorded)
 	for key := range flatten(claims) {
 		if before[key] == nil && has[key] != nil && !slices.Equal(has[key], onRecord[key]) {
 			return false

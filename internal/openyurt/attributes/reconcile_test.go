@@ -24,7 +24,9 @@ func setOf(t *testing.T, text string) attributes.Set {
 
 func (s sketch) node(t *testing.T) *corev1.Node {
 	has := setOf(t, s.has)
-	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: has.Labels, Annotations: has.Annotations}, Spec: corev1.NodeSpec{Taints: has.Taints}}
+	node := &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Labels: has.Labels, Annotations: has.Annotations}, Spec: corev1.NodeSpec{Taints: has.Taints},
+	}
 	for key, text := range map[string]string{names.PreviousAttributes: s.held, names.OwnAttributes: s.own} {
 		if text != "" {
 			metav1.SetMetaDataAnnotation(&node.ObjectMeta, key, setOf(t, text).String())
@@ -61,13 +63,17 @@ func TestReconcile(t *testing.T) {
 		"dropped and claimed again":     {sketch{"", "{}", gold}, silver, sketch{"", "{}", gold}, true},
 		"a taint of another effect":     {sketch{has: ownTaint}, "taints: [{key: k, effect: NoExecute}]", sketch{has: ownTaint}, false},
 
-		"a release":                        {sketch{silver + poolTaint + marked, silver + poolTaint, gold}, noPool, sketch{has: gold + marked}, false},
+		"a release": {
+			sketch{silver + poolTaint + marked, silver + poolTaint, gold}, noPool, sketch{has: gold + marked}, false,
+		},
 		"a release keeps an edit":          {sketch{bronze + marked, silver, gold}, noPool, sketch{has: bronze + marked}, false},
 		"a release duplicates no taint":    {sketch{ownTaint + marked, poolTaint, ownTaint}, noPool, sketch{has: ownTaint + marked}, false},
 		"a release never rejoins":          {sketch{marked, inPool, inPool}, noPool, sketch{has: marked}, false},
 		"a node that left with a record":   {sketch{silver, silver, gold}, noPool, sketch{has: gold}, false},
 		"a node that left before all this": {sketch{has: silver, held: silver}, noPool, sketch{has: silver, held: silver}, false},
-		"the record never holds itself":    {sketch{silver, silver, gold}, silver + "annotations: {yurtgate.io/own-attributes: x}", sketch{silver, silver, gold}, false},
+		"the record never holds itself": {
+			sketch{silver, silver, gold}, silver + "annotations: {yurtgate.io/own-attributes: x}", sketch{silver, silver, gold}, false,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var claims *attributes.Set

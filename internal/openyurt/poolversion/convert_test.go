@@ -29,7 +29,8 @@ func TestAllAgreeOnTheFieldsOfV1beta2(t *testing.T) {
 	}
 	assert.ElementsMatch(t, slices.Collect(maps.Keys(schemas["v1beta2"])), specFields["v1beta2"], "the CRD")
 
-	rule, err := rego.New(rego.Query("object.keys(data.rules.pool_api_version._kept)"), rego.Load([]string{"../../../rego"}, nil)).Eval(t.Context())
+	rule, err := rego.New(rego.Query("object.keys(data.rules.pool_api_version._kept)"),
+		rego.Load([]string{"../../../rego"}, nil)).Eval(t.Context())
 	require.NoError(t, err)
 	require.Len(t, rule, 1)
 	assert.ElementsMatch(t, sinceV1beta2, rule[0].Expressions[0].Value, "the rule")

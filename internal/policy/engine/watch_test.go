@@ -16,7 +16,8 @@ import (
 
 const endless = `
 {apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: endless}, spec: {crd: {spec: {names: {kind: Endless}}},
-  targets: [{target: admission.k8s.gatekeeper.sh, rego: 'package p violation[{"msg": "No."}] { r := numbers.range(1, 9999); r[_] + r[_] + r[_] < 0 }'}]}}
+  targets: [{target: admission.k8s.gatekeeper.sh,
+    rego: 'package p violation[{"msg": "No."}] { r := numbers.range(1, 9999); r[_] + r[_] + r[_] < 0 }'}]}}
 ---
 {apiVersion: constraints.gatekeeper.sh/v1beta1, kind: Endless, metadata: {name: endless}}
 `

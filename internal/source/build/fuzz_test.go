@@ -23,13 +23,15 @@ func FuzzOnlyTheWorkTreeIsRead(f *testing.F) {
 	for _, seed := range [][3]string{
 		{"in.txt", "", ""}, {"../outside/secret", "", ""}, {"a/secret", "../outside", ""}, {"a", "b", "../outside/secret"},
 		{"a", "TOP/../outside/secret", ""}, {"a/config", ".git", ""}, {".GIT/config", "", ""}, {"a/../secret", "../outside/deep", ""},
-		{"a", "b/../secret", "../outside/deep"}, {"a", "a", ""}, {"../repository-2/secret", "", ""}, {"a/repository/in.txt", "..", ""}, {"a", "/dev/stdin", ""},
+		{"a", "b/../secret", "../outside/deep"}, {"a", "a", ""}, {"../repository-2/secret", "", ""},
+		{"a/repository/in.txt", "..", ""}, {"a", "/dev/stdin", ""},
 	} {
 		f.Add(seed[0], seed[1], seed[2])
 	}
 	f.Fuzz(func(t *testing.T, path, first, second string) {
 		around := files.Temporary(t, files.Folder{
-			"repository/in.txt": "inside", "repository/.git/config": "secret", "outside/secret": "secret", "outside/deep/x": "secret", "repository-2/secret": "secret",
+			"repository/in.txt": "inside", "repository/.git/config": "secret",
+			"outside/secret": "secret", "outside/deep/x": "secret", "repository-2/secret": "secret",
 		})
 		top := filepath.Join(around, "repository")
 		inPlace := strings.NewReplacer("TOP", top).Replace
@@ -50,8 +52,10 @@ func FuzzOnlyTheWorkTreeIsRead(f *testing.F) {
 func FuzzGitIsGivenNoFlag(f *testing.F) {
 	for _, seed := range []string{
 		"base", "ssh://git@host/org/repo//dir?ref=v1.0", "git@host:org/repo?version=release/1", "github.com/org/repo", "GIT::ssh://host/org/repo",
-		"ssh://host/o/r?ref=--upload-pack=x", "ssh://host/o/r?ref=%2d-x", "ssh://host/o/r?ref=a&ref=-b", "ssh://host/o/r?x=;&version=-b", "ssh://-oX=y/o/r",
-		"ssh://%2doX/o/r", "user@-host:o/r", "file:///o/r", "ext::sh -c x", "-x@host:o/r", "team@east/base", "ſsh://host/o/r", "GitHub.com:o/r?ref=-x", "./git@host:o/r",
+		"ssh://host/o/r?ref=--upload-pack=x", "ssh://host/o/r?ref=%2d-x",
+		"ssh://host/o/r?ref=a&ref=-b", "ssh://host/o/r?x=;&version=-b", "ssh://-oX=y/o/r",
+		"ssh://%2doX/o/r", "user@-host:o/r", "file:///o/r", "ext::sh -c x", "-x@host:o/r",
+		"team@east/base", "ſsh://host/o/r", "GitHub.com:o/r?ref=-x", "./git@host:o/r",
 	} {
 		f.Add(seed)
 	}
@@ -67,7 +71,8 @@ func FuzzGitIsGivenNoFlag(f *testing.F) {
 			reference = asPath(reference)
 		}
 		// Kustomize would ask a web server first, and git is given the same for ssh.
-		if address, err := url.Parse(reference); isRemote && ((Network{}).check(reference) != nil || err == nil && strings.HasPrefix(address.Scheme, "http")) {
+		if address, err := url.Parse(reference); isRemote &&
+			((Network{}).check(reference) != nil || err == nil && strings.HasPrefix(address.Scheme, "http")) {
 			return
 		}
 		text, err := yaml.Marshal(types.Kustomization{Components: []string{reference}})
@@ -76,7 +81,8 @@ func FuzzGitIsGivenNoFlag(f *testing.F) {
 		}
 		require.NoError(t, os.WriteFile(log, nil, 0o600))
 		t.Setenv("TMPDIR", t.TempDir())
-		_, _ = krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), files.Temporary(t, files.Folder{"kustomization.yaml": string(text)}))
+		_, _ = krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(),
+			files.Temporary(t, files.Folder{"kustomization.yaml": string(text)}))
 
 		arguments, err := os.ReadFile(log)
 		require.NoError(t, err)
@@ -92,7 +98,10 @@ func FuzzHelmIsGivenOnlyOurFlags(f *testing.F) {
 	f.Add("release", "edge", "v1.30.0", "apps/v1", "a.b")
 	f.Add("--output-dir=x", "--enable-dns", "-x", "a,--b", "a=/etc/passwd,b")
 	f.Add("{{ env }}", "a b", "1\n--x", "", `a\,b`)
-	ours := []string{"--skip-schema-validation", "--is-upgrade", "--namespace", "--kube-version", "--api-versions", "--include-crds", "--no-hooks", "--skip-tests"}
+	ours := []string{
+		"--skip-schema-validation", "--is-upgrade", "--namespace", "--kube-version",
+		"--api-versions", "--include-crds", "--no-hooks", "--skip-tests",
+	}
 	f.Fuzz(func(t *testing.T, release, namespace, kubeVersion, apiVersion, key string) {
 		if flags, err := (Chart{Release: release, Namespace: namespace}).flags(Capabilities{kubeVersion, []string{apiVersion}}); err == nil {
 			assert.NotRegexp(t, `^-|[{}\s]`, release)

@@ -42,7 +42,8 @@ type change struct {
 }
 
 var verbs = map[deploy.Verb]string{
-	deploy.Apply: "apply", deploy.Create: "create", deploy.Replace: "replace", deploy.Recreate: "recreate", deploy.Delete: "delete", deploy.Keep: "keep",
+	deploy.Apply: "apply", deploy.Create: "create", deploy.Replace: "replace",
+	deploy.Recreate: "recreate", deploy.Delete: "delete", deploy.Keep: "keep",
 }
 
 func runChanges(t *testing.T, changes []change) {
@@ -51,7 +52,10 @@ func runChanges(t *testing.T, changes []change) {
 	defer box.Close()
 	for _, c := range changes {
 		t.Run(c.name, func(t *testing.T) {
-			reader := deploy.Reader{Builder: &build.Builder{Box: box, Network: build.Network{Offline: true}}, Kinds: input.Kinds{poolKind}, Destination: strings.Fields(c.destination)}
+			reader := deploy.Reader{
+				Builder: &build.Builder{Box: box, Network: build.Network{Offline: true}},
+				Kinds:   input.Kinds{poolKind}, Destination: strings.Fields(c.destination),
+			}
 			if c.state != "" {
 				objects, err := input.Reader{}.Parse("state", strings.NewReader(c.state))
 				require.NoError(t, err)

@@ -15,7 +15,8 @@ import (
 
 var words = []string{
 	"a", "kubelet is posting ready status", "yes", "No", "on", "null", "~", "", " ", "1", "-0", "010", "0x1F", "0b1", "1_0", "1e3",
-	"1.50", ".5", "+1", "9223372036854775808", "2026-01-05", "2026-01-05T08:00:00Z", "1:30", "16Gi", "-", "- ", "---", "...", ": ", ":", " #", "#",
+	"1.50", ".5", "+1", "9223372036854775808", "2026-01-05", "2026-01-05T08:00:00Z",
+	"1:30", "16Gi", "-", "- ", "---", "...", ": ", ":", " #", "#",
 	"'", `"`, `\`, "\n", "\n\n", "\t", "é", "\u2028", "{}", "[]", "|", ">", "&a ", "*a", "<<", "? ", "items", `k:{"type":"Ready"}`, ".",
 }
 
@@ -54,7 +55,8 @@ func randomValue(random *rand.Rand, depth int) any {
 func randomList(t *testing.T, random *rand.Rand) []byte {
 	var items []any
 	for range 1 + random.IntN(2) {
-		items = append(items, map[string]any{"apiVersion": "v1", "kind": "Node", "metadata": map[string]any{"name": "a"}, "spec": randomValue(random, 3)})
+		items = append(items,
+			map[string]any{"apiVersion": "v1", "kind": "Node", "metadata": map[string]any{"name": "a"}, "spec": randomValue(random, 3)})
 	}
 	indented := func(v any) ([]byte, error) { return json.MarshalIndent(v, "", "  ") }
 	style := []func(any) ([]byte, error){yaml.Marshal, yaml.Marshal, yamlv3.Marshal, indented}[random.IntN(4)]
@@ -107,7 +109,8 @@ func TestDamagedListsAreRefusedOrReadAsInKubectl(t *testing.T) {
 		at += random.IntN(len(text) - at)
 		text = fmt.Appendf(nil, "%s%s%s\n", text[:at], words[random.IntN(len(words))], text[min(at+random.IntN(3), len(text)):])
 		// Damage to an item's type or to the separators changes what counts as an object.
-		if objects, err := parse(string(text)); err == nil && text[0] != '{' && !bytes.Contains(text, []byte("\n---")) && bytes.Contains(text, []byte("\nkind: List\n")) {
+		if objects, err := parse(string(text)); err == nil && text[0] != '{' &&
+			!bytes.Contains(text, []byte("\n---")) && bytes.Contains(text, []byte("\nkind: List\n")) {
 			requireSameAsKubectl(t, text, objects)
 			read++
 		}
@@ -134,7 +137,8 @@ func TestYAMLFeaturesReadAsInKubectl(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, text := range append(yamlFeatures, listHead+nodeItem+nodeItem+"metadata: {}\n", `{"apiVersion":"v1","kind":"NodeList","items":[`+nodeJSON+"]}\n---\n"+nodeYAML) {
+	for _, text := range append(yamlFeatures, listHead+nodeItem+nodeItem+"metadata: {}\n",
+		`{"apiVersion":"v1","kind":"NodeList","items":[`+nodeJSON+"]}\n---\n"+nodeYAML) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -51,7 +51,9 @@ func TestBystandersMayBeBroken(t *testing.T) {
 
 func TestAnInvalidBystanderSpoilsNoNeighbour(t *testing.T) {
 	const service = "{apiVersion: v1, kind: Service, metadata: {name: s, labels: {a: b, a: b}}}\n"
-	for _, text := range []string{service + "---\n" + nodeYAML, listHead + "- " + service + nodeItem, "apiVersion: x.io/v1\nkind: Tool\n---\n" + nodeYAML} {
+	for _, text := range []string{
+		service + "---\n" + nodeYAML, listHead + "- " + service + nodeItem, "apiVersion: x.io/v1\nkind: Tool\n---\n" + nodeYAML,
+	} {
 		objects, skipped, err := selectFrom(t, fleet, text)
 		require.NoError(t, err)
 		assert.Len(t, objects, 1)

@@ -14,7 +14,8 @@ import (
 func longList() (items []string) {
 	const itemBytes = 16 << 10
 	for i := range 3 * queueBytes / itemBytes {
-		items = append(items, fmt.Sprintf("- {apiVersion: v1, kind: ConfigMap, metadata: {name: c%d}, data: {a: %s}}\n", i, strings.Repeat("x", itemBytes)))
+		items = append(items,
+			fmt.Sprintf("- {apiVersion: v1, kind: ConfigMap, metadata: {name: c%d}, data: {a: %s}}\n", i, strings.Repeat("x", itemBytes)))
 	}
 	return items
 }

@@ -51,7 +51,9 @@ func depth(n int) int { return depth(n+1) + 1 } //nolint:staticcheck // It is me
 
 func TestAWorkerEndsWithAReasonAndTheNextWorks(t *testing.T) {
 	box := sandbox.New(sandbox.DefaultTimeout)
-	for do, reason := range map[string]string{"recurse": "fatal error: stack overflow", "give up": "builder: the last words", "hoard": "the limit of 2 GiB"} {
+	for do, reason := range map[string]string{
+		"recurse": "fatal error: stack overflow", "give up": "builder: the last words", "hoard": "the limit of 2 GiB",
+	} {
 		_, err := task.Run(t.Context(), box, order{Do: do})
 		require.ErrorContains(t, err, reason)
 	}

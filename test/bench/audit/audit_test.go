@@ -118,7 +118,8 @@ func BenchmarkAudit(b *testing.B) {
 	}
 	for _, format := range []string{"json", "yaml"} {
 		b.Run(format+"/gator/"+usual.String(), func(b *testing.B) {
-			measureAudit(b, export(b, usual, format, streams[format], true), filepath.Join(bin, "gator"), "test", "-f", "templates", "-f", "constraints")
+			measureAudit(b, export(b, usual, format, streams[format], true),
+				filepath.Join(bin, "gator"), "test", "-f", "templates", "-f", "constraints")
 		})
 		b.Run(format+"/yurtgate/"+usual.String(), func(b *testing.B) { audit(b, usual, format) })
 	}

@@ -53,7 +53,8 @@ func putOverlay(b *testing.B, overlay string, group, count int, isReviewed bool)
 		base += "- " + putPool(b, overlay, group, i, false) + "\n"
 	}
 	put(b, filepath.Join(overlay, "pools", "kustomization.yaml"), base)
-	put(b, filepath.Join(overlay, "kustomization.yaml"), fmt.Sprintf("resources: [pools]\nlabels:\n- pairs: {example.com/reviewed: '%t'}\n", isReviewed))
+	put(b, filepath.Join(overlay, "kustomization.yaml"),
+		fmt.Sprintf("resources: [pools]\nlabels:\n- pairs: {example.com/reviewed: '%t'}\n", isReviewed))
 }
 
 func region(folder string, number int) string {
@@ -63,7 +64,8 @@ func region(folder string, number int) string {
 func commit(b *testing.B, folder string) {
 	b.Helper()
 	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "-m", "Add the pools"}} {
-		out, err := exec.CommandContext(b.Context(), "git", append([]string{"-C", folder, "-c", "user.name=b", "-c", "user.email=b@example.com"}, args...)...).CombinedOutput()
+		out, err := exec.CommandContext(b.Context(), "git",
+			append([]string{"-C", folder, "-c", "user.name=b", "-c", "user.email=b@example.com"}, args...)...).CombinedOutput()
 		require.NoError(b, err, string(out))
 	}
 }

@@ -74,11 +74,13 @@ func (s site) runOpenYurt(b *testing.B) {
 func (s site) claim(b *testing.B, label string) time.Duration {
 	b.Helper()
 	start := time.Now()
-	require.NoError(b, s.Client.Patch(b.Context(), s.fleet.Pool(0), client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"labels":{%q:"pool"}}}`, label))))
+	require.NoError(b, s.Client.Patch(b.Context(), s.fleet.Pool(0),
+		client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"labels":{%q:"pool"}}}`, label))))
 	// The API server may end a watch at any time. Metadata from its cache is cheap to ask for.
 	require.EventuallyWithT(b, func(c *assert.CollectT) {
 		nodes := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "NodeList"}}
-		require.NoError(c, s.Client.List(b.Context(), nodes, client.MatchingLabels{label: "pool"}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}))
+		require.NoError(c, s.Client.List(b.Context(), nodes, client.MatchingLabels{label: "pool"},
+			&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}))
 		assert.Len(c, nodes.Items, s.fleet.Nodes)
 	}, patience, 2*askEvery)
 	return time.Since(start)

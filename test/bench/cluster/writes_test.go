@@ -30,7 +30,8 @@ func BenchmarkWrites(b *testing.B) {
 	trivial.interceptDeletions(b)
 	trivial.with(b, "testdata/trivial.yaml")
 	eventually(b, func(c *assert.CollectT) {
-		assert.ErrorContains(c, trivial.Client.Patch(b.Context(), trivial.fleet.Node(0), labelPatch("forbidden", "x"), client.DryRunAll), "forbidden label")
+		assert.ErrorContains(c,
+			trivial.Client.Patch(b.Context(), trivial.fleet.Node(0), labelPatch("forbidden", "x"), client.DryRunAll), "forbidden label")
 	})
 	for _, c := range []contender{perRule, compact} {
 		c.install(b, c.name)

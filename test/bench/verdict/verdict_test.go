@@ -45,7 +45,8 @@ func frameworkWith(b *testing.B, f fleet.Fleet, options install.Options) *constr
 	driver, err := rego.New()
 	require.NoError(b, err)
 	client, err := constraintclient.NewClient(
-		constraintclient.Targets(&target.K8sValidationTarget{}), constraintclient.Driver(driver), constraintclient.EnforcementPoints(engine.Admission),
+		constraintclient.Targets(&target.K8sValidationTarget{}), constraintclient.Driver(
+			driver), constraintclient.EnforcementPoints(engine.Admission),
 	)
 	require.NoError(b, err)
 	scheme := runtime.NewScheme()
@@ -110,7 +111,8 @@ func measure(b *testing.B, f fleet.Fleet, options install.Options) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				responses, err := client.Review(b.Context(), &target.AugmentedReview{AdmissionRequest: request}, reviews.EnforcementPoint(engine.Admission))
+				responses, err := client.Review(b.Context(),
+					&target.AugmentedReview{AdmissionRequest: request}, reviews.EnforcementPoint(engine.Admission))
 				require.NoError(b, err)
 				require.Len(b, responses.Results(), violations)
 			}
