@@ -439,12 +439,15 @@ spec:
 
           _misplacement := _bad_names if {
           	not _names_are_valid
-          } else := finding.new(
+          } else := _misplaced_member if {
+          	request.is_audit
+          } else := _misplaced_join
+
+          _misplaced_member := finding.new(
           	"Node %s is in pool %s, but its name belongs to no pool. If it is meant to be there, add its name to the constraint.",
           	[request.name, node.pool],
           	{"cause": "without-a-pools-name"},
           ) if {
-          	request.is_audit
           	_pool_of(request.name) == ""
           } else := finding.new(
           	concat(" ", [
@@ -453,9 +456,9 @@ spec:
           	]),
           	[request.name, node.pool, _pool_of(request.name)],
           	{"cause": "in-wrong-pool"},
-          ) if {
-          	request.is_audit
-          } else := finding.new(
+          )
+
+          _misplaced_join := finding.new(
           	concat(" ", [
           		"Node %s cannot join pool %s, since its name belongs to no pool.",
           		node.reset_advice("Give the host a name of that pool."),
