@@ -62,18 +62,29 @@ func TestARecordFollowsYurthubsMirrorPod(t *testing.T) {
 	awaitMode("")
 }
 
+// settledRecord waits until the record shows the controller's own writes to a new pool: its finalizer and its type label.
+func settledRecord(t *testing.T, pool string) (record *v1alpha1.NodePoolMembership) {
+	t.Helper()
+	eventually(t, func(c *assert.CollectT) {
+		record = get(c, recordOf(pool))
+		assert.True(c, record.Spec.Guarded)
+		assert.Contains(c, record.Spec.Pool.Labels, names.PoolTypeLabel)
+	})
+	return record
+}
+
 func TestAHeartbeatCausesNoWebhookCallAndNoWrite(t *testing.T) {
 	pool := create(t, poolOf("beating", ""))
 	node := create(t, nodeIn("beating", "beating"))
 	awaitOccupied(t, pool, "1 node")
-	eventually(t, func(c *assert.CollectT) { assert.True(c, get(c, recordOf("beating")).Spec.Guarded) })
+	recordBefore := settledRecord(t, "beating")
 	kubelet := kubeletOf(t, "beating")
 	calls := func() float64 {
 		metrics := apiServerMetrics(t)
 		return metrics.sum("apiserver_admission_webhook_request_total", "nodes.yurtgate.io") +
 			metrics.sum("apiserver_admission_webhook_request_total", "node-status.yurtgate.io")
 	}
-	callsBefore, recordBefore := calls(), get(t, recordOf("beating"))
+	callsBefore := calls()
 
 	for beat := range 20 {
 		require.NoError(t, heartbeat(kubelet, node, beat))
@@ -182,8 +193,7 @@ func TestAFailedListLeavesTheRecordsAlone(t *testing.T) {
 	pool := create(t, poolOf("blind", ""))
 	create(t, nodeIn("blind", "blind"))
 	awaitOccupied(t, pool, "1 node")
-	eventually(t, func(c *assert.CollectT) { assert.True(c, get(c, recordOf("blind")).Spec.Guarded) })
-	before := get(t, recordOf("blind"))
+	before := settledRecord(t, "blind")
 
 	stopController(t)
 	reinstallAfter(t)

@@ -181,6 +181,7 @@ func requireRecordsAreTrue(t *testing.T) {
 			assert.Equal(c, v1alpha1.Format, record.Format)
 			assert.Equal(c, v1alpha1.PoolFacts{
 				UID: string(pool.GetUID()), StoredVersion: "v1beta2", Type: "Edge", Terminating: pool.GetDeletionTimestamp() != nil,
+				Labels: pool.GetLabels(),
 			}, record.Pool)
 			assert.Len(c, members, record.Count, pool.GetName())
 			assert.True(c, maps.Equal(members, record.Members), "%s: want %v, have %v", pool.GetName(), members, record.Members)

@@ -37,5 +37,6 @@ func TestOpenReportsAreAcceptedByTheirCRD(t *testing.T) {
 		"-l", "app.kubernetes.io/managed-by=yurtgate", "-o", "jsonpath={.items[*].results[*].result}")) {
 		stored[result]++
 	}
-	assert.Equal(t, map[string]int{"fail": findings/2 + 1, "warn": findings / 2, "error": 2, "skip": 2, "pass": 1}, stored)
+	// Two gaps and an exempted finding are skipped.
+	assert.Equal(t, map[string]int{"fail": findings/2 + 1, "warn": findings / 2, "error": 2, "skip": 3, "pass": 1}, stored)
 }
