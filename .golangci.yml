@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 30m
-  build-tags: [browser, dist, flux, host]
+  build-tags: [browser, dist, flux, host, promtool]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, lll, misspell, nilerr, nolintlint, revive, testifylint, unconvert, unparam, usetesting]

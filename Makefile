@@ -13,6 +13,10 @@ VERSION := $(shell sed -n 's/^const Pack = "\(.*\)"/\1/p' internal/version/versi
 TOOLS := go tool -modfile=$(CURDIR)/tools/go.mod
 MODULES := . tools examples/cluster-api
 QUICK = $(shell go list ./... | grep -v /test/cluster$$)
+CLUSTER_TESTS = go test -timeout 40m -count 1 $(TESTFLAGS) ./test/cluster
+
+# The tests that replace the install can run beside no other, and take half of the time. So they get a second cluster.
+REINSTALLING := Helm|Upgrade|Install|Form|Overlay|Trial|Optional
 
 # The cluster tests whose result depends on what OpenYurt 1.7 does.
 BESIDE_OPENYURT := TestOpenYurtsWebhooksAnswer TestAnOccupiedPoolCannotBeDeleted \
@@ -35,8 +39,8 @@ ON_EACH_VERSION := TestGatekeeperRunsAsItsChartShipsIt TestANodeCannotChangePool
 only = -run '^($(subst $() ,|,$(strip $1)))$$' \
 	$(strip $(foreach name,$1,$(if $(shell grep -rl '^func $(name)\>' test/cluster),,$(error $(name) is no cluster test))))
 
-.NOTPARALLEL:
-.PHONY: help build generate test test-quick test-cluster test-versions test-flux test-openyurt test-host test-browser test-dist lint demo bench search soak version dist push
+.PHONY: cluster-programs reinstalling-tests other-cluster-tests quick-tests-meanwhile
+.PHONY: help build generate test test-quick test-cluster test-versions test-flux test-openyurt test-host test-alerts test-browser test-dist lint demo bench search soak version dist push
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-15s%s\n", $$1, $$2}' Makefile
@@ -50,13 +54,28 @@ generate: ## Rewrite the generated files
 	go run ./hack/generate
 	go run ./cmd/yurtgate rule build --dir examples/rules
 
-test: test-quick test-cluster ## Every test that needs no browser
+test: ## Every test that needs only Go, Git and the network
+	@$(MAKE) --silent --jobs --keep-going reinstalling-tests other-cluster-tests quick-tests-meanwhile
 
 test-quick: ## The tests that need no cluster
 	go test -timeout 40m $(TESTFLAGS) $(QUICK)
 
 test-cluster: ## The tests on a real API server and Gatekeeper
-	go test -timeout 40m -count 1 $(TESTFLAGS) ./test/cluster
+	@$(MAKE) --silent --jobs --keep-going reinstalling-tests other-cluster-tests
+
+# One start of a cluster gets and builds its programs, so that the runs side by side do not each do that.
+cluster-programs:
+	$(CLUSTER_TESTS) -run '^$$'
+
+reinstalling-tests: cluster-programs
+	$(CLUSTER_TESTS) -run '$(REINSTALLING)'
+
+other-cluster-tests: cluster-programs
+	$(CLUSTER_TESTS) -skip '$(REINSTALLING)'
+
+# The cluster tests mostly wait, so these get what is left of the cores.
+quick-tests-meanwhile: cluster-programs
+	nice -n 19 $(MAKE) test-quick
 
 test-versions: ## The core cluster tests on other releases of Kubernetes and Gatekeeper; VERSIONS picks them
 	@failed=; for pair in $(VERSIONS); do \
@@ -78,6 +97,9 @@ test-host: ## A real kubelet in a QEMU guest; OPENYURT is a built checkout of Op
 	$(MAKE) dist PLATFORMS=linux/amd64
 	go test -timeout 2h -count 1 -v $(TESTFLAGS) -tags host ./test/host \
 		-args -openyurt "$(abspath $(OPENYURT))" -openyurt.16 "$(abspath $(OPENYURT_16))"
+
+test-alerts: ## The alerts and the dashboard's queries under promtool
+	go test -count 1 -tags promtool ./test/monitoring
 
 test-browser: ## The HTML report in headless Chromium
 	go test -count 1 -tags browser ./test/browser
@@ -104,7 +126,7 @@ bin/capabilities.json: Makefile
 demo: ## A local cluster with an example fleet, until Ctrl-C
 	go run ./test/demo
 
-bench: ## Each figure of docs/performance.md beside its baseline; BENCH=regexp picks some
+bench: ## Each figure of docs/reference/performance.md beside its baseline; BENCH=regexp picks some
 	go test -p 1 -timeout 3h -run '^$$' -bench '$(BENCH)' ./test/bench/audit ./test/bench/verdict
 	# These send a fixed number of requests, and must run once.
 	go test -timeout 3h -run '^$$' -bench '$(BENCH)' -benchtime 1x ./test/bench/cluster

@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
-	"io"
 	"net/url"
 	"os"
 	"os/exec"
@@ -34,7 +33,8 @@ type tab struct {
 }
 
 func findChromium(t *testing.T) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	// On Ubuntu 24.04 only Chrome has a sandbox that AppArmor lets it use.
+	for _, name := range []string{"google-chrome", "chromium", "chromium-browser"} {
 		if path, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), name)); err == nil {
 			return path
 		}
@@ -56,8 +56,10 @@ func launch(t *testing.T) *tab {
 	require.NoError(t, err)
 	require.NoError(t, replies.SetReadDeadline(time.Now().Add(patience)))
 	browser.ExtraFiles = []*os.File{browserIn, browserOut}
+	var stderr strings.Builder
 	// Wait then also waits for the helper processes, which inherit the pipe and write to the profile.
-	browser.Stderr, browser.WaitDelay = io.Discard, 10*time.Second
+	browser.Stderr = &stderr
+	browser.WaitDelay = 10 * time.Second
 	require.NoError(t, browser.Start())
 	require.NoError(t, cmp.Or(browserIn.Close(), browserOut.Close()))
 	t.Cleanup(func() {
@@ -65,6 +67,9 @@ func launch(t *testing.T) *tab {
 		defer time.AfterFunc(patience, func() { _ = browser.Process.Kill() }).Stop()
 		_ = browser.Wait()
 		_ = replies.Close()
+		if t.Failed() {
+			t.Logf("%s printed:\n%s", browser.Path, &stderr)
+		}
 	})
 	return &tab{t: t, commands: commands, replies: bufio.NewReader(replies), events: map[string][]string{}}
 }

@@ -46,6 +46,13 @@ func failJob(t *testing.T, job *batchv1.Job) {
 	require.NoError(t, admin.Status().Update(background, job))
 }
 
+func isHelm3(t *testing.T) bool {
+	t.Helper()
+	printed, err := helmIn(t, metav1.NamespaceDefault, "version --short")
+	require.NoError(t, err, printed)
+	return strings.HasPrefix(printed, "v3.")
+}
+
 // Each part starts from the release that the one before has left.
 func TestHelmNeverStrandsItsOperator(t *testing.T) {
 	const denying = withChart + "--set enforcement=deny "
@@ -66,7 +73,12 @@ func TestHelmNeverStrandsItsOperator(t *testing.T) {
 		require.Error(t, err, printed)
 		require.False(t, isGone(t, constraintOf("node-pool-fixed")))
 
-		run(t, "rollback yurtgate 1 --wait")
+		wayBack := "rollback yurtgate 1 --wait"
+		if isHelm3(t) {
+			// It cannot roll back to objects that the failed revision lacks and the cluster still has.
+			wayBack = "upgrade" + denying + "--set compact=false"
+		}
+		run(t, wayBack)
 		assert.Empty(t, kubectl(t, "", "get", "yurtgaterules", "-o", "name"))
 		refusedBy(t, relabel(), "node-pool-fixed", "cannot move")
 

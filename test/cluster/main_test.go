@@ -1,6 +1,6 @@
 // Package cluster_test tests yurtgate on a real API server with a real Gatekeeper.
 //
-// All tests share one cluster with a deny install, and leave it as they found it.
+// All tests of a run share one cluster with a deny install, and leave it as they found it.
 // A test that stops or reconfigures a part must not call t.Parallel.
 package cluster_test
 

@@ -12,7 +12,7 @@ import (
 	"github.com/yurtgate/yurtgate/test/conda"
 )
 
-// OnPath makes sure that helm is on the PATH for one test. Where there is none, it takes conda-forge's.
+// OnPath makes sure that helm is on the PATH for one test. Where there is none, it gets one.
 func OnPath(t *testing.T) {
 	t.Helper()
 	if _, err := exec.LookPath("helm"); err == nil {

@@ -141,23 +141,7 @@ func (c *Controller) sync(ctx context.Context) (ready int, err error) {
 			ready++
 		}
 	}
-	status := appsv1.DeploymentStatus{
-		ObservedGeneration: deployment.Generation,
-		Replicas:           int32(c.wanted), UpdatedReplicas: int32(c.wanted),
-		ReadyReplicas: int32(ready), AvailableReplicas: int32(ready),
-	}
-	if ready == c.wanted { // Helm and Flux wait for these.
-		status.Conditions = []appsv1.DeploymentCondition{
-			{Type: appsv1.DeploymentAvailable, Status: corev1.ConditionTrue},
-			{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "NewReplicaSetAvailable"},
-		}
-	}
-	if equality.Semantic.DeepEqual(deployment.Status, status) {
-		return ready, nil
-	}
-	updated := deployment.DeepCopy()
-	updated.Status = status
-	return ready, c.cluster.Client.Status().Patch(ctx, updated, client.MergeFrom(&deployment))
+	return ready, reportRollout(ctx, c.cluster.Client, &deployment, int32(c.wanted), int32(ready))
 }
 
 // retire removes the replicas that have exited, are outdated, or are too many.
