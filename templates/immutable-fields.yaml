@@ -3,9 +3,9 @@ apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
 metadata:
   annotations:
-    description: 'Many APIs have fields that a controller reads once. A later edit is stored, and then ignored or half applied. This template refuses it on any kind and any cluster version, also where the edit adds or removes the field or its parent. Messages leave the values out, since they may be secret. There is no default constraint: write one, or generate it from markers with [`yurtgate immutable generate`](../immutable.md).'
+    description: 'Many APIs have fields that a controller reads once. A later edit is stored, and then ignored or half applied. This template refuses it on any kind and any cluster version, also where the edit adds or removes the field or its parent. Messages leave the values out, since they may be secret. There is no default constraint: write one, or generate it from markers with [`yurtgate immutable generate`](../reference/immutable.md).'
     metadata.gatekeeper.sh/title: Chosen fields of any kind never change
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["field-changed"],"wayOut":"Keep the stored value, or create a new object with the new one."},{"ids":["no-fields"],"wayOut":"List at least one field in the constraint''s `spec.parameters.fields`."}]'
     yurtgate.io/rule: immutable-fields

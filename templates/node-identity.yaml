@@ -6,7 +6,7 @@ metadata:
     description: A kubelet chooses its own pool by the label that it registers with, and then gets that pool's workloads and their Secrets. This rule ties each name to one pool, and each bootstrap token to the names of its pool.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node joins only the pool that its name belongs to
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/causes: '[{"ids":["joins-wrong-pool","joins-without-a-pools-name"],"wayOut":"Join the pool that the node''s name belongs to, or give the host a name of the pool that it is meant for. A new name takes a reset, so for a control-plane node add its name to the constraint''s `names` instead."},{"ids":["in-wrong-pool","without-a-pools-name"],"wayOut":"If the node is where it should be, add its name to the constraint''s `names`, or exempt it. If not, it has had that pool''s Secrets: find out whose host it is before you move it."},{"ids":["asks-for-another-node"],"wayOut":"Join the host with a bootstrap token. If the request was not yours, that node''s credentials are being misused."},{"ids":["token-of-another-pool","token-for-no-pools-name"],"wayOut":"Use a token in the group of the pool that the name belongs to. `kubeadm token create --groups` makes one."},{"ids":["unreadable-request"],"wayOut":"Send a plain PKCS#10 request in PEM."},{"ids":["bad-names"],"wayOut":"Correct the constraint''s `names`. Until then no node joins a pool."}]'
     yurtgate.io/rule: node-identity
     yurtgate.io/severity: high

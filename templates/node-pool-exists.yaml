@@ -6,7 +6,7 @@ metadata:
     description: 'A node that names a missing pool is an orphan: OpenYurt refuses every update of it, even a cordon.'
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A node's pool exists
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/causes: '[{"ids":["joins-unknown-pool"],"wayOut":"Check the pool''s name. If the pool is new, there is nothing to do."},{"ids":["orphan"],"wayOut":"Create the pool again from its manifest, with the type that it had. The node can then stay, or be moved."}]'
     yurtgate.io/needs: '{"state":"joining a missing pool","onlyWithState":true}'
     yurtgate.io/rule: node-pool-exists

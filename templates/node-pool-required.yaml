@@ -6,7 +6,7 @@ metadata:
     description: A node in no pool gets none of a pool's attributes and none of its workloads, and OpenYurt 1.7 removes yurthub from it. The rule only reports by default, and leaves control-plane nodes alone.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: Every node is in a pool
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/causes: '[{"ids":["registers-without-pool"],"wayOut":"Join with `yurtadm join --nodepool-name`, or exempt the node."},{"ids":["no-pool"],"wayOut":"Exempt it, or put it in a pool: run `kubectl drain` first, because a conversion can restart every container, then `yurtgate node convert NODE --pool POOL`, and uncordon it. A released node can rejoin only the pool that it left."}]'
     yurtgate.io/rule: node-pool-required
     yurtgate.io/severity: low

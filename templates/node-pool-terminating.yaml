@@ -6,7 +6,7 @@ metadata:
     description: A node that joins a terminating pool holds the deletion up, or loses its pool a moment later. A join that beats the cache is caught by the finalizer, which keeps the pool for as long as it has nodes.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: No node joins a pool that is being deleted
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["joins-terminating-pool"],"wayOut":"Join another pool, or wait until this one is gone and create it again."}]'
     yurtgate.io/needs: '{"state":"joining a terminating pool","onlyWithState":true}'

@@ -6,7 +6,7 @@ metadata:
     description: A node without yurthub has no autonomy and no pool-local traffic, yet looks like any other member. OpenYurt 1.7 converts the nodes of Edge pools only, and nothing reports a cloud node that lacks yurthub.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool's nodes run yurthub in its mode
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/audit-only: "true"
     yurtgate.io/causes: '[{"ids":["conversion-failed"],"wayOut":"Read the log of the node''s conversion Job, fix the cause, and delete the Job to start another round. That restarts the node''s containers, so run `kubectl drain` first."},{"ids":["not-converted","no-yurthub"],"wayOut":"Run `kubectl drain` first, because a conversion can restart every container. Then install yurthub with `yurtgate node convert NODE`, and uncordon the node."},{"ids":["wrong-mode"],"wayOut":"The mode is set when a host joins. `yurtgate node move NODE --to POOL`, with its own pool, drains and deletes the Node, and prints the commands that reset the host and join in the right mode. Exempt a control-plane node instead, since a reset destroys its etcd member."}]'
     yurtgate.io/needs: '{"pods":"a missing yurthub pod, or one in the wrong mode","jobToAudit":"yurthub"}'

@@ -6,7 +6,7 @@ metadata:
     description: OpenYurt converts a pool that is written through an older API version back to the stored one, and fills in what the older version lacks with defaults. Any such write, even of a label or of the status, resets `interConnectivity` and the leader election fields, and takes `hostNetwork` from an annotation. Neither object in the request shows this, so the rule reads the stored fields from the pool's record. Without a record it admits.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: No write through an API version that loses fields
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["fields-lost"],"wayOut":"Write the pool through its stored API version. Update `apiVersion` in the manifest, or the client."}]'
     yurtgate.io/needs: '{"state":"a write that would reset stored fields"}'

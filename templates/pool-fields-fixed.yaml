@@ -6,7 +6,7 @@ metadata:
     description: A pool's nodes were set up for its `type`, `hostNetwork` and `interConnectivity`, and nothing sets them up again. Spelling out a default (Edge, false) is not a change. Older API versions carry `hostNetwork` in the annotation `nodepool.openyurt.io/hostnetwork`, so applying an unchanged manifest again passes in any version. While a pool has no record the release is unknown, so a v1beta1 write may then change neither the annotation nor the field.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool keeps its type and its network model
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/admission-only: "true"
     yurtgate.io/causes: '[{"ids":["field-changed"],"wayOut":"Keep the value. To change it, create a new pool and move the nodes there."}]'
     yurtgate.io/rule: pool-fields-fixed

@@ -6,7 +6,7 @@ metadata:
     description: OpenYurt lets a pool go whatever names it. It then deletes the workloads that YurtAppSets keep there, and skips the name from then on. This rule refuses the deletion, and its audit reports a name that leads to no pool.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}],[{"groups":["apps.openyurt.io"],"versions":["v1alpha1","v1beta1"],"kinds":["YurtAppSet"]}],[{"groups":["iot.openyurt.io"],"versions":["v1alpha2","v1beta1"],"kinds":["PlatformAdmin"]}],[{"groups":["raven.openyurt.io"],"versions":["v1beta1"],"kinds":["Gateway"]}]]'
     metadata.gatekeeper.sh/title: A pool outlives the objects that name it
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/causes: '[{"ids":["named"],"wayOut":"Take the pool''s name out of that object first. OpenYurt then deletes what the object keeps in the pool."},{"ids":["names-no-pool"],"wayOut":"Correct the name or take it out, or create the pool."}]'
     yurtgate.io/needs: '{"pools":"names that lead to no pool","syncsGuardPools":true}'
     yurtgate.io/rule: pool-in-use

@@ -6,7 +6,7 @@ metadata:
     description: 'A team''s conventions for its pools, as parameters: their names, their labels, which may use the host''s network, and how many nodes each may have. A standard whose parameter is left out is not checked.'
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: A pool keeps the team's own standards
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/causes: '[{"ids":["bad-name"],"wayOut":"Choose a name that fits. A pool cannot be renamed, so exempt one that has nodes."},{"ids":["missing-label","bad-label"],"wayOut":"Set the label in the pool''s `metadata.labels`. A YurtAppSet that selects pools by that label will follow it."},{"ids":["host-network"],"wayOut":"Add the pool to `hostNetworkPools`, or create it without `hostNetwork`, which cannot change later."},{"ids":["pool-full"],"wayOut":"Join another pool, or raise `maxNodes`."},{"ids":["too-many-nodes"],"wayOut":"Raise `maxNodes` or exempt the pool, or move some of its nodes to another."}]'
     yurtgate.io/needs: '{"members":"the number of a pool''s nodes, if maxNodes is set","state":"joining a full pool, if maxNodes is set"}'
     yurtgate.io/rule: pool-standards

@@ -5,7 +5,7 @@ metadata:
   annotations:
     description: YurtAppSets and people select pools by the label `nodepool.openyurt.io/type`, so a false one sends workloads to the wrong side. OpenYurt sets it at creation only, from 1.5, and never checks it. A request without the label passes, because the controller adds it. So does the manifest of a pool that was never stored, which has no UID. The controller never changes a label that is there, so an exemption holds.
     metadata.gatekeeper.sh/title: A pool's type label tells its type
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
     yurtgate.io/causes: '[{"ids":["missing-label"],"wayOut":"Add the label. YurtAppSets that select pools by it will then deploy here too.","command":"kubectl label nodepools.apps.openyurt.io/<name> nodepool.openyurt.io/type=<details.expected> --overwrite"},{"ids":["wrong-label"],"wayOut":"Correct the label. YurtAppSets that select pools by it will then move their workloads to match.","command":"kubectl label nodepools.apps.openyurt.io/<name> nodepool.openyurt.io/type=<details.expected> --overwrite"}]'
     yurtgate.io/needs: '{"jobToDeny":"type-label"}'
     yurtgate.io/rule: pool-type-label

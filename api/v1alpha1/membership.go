@@ -31,15 +31,16 @@ type NodePoolMembership struct {
 // It is atomic, or managedFields would repeat every member.
 // +structType=atomic
 type MembershipSpec struct {
-	// Format versions this layout. A record of an unknown format counts as missing.
+	// Format versions this layout, and is 1. A record of any other format counts as missing. It is -1 in what
+	// remains of a deleted pool's record while former members exist.
 	Format int `json:"format"`
-	// Pool holds the pool's stored facts.
+	// Pool holds the pool's stored facts, among them the fields that a write through an older version would lose.
 	Pool PoolFacts `json:"pool"`
 	// Guarded is true once a deletion cannot skip the finalizer, or where no
 	// finalizer is in use. Until then the pool's deletion is refused.
 	Guarded bool `json:"guarded"`
-	// GuardedVersion is the one resourceVersion of an empty pool that Guarded speaks for.
-	// Between that and any other, the pool may have been without its finalizer.
+	// GuardedVersion limits Guarded to one resourceVersion of the pool. After any later write,
+	// the pool may have been without its finalizer for a moment.
 	GuardedVersion string `json:"guardedVersion,omitempty"`
 	// Closed limits how long a terminating pool refuses joins. Without it there is no limit.
 	Closed *Closure `json:"closed,omitempty"`
@@ -54,7 +55,8 @@ type MembershipSpec struct {
 	Members map[string]Member `json:"members,omitempty"`
 	// Departed maps the names of Node objects that were members, and still exist, to their UIDs.
 	Departed map[string]string `json:"departed,omitempty"`
-	// CountOnly is true for a pool too large to list: Members is then incomplete.
+	// CountOnly is true if the spec would pass 1 MiB, which takes 2,500 nodes or more. Members then has only those
+	// that were in another pool. The pool's deletion is still refused, but a move out of it may go unnoticed.
 	CountOnly bool `json:"countOnly,omitempty"`
 	// YurthubObserved is true when yurthub's pods were looked for, so that a
 	// member without a working mode is known to have no pod.
@@ -69,17 +71,20 @@ type MembershipSpec struct {
 type Closure struct {
 	// Since starts afresh after a gap, and when the pool gains its first node or loses its last.
 	Since metav1.MicroTime `json:"since"`
+	// Until is when joins are admitted again, unless the controller extends it.
 	Until metav1.MicroTime `json:"until"`
 }
 
 // PoolFacts are a NodePool's fields as its stored API version holds them.
 type PoolFacts struct {
+	// UID is the pool's. If a pool that is being deleted has another, the record is stale and the deletion is refused.
 	UID string `json:"uid,omitempty"`
 	// StoredVersion is the version alone, such as v1beta2.
 	StoredVersion string `json:"storedVersion"`
 	// Type is spec.type, or Edge where that is absent.
-	Type        string `json:"type"`
-	Terminating bool   `json:"terminating,omitempty"`
+	Type string `json:"type"`
+	// Terminating is true while the pool is being deleted.
+	Terminating bool `json:"terminating,omitempty"`
 	// Labels are the pool's own, from its metadata. A controller before 0.3.0 leaves them out.
 	Labels map[string]string `json:"labels,omitempty"`
 	// Claims are the keys that the pool sets on its nodes, sorted: "label tier", "taint gpu:NoSchedule".
@@ -105,8 +110,9 @@ type ScopedResource struct {
 
 // Member is one node of a pool.
 type Member struct {
+	// UID is the Node's.
 	UID string `json:"uid,omitempty"`
-	// SeenIn names another pool that this very Node object has been in.
+	// SeenIn names another pool that this very Node object has been in. Only registering the node again clears it.
 	SeenIn string `json:"seenIn,omitempty"`
 	// Yurthub is the working mode of the node's yurthub pod, or empty if it has none.
 	Yurthub string `json:"yurthub,omitempty"`

@@ -11,7 +11,7 @@ import (
 
 const librariesIntroduction = `# Libraries for your own rules
 
-[A rule of your own](own-rules.md) can import these libraries. What this page lists keeps working in every later release, and
+[A rule of your own](guides/own-rules.md) can import these libraries. What this page lists keeps working in every later release, and
 the build refuses a rule that uses anything else of yurtgate's.
 `
 

@@ -23,5 +23,15 @@ func generate(root string) (*rulegen.Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	return packFiles(p)
+	files, err := packFiles(p)
+	if err != nil {
+		return nil, err
+	}
+	controller, err := controllerPage(root)
+	if err != nil {
+		return nil, err
+	}
+	files.Add("docs/reference/controller.md", "hack/generate", controller)
+	files.Add("docs/reference/commands.md", "internal/cli", commandsPage())
+	return files, nil
 }

@@ -39,7 +39,18 @@ func newAuditCommand() *cobra.Command {
 
 With -f it reads files, folders or standard input (-). It builds what their
 Flux and Argo CD objects deploy, and the other kustomizations and charts. Without,
-it reads the cluster, and judges by the constraints installed there.
+it reads the cluster, and judges by the constraints installed there, or by the
+embedded ones if there are none of yurtgate's. Constraints on kinds other than
+those of yurtgate's rules are named as not evaluated, unless the cluster has no
+OpenYurt. A cluster that cannot be read is marked in the report, and makes it exit 2.
+
+Membership records in the input let it find a node that was in another pool, and
+yurthub's pods one whose yurthub is missing or in the wrong mode.
+
+On a cluster it needs "list" on nodes, pods, nodepools, nodepoolmemberships,
+constrainttemplates, the constraints, validatingwebhookconfigurations, and the
+kinds that your rules look up. It uses "get" on the NodePool CRD if it may.
+--publish also needs "list", "create", "patch" and "delete" on clusterreports.
 
 Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 		Example: `  yurtgate audit

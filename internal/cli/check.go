@@ -54,6 +54,11 @@ pools before their nodes, deletions last. With --state or --live, an update is
 what kubectl apply would make of the stored object, and the report also shows the
 change's effects on the nodes. A cluster is read only with --live, and never written.
 
+The change is judged by its own constraints only if you pass them with --policy.
+--as names the deployer for exemptions and "writers", and impersonates nobody.
+With --before and --after, several paths are paired by their last names if those
+agree, and otherwise in order.
+
 Exit 0: nothing at or above --fail-on. 1: findings. 2: it could not judge.`,
 		Example: `  yurtgate check --base origin/main pools/ --state snapshot.yaml
   yurtgate check --before old/ --after new/ --live --as flux -o markdown

@@ -26,10 +26,17 @@ func newInstallCommand() *cobra.Command {
 		Short: "Install the rules and the controller, or change their enforcement",
 		Long: `Install applies the embedded manifests in order and waits for each step. Run it again to
 upgrade, to change the enforcement or the form, or to finish a run that was interrupted. Exemptions and other
-parameters that you set on the constraints stay.
+parameters that you set on the constraints stay, and what install sets itself is reset, such as
+each rule's action. It prints a line for each. If you have set something that the other form has
+no place for, such as a match, a change of form stops before its first write.
+
+Every running pod behind Gatekeeper's Service must load each template and constraint. Install
+names a pod that it is waiting for; if that hangs, delete it. Where it can list no such pods, it
+waits for those that have ever reported, so delete the pod statuses of one that has gone for good.
+A trial goes on without a pod that is silent for a minute.
 
 dryrun and warn are trials: they refuse nothing, and write to no Node or NodePool.`,
-		Example: "  yurtgate install --enforcement dryrun --image registry.example.com/yurtgate-sync:0.2.0",
+		Example: "  yurtgate install --enforcement dryrun --image registry.example.com/yurtgate-sync:0.3.0",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if printOnly {

@@ -18,7 +18,13 @@ func newNodeCommand() *cobra.Command {
 		Use:   "node",
 		Short: "Release, move, convert or revert nodes the way that the rules allow",
 		Long: `Each command shows its plan, asks, and gives a result per node. Interrupt it at any time:
-running it again finishes what is left.
+running it again finishes what is left. If one node fails, the others go on.
+
+Release and move drain as "kubectl drain --ignore-daemonsets" does. They first try their last
+step in a dry run, and evict no pod until every pod's disruption budget has room. They also set
+the taint yurtgate.io/draining, because yurt-manager uncordons nodes when it restarts. A run that
+fails or is interrupted puts the cordon back, and if it was killed, the next run does. A second
+run on the same node takes the drain over.
 
 Exit 1 means that a node failed, and 2 that the command could not start.`,
 		Args: cobra.NoArgs,
@@ -34,7 +40,7 @@ func newNodeReleaseCommand() *cobra.Command {
 		Short: "Drain nodes and take them out of their pools",
 		Long: `Release cordons and drains each node, then marks it and removes its pool labels in one write.
 A released Node can rejoin only the pool that it left. It needs OpenYurt 1.7, which then reverts
-an edge node.`,
+and uncordons an edge node. Any other node stays cordoned, and keeps its yurthub.`,
 		Example: "  yurtgate node release store-17",
 	}
 	bindNodeOperation(cmd, (*nodeops.Cluster).Release).addControlPlaneFlag(cmd).addDrainFlags(cmd)
@@ -48,7 +54,13 @@ func newNodeMoveCommand() *cobra.Command {
 		Short: "Drain and delete nodes, and print how their hosts join another pool",
 		Long: `Move tries each node's join in a dry run, and leaves a node alone if a rule refuses that. It then
 drains the node, deletes the Node and prints the commands that reset its host and join it to the
-target. It refuses a control-plane node, and a name that has no Node unless you pass --deleted.`,
+target. It refuses a control-plane node, and a name that has no Node unless you pass --deleted.
+A node that has registered in the target is left alone. One that got there by a relabel, or runs
+yurthub in the wrong mode, is moved again.
+
+To try the join as the host would, you need the right to impersonate users and groups. Without it,
+the plan says what was not tried. The commands name the CRI socket that kubeadm noted, or else the
+usual one of the node's runtime, so check it. If neither is known, they need $CRI_SOCKET.`,
 		Example: "  yurtgate node move store-17 --to berlin --wait",
 	}
 	cmd.Flags().StringVar(&options.To, "to", "", "The pool to move to (required)")

@@ -29,7 +29,7 @@ var errFindings = errors.New("findings")
 
 // Run executes one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := newRootCommand()
+	root := NewCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	out := &report.Console{Out: stdout}
@@ -72,7 +72,8 @@ func interruptible(run runner) runner {
 	}
 }
 
-func newRootCommand() *cobra.Command {
+// NewCommand returns the root of all commands.
+func NewCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "yurtgate",
 		Short:         "Guard OpenYurt NodePools with Gatekeeper",

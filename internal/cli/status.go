@@ -32,7 +32,22 @@ func newStatusCommand() *cobra.Command {
 		Long: `Show each pool's type, nodes, findings and what is under way in it. With a
 pool's name, list its members and their findings.
 
-Without -f it reads the cluster, and also sums up Gatekeeper's admission events.
+A node is "waiting on attributes" until OpenYurt has applied its pool's labels,
+annotations and taints. "Converting" and "reverting" also stand for a command that
+was interrupted. An unreadable journal or attribute record is a damaged annotation.
+
+Without -f it reads the cluster, and also sums up who was refused what. For that,
+give Gatekeeper's webhook pods --emit-admission-events=true, and yourself "list"
+on events. Events are only a sample, so an empty list does not prove that deny
+is safe:
+
+  - The API server drops one an hour after its last repeat. For a longer history,
+    collect the logs of Gatekeeper's --log-denies.
+  - Requests with the same message share an event, which names only the first
+    user. Such a count has a *. After many events, the user can be (unknown).
+  - A request that reaches Gatekeeper through its own webhook and ours counts twice.
+    One that only ours would send leaves no event in a trial.
+  - Dry runs count, except those of "yurtgate doctor".
 
 Exit 0, whatever it shows; audit is the command that fails on findings. 2: it could not read the fleet.`,
 		Example: `  yurtgate status

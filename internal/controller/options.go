@@ -34,7 +34,8 @@ type Options struct {
 func (o *Options) AddTo(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&o.Jobs, jobs.Flag, nil, "Jobs to run, of "+strings.Join(jobs.All, ", ")+"; adds up when repeated")
 	flags.StringVar(&o.PoolLabel, "pool-label", names.PoolLabel, "Label that puts a node in a pool")
-	flags.StringVar(&o.YurthubNamespace, "yurthub-namespace", "kube-system", "Namespace of yurthub's mirror pods")
+	flags.StringVar(&o.YurthubNamespace, "yurthub-namespace", "kube-system",
+		"Namespace of yurthub's mirror pods; the Role yurtgate-sync-yurthub and its binding must be there too")
 	flags.StringVar(&o.GatekeeperWebhooks, "gatekeeper-webhook-configuration", names.GatekeeperWebhooks,
 		"ValidatingWebhookConfiguration to copy the CA bundle from")
 	flags.DurationVar(&o.SettleTime, "settle-time", 35*time.Second,

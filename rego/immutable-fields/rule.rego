@@ -4,7 +4,12 @@
 #   Many APIs have fields that a controller reads once. A later edit is stored, and then ignored or half applied.
 #   This template refuses it on any kind and any cluster version, also where the edit adds or removes the field or
 #   its parent. Messages leave the values out, since they may be secret. There is no default constraint: write one,
-#   or generate it from markers with [`yurtgate immutable generate`](../immutable.md).
+#   or generate it from markers with [`yurtgate immutable generate`](../reference/immutable.md).
+#
+#   A path is written as `spec.boot.size`, `metadata.labels["example.com/owner"]` or `spec.disks[name=*].size`, and `null` counts as
+#   absent. A field with a `default` is never unset, so `setOnce` then acts as `fixed`. Gatekeeper reads numbers as 64-bit floats,
+#   so a change in the last digits of an integer above 2^53 is missed. A quantity with a binary suffix and more than 19 digits is
+#   compared as text.
 # custom:
 #   severity: high
 #   admissionOnly: true

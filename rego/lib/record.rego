@@ -12,7 +12,7 @@ exists(pool) if data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembershi
 
 # METADATA
 # description: >-
-#   A field of [the record's](records.md#fields) `spec`, such as `count`. It is undefined without a record.
+#   A field of [the record's](reference/controller.md#the-record) `spec`, such as `count`. It is undefined without a record.
 field(pool, name) := value if {
 	exists(pool)
 	value := data.inventory.cluster["yurtgate.io/v1alpha1"].NodePoolMembership[pool].spec[name]

@@ -2,6 +2,8 @@
 # description: |
 #   A kubelet that restarts sends a CREATE for its Node, and carries on only when it is told that the Node exists.
 #   Admission comes before that answer, so the registration of a node that the records know must count as no change.
+#   That cannot help a node that was never in a pool, or a member of a pool that is too large for its record to list: exempt
+#   those if a rule refuses them. A released node whose kubelet names an empty, Terminating pool waits until that has gone.
 package lib.registration
 
 import data.lib.node

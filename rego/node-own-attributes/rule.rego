@@ -12,6 +12,24 @@
 #   It also guards the bookkeeping. A kubelet that could write it could have labels "restored" that NodeRestriction
 #   denies it. An administrator may repair or remove a record only while it is unreadable, and may change or
 #   drop an entry of `previous-attributes` only together with the value on the node, which would else pass for its own.
+#
+#   Both annotations have the shape `{"labels": {}, "annotations": {}, "taints": []}`, and a taint is known by its key and effect.
+#   A node with no key in common with its pool gets no record.
+#
+#   | When | Then |
+#   |---|---|
+#   | The pool drops a key | The node's value returns, unless the key has been set again meanwhile |
+#   | You edit or delete a key while the pool holds it | That is not recorded, and the recorded value still returns |
+#   | The node is released | The pool's values go, except those changed since, and the node's own return |
+#   | An annotation is too large to stand beside its copy | It is moved into the record. If there is still no room, the pool waits, and the node gets the event `AttributesNotWritten` |
+#   | The pool held a key before yurtgate was installed | The node's value was lost then, and nothing returns |
+#   | The node left its pool without a release or a record | It is left alone, and the audit reports it |
+#   | Either annotation is unreadable | The node is left alone, with the event `UnreadableAttributes` and a finding |
+#
+#   After several refusals OpenYurt waits for minutes, so the controller touches one waiting node of the pool every 30 seconds, with
+#   the annotation `yurtgate.io/nudged-at`. To turn all this off, leave `deploy/components/own-attributes` out of your overlay. Do so
+#   if yurt-manager runs with `--enable-sync-nodepool-configurations=false`. Records stay on the nodes even after an uninstall, since
+#   they are the only copy of those values.
 # custom:
 #   severity: high
 #   needs:

@@ -6,6 +6,9 @@
 #
 #   A control-plane node may not join an Edge pool: OpenYurt 1.7 would cordon it, convert it and restart its
 #   containers. kubeadm labels a node only after it has registered; that write passes, and the audit reports the node.
+#
+#   A Node names its pool without a UID. So if a Cloud pool is created again as an Edge pool while the controller is stopped, the
+#   rule judges by the old type, and may refuse an edge worker. Start the controller, or delete that pool's record.
 # custom:
 #   severity: medium
 #   needs:

@@ -30,7 +30,7 @@ func TestAStaleEmptyRecordDoesNotFreeAPool(t *testing.T) {
 	refusedBy(t, replacePool("stale-empty"), "pool-occupied", "a node may be joining")
 	assert.False(t, isGone(t, pool))
 
-	// The way that docs/controller.md gives to free a pool by hand.
+	// The way that docs/guides/outages.md gives to free a pool by hand.
 	require.NoError(t, admin.Delete(background, node))
 	exempt(t, "pool-occupied", "stale-empty")
 	eventually(t, func(c *assert.CollectT) { require.NoError(c, patch(admin, pool, `metadata: {finalizers: null}`)) })

@@ -17,7 +17,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/openyurt/names"
 )
 
-// applyOverlay follows the order and the waits of docs/install.md. Only the first overlay brings new templates.
+// applyOverlay follows the order and the waits of docs/reference/install.md. Only the first overlay brings new templates.
 func applyOverlay(t testing.TB, overlay string, first bool) {
 	stages, err := filepath.Glob("../../deploy/stages/" + overlay + "/*")
 	require.NoError(t, err)
@@ -96,9 +96,9 @@ func TestEveryOverlayAppliesInOrder(t *testing.T) {
 	})
 }
 
-// documentedPatch returns the arguments of the kubectl command under a heading of docs/webhooks.md.
+// documentedPatch returns the arguments of the kubectl command under a heading of docs/guides/outages.md.
 func documentedPatch(t testing.TB, heading string) []string {
-	page, err := os.ReadFile("../../docs/webhooks.md")
+	page, err := os.ReadFile("../../docs/guides/outages.md")
 	require.NoError(t, err)
 	found := regexp.MustCompile(`(?s)# ` + heading + `\n.*?\nkubectl (patch [^']*)'([^']*)'`).FindStringSubmatch(string(page))
 	require.NotNil(t, found, "no command under %q", heading)

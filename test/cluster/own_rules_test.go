@@ -15,7 +15,7 @@ import (
 
 // firstCommands returns the lines of a page's first shell block.
 func firstCommands(t testing.TB, page string) []string {
-	text, err := os.ReadFile("../../docs/" + page)
+	text, err := os.ReadFile("../../docs/guides/" + page)
 	require.NoError(t, err)
 	block := regexp.MustCompile("(?s)```sh\n(.*?)\n```").FindStringSubmatch(string(text))
 	require.NotNil(t, block)

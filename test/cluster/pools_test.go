@@ -134,7 +134,7 @@ func exempt(t testing.TB, rule, pool string) {
 	t.Cleanup(func() { require.NoError(t, patch(admin, constraintOf(rule), `spec: {parameters: {exemptions: []}}`)) })
 }
 
-// withRuleLifted makes a constraint match nothing, as docs/webhooks.md describes, until act has passed.
+// withRuleLifted makes a constraint match nothing, as docs/guides/outages.md describes, until act has passed.
 func withRuleLifted(t testing.TB, rule string, act func(*assert.CollectT)) {
 	t.Helper()
 	constraint, lift, restore := constraintOf(rule), `spec: {match: {name: break-glass}}`, `spec: {match: {name: null}}`

@@ -44,7 +44,6 @@ func TestTheExampleWorkflowTestsTheExemption(t *testing.T) {
 	assert.Regexp(t, `ok\s+\S*tests/suite.yaml`, run(t, newFleet(t), "bash", "-ec", exampleStep(t, "Test the policy").Run))
 }
 
-// The changes are those that docs/pull-requests.md walks through.
 func TestTheExampleWorkflowJudgesPullRequests(t *testing.T) {
 	step := exampleStep(t, "Judge the change")
 	assert.Equal(t, "yurtgate/yurtgate@v"+version.Pack, step.Uses)

@@ -106,7 +106,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	_, table, _ := strings.Cut(contentOf(t, "README.md"), "\n## Manual\n")
 	for _, path := range filesEndingIn(t, ".md") {
-		if filepath.Dir(path) == "docs" || path == "CHANGELOG.md" {
+		if slices.Contains([]string{"docs", "docs/guides", "docs/reference"}, filepath.Dir(path)) || path == "CHANGELOG.md" {
 			assert.Contains(t, table, "]("+path+")")
 		}
 	}

@@ -1,5 +1,3 @@
-// Package search_test tries every order of a few requests and of all that follows from them, on
-// the shipped rules and webhooks and the controller's own decisions. docs/search.md has the model.
 package search_test
 
 import "slices"

@@ -6,7 +6,7 @@ metadata:
     description: Runs the rules that a constraint lists by id, at less cost to each request than a constraint for each.
     metadata.gatekeeper.sh/requires-sync-data: '[[{"groups":["yurtgate.io"],"versions":["v1alpha1"],"kinds":["NodePoolMembership"]}]]'
     metadata.gatekeeper.sh/title: All of yurtgate's rules
-    metadata.gatekeeper.sh/version: 0.2.0
+    metadata.gatekeeper.sh/version: 0.3.0
   labels:
     app.kubernetes.io/part-of: yurtgate
   name: yurtgaterules

@@ -27,5 +27,5 @@ func TestTheAdvisedChartValueSetsGatekeepersFlagAndItsRBAC(t *testing.T) {
 	assert.Contains(t, read(templates, "gatekeeper-controller-manager-deployment.yaml"),
 		"-webhook-configs-to-rotate-certs={{ .Values."+value+" ")
 	assert.Contains(t, read(templates, "gatekeeper-manager-role-clusterrole.yaml"), ".Values."+value+" ")
-	assert.Contains(t, read("../../../docs/webhooks.md"), "`"+value+": ")
+	assert.Contains(t, read("../../../docs/reference/install.md"), "`"+value+": ")
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/yurtgate/yurtgate/internal/source/input"
 )
 
-// The limits on following. docs/security.md states them.
+// The limits on following. docs/reference/security.md states them.
 const (
 	maxUnits  = 10_000
 	maxDepth  = 12

@@ -6,7 +6,7 @@ import (
 	"io"
 )
 
-// The limits on one file or stream. docs/input.md states them.
+// The limits on one file or stream. docs/reference/input.md states them.
 const (
 	MaxFileBytes = 4 << 30
 	maxObjects   = 1_000_000

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// The limits on one piece of work, besides its time. docs/security.md states them.
+// The limits on one piece of work, besides its time. docs/reference/security.md states them.
 const (
 	MaxOutputBytes = 128 << 20
 	maxMemoryBytes = 2 << 30

@@ -46,7 +46,7 @@ spec:
               app.kubernetes.io/name: yurtgate-sync
       containers:
         - name: sync
-          image: yurtgate-sync:0.2.0
+          image: yurtgate-sync:0.3.0
           args:
             - --pool-label=apps.openyurt.io/nodepool # first: components/pool-label finds it by position
             - --jobs=records,yurthub

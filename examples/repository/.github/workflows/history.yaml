@@ -19,7 +19,7 @@ jobs:
         with:
           # The release that yurtgate/ was copied from. Its script fetches and verifies the program.
           repository: yurtgate/yurtgate
-          ref: v0.2.0
+          ref: v0.3.0
           path: .release
           persist-credentials: false
       - name: Open the history

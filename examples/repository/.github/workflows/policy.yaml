@@ -20,7 +20,7 @@ jobs:
         run: git worktree add --detach "$RUNNER_TEMP/base" HEAD^
       - name: Judge the change
         # The release that yurtgate/ was copied from.
-        uses: yurtgate/yurtgate@v0.2.0
+        uses: yurtgate/yurtgate@v0.3.0
         with:
           args: >-
             --base HEAD^ clusters/${{ matrix.cluster }} policy stages --offline --fail-on-gaps

@@ -71,6 +71,8 @@ spec:
                     format: date-time
                     type: string
                   until:
+                    description: Until is when joins are admitted again, unless the
+                      controller extends it.
                     format: date-time
                     type: string
                 required:
@@ -82,8 +84,9 @@ spec:
                   not trust a record whose count is negative.
                 type: integer
               countOnly:
-                description: 'CountOnly is true for a pool too large to list: Members
-                  is then incomplete.'
+                description: |-
+                  CountOnly is true if the spec would pass 1 MiB, which takes 2,500 nodes or more. Members then has only those
+                  that were in another pool. The pool's deletion is still refused, but a move out of it may go unnoticed.
                 type: boolean
               departed:
                 additionalProperties:
@@ -97,8 +100,9 @@ spec:
                   lacks it is then not guarded, even if the controller has stopped and cannot say so.
                 type: boolean
               format:
-                description: Format versions this layout. A record of an unknown format
-                  counts as missing.
+                description: |-
+                  Format versions this layout, and is 1. A record of any other format counts as missing. It is -1 in what
+                  remains of a deleted pool's record while former members exist.
                 type: integer
               guarded:
                 description: |-
@@ -107,8 +111,8 @@ spec:
                 type: boolean
               guardedVersion:
                 description: |-
-                  GuardedVersion is the one resourceVersion of an empty pool that Guarded speaks for.
-                  Between that and any other, the pool may have been without its finalizer.
+                  GuardedVersion limits Guarded to one resourceVersion of the pool. After any later write,
+                  the pool may have been without its finalizer for a moment.
                 type: string
               members:
                 additionalProperties:
@@ -116,9 +120,10 @@ spec:
                   properties:
                     seenIn:
                       description: SeenIn names another pool that this very Node object
-                        has been in.
+                        has been in. Only registering the node again clears it.
                       type: string
                     uid:
+                      description: UID is the Node's.
                       type: string
                     yurthub:
                       description: Yurthub is the working mode of the node's yurthub
@@ -128,7 +133,8 @@ spec:
                 description: Members is keyed by node name.
                 type: object
               pool:
-                description: Pool holds the pool's stored facts.
+                description: Pool holds the pool's stored facts, among them the fields
+                  that a write through an older version would lose.
                 properties:
                   claimBytes:
                     description: 'ClaimBytes is how much of a node''s annotations
@@ -178,11 +184,14 @@ spec:
                     description: StoredVersion is the version alone, such as v1beta2.
                     type: string
                   terminating:
+                    description: Terminating is true while the pool is being deleted.
                     type: boolean
                   type:
                     description: Type is spec.type, or Edge where that is absent.
                     type: string
                   uid:
+                    description: UID is the pool's. If a pool that is being deleted
+                      has another, the record is stale and the deletion is refused.
                     type: string
                 required:
                 - storedVersion

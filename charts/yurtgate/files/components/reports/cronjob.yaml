@@ -43,7 +43,7 @@ spec:
                         values: ["true"]
           containers:
             - name: audit
-              image: yurtgate:0.2.0
+              image: yurtgate:0.3.0
               # Findings are in the report. A failed Job means that there is no fresh one.
               args: [audit, --publish, --fail-on=never]
               resources:
