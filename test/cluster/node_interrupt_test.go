@@ -31,6 +31,10 @@ func TestNodeDrainOutlivesItsTerminal(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "yurtgate")
 	printed, err := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-s -w", "-o", program, "../../cmd/yurtgate").CombinedOutput()
 	require.NoError(t, err, string(printed))
+	// While this process listens for SIGHUP, the command does not inherit a nohup.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
 	node := stuckNode(t, "hung-up")
 	want := outwardOf(t, node.Node)
 
@@ -50,8 +54,7 @@ func TestNodeDrainOutlivesItsTerminal(t *testing.T) {
 
 	cmd := start("drain it")
 	go func() {
-		// Both the shell and the kernel send one. Under nohup, which the command inherits, only SIGTERM counts.
-		_ = cmd.Process.Signal(hangUpOr(syscall.SIGTERM))
+		// Both the shell and the kernel send one.
 		for cmd.Process.Signal(syscall.SIGHUP) == nil {
 			time.Sleep(time.Millisecond)
 		}
@@ -63,13 +66,6 @@ func TestNodeDrainOutlivesItsTerminal(t *testing.T) {
 	require.NoError(t, cmd.Process.Signal(syscall.SIGTERM))
 	require.Error(t, cmd.Wait())
 	assert.Equal(t, want, outwardOf(t, node.Node), "after a broken pipe")
-}
-
-func hangUpOr(other os.Signal) os.Signal {
-	if signal.Ignored(syscall.SIGHUP) {
-		return other
-	}
-	return syscall.SIGHUP
 }
 
 func TestNodeDrainBelongsToTheLatestRun(t *testing.T) {
