@@ -5,6 +5,7 @@ package host_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -103,15 +104,19 @@ func (r *rig) startOpenYurt(t *testing.T) {
 		flags = append(flags, "--controllers=yurtnodeconversion", "--node-servant-image=openyurt/node-servant:"+r.openYurt.version)
 	}
 	require.NoError(t, r.StartYurtManager(background, r.openYurt.program("yurt-manager"), chart, flags...))
+	// After 1.7.0, yurthub's roles come with yurt-manager's chart.
+	if _, err := os.Stat(chart + "/templates/yurthub-cfg.yaml"); err == nil {
+		r.apply(t, r.helm(t, "template", chart, "--namespace", "kube-system", "--show-only", "templates/yurthub-cfg.yaml"))
+	}
 	r.helm(t, "install", "yurthub", filepath.Join(r.openYurt.dir, "charts/yurthub"), "--namespace", "kube-system")
 	// Otherwise OpenYurt would roll a test's change of the manifest out, in a race with our Job.
 	r.kubectl(t, "patch", "yurtstaticset", "yurt-hub-cloud", "-n", "kube-system",
 		"--type=merge", "-p", `{"spec": {"upgradeStrategy": {"type": "OTA"}}}`)
 }
 
-func (r *rig) helm(t *testing.T, args ...string) {
+func (r *rig) helm(t *testing.T, args ...string) string {
 	t.Helper()
 	helm, err := conda.Helm(t.Context())
 	require.NoError(t, err)
-	run(t, helm, append(args, "--kubeconfig", r.Kubeconfig, "--timeout", patience.String())...)
+	return run(t, helm, append(args, "--kubeconfig", r.Kubeconfig, "--timeout", patience.String())...)
 }
