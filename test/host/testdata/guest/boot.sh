@@ -19,6 +19,6 @@ for chain in PREROUTING OUTPUT; do
   iptables -t nat -A "$chain" -p tcp -d 10.0.0.1 --dport 443 -j DNAT --to-destination "$(cat /mnt/api-server)"
 done
 
-mkdir -p /etc/dropbear
+mkdir -p /etc/dropbear /etc/kubernetes/manifests
 systemctl enable ssh-server.service kubelet.service
 exec /lib/systemd/systemd
