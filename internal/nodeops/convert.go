@@ -124,6 +124,9 @@ func (c conversion) planInstall(ctx context.Context, pods int) error {
 		c.task.note("yurthub gets no hash of the cluster's CA, which it needs after OpenYurt 1.7.0: %v", err)
 	}
 	manifest, err := c.servant.Manifest(ctx, target)
+	if err != nil {
+		return err
+	}
 	notePodsKeepTheirAddress(c.task, pods, "pods that started before the convert bypass yurthub")
 	c.task.note("%s", servant.UpgradeWarning)
 	text := fmt.Sprintf("cordon it, and install yurthub with a privileged Job (%s, %s)",
@@ -134,7 +137,7 @@ func (c conversion) planInstall(ctx context.Context, pods int) error {
 		}
 		return c.servant.Install(ctx, c.node, c.target.name, manifest, c.target.mode)
 	})
-	return err
+	return servant.CheckKubelet(c.node, manifest)
 }
 
 func (c conversion) role() string { return strconv.FormatBool(c.target.mode == yurtmanager.Edge) }

@@ -7,7 +7,6 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/yurtgate/yurtgate/internal/nodeops/servant"
 	"github.com/yurtgate/yurtgate/internal/nodeops/yurtmanager"
@@ -44,8 +43,7 @@ func noteCrictl(task *Task) {
 
 // noteEmptyFlags goes by the kubelet's version, since the cluster does not show the file.
 func noteEmptyFlags(task *Task, node *corev1.Node) {
-	kubelet, err := version.ParseGeneric(node.Status.NodeInfo.KubeletVersion)
-	if err == nil && kubelet.AtLeast(version.MajorMinor(1, 35)) {
+	if servant.KubeletIsAtLeast(node, 35) {
 		task.note(`OpenYurt's Job fails if the host's %s has KUBELET_KUBEADM_ARGS="", as kubeadm writes it from 1.35 on: `+
 			"put a space between the quotes first", servant.KubeletFlagsFile)
 	}

@@ -67,16 +67,14 @@ func (r *rig) testEdgePool(t *testing.T) {
 	r.join(t, node, "")
 	requireSurvival := r.startPod(t, node)
 
-	if r.openYurt.converts() {
-		t.Run("empty flags stop OpenYurt's Job", func(t *testing.T) {
-			r.guest.run(t, emptyFlags)
-			defer r.guest.run(t, `sed -i 's/""/" "/' `+servant.KubeletFlagsFile)
-			failed := r.yurtgate(t, "node", "convert", node, "--pool", "shop", "--yes")
-			assert.Equal(t, cli.ExitFindings, failed.code)
-			assert.Contains(t, failed.stdout, "needs crictl on the host")
-			assert.Regexp(t, `FAILED .*kubeadm-flags.env error format`, failed.stdout)
-		})
-	}
+	t.Run("empty flags stop OpenYurt's Job", func(t *testing.T) {
+		r.guest.run(t, emptyFlags)
+		defer r.guest.run(t, `sed -i 's/""/" "/' `+servant.KubeletFlagsFile)
+		failed := r.yurtgate(t, "node", "convert", node, "--pool", "shop", "--yes")
+		assert.Equal(t, cli.ExitFindings, failed.code)
+		assert.Contains(t, failed.stdout, "needs crictl on the host")
+		assert.Regexp(t, `FAILED .*kubeadm-flags.env error format`, failed.stdout)
+	})
 
 	r.succeed(t, "node", "convert", node, "--pool", "shop", "--yes")
 	r.requireYurthub(t, node, "edge")
@@ -84,6 +82,17 @@ func (r *rig) testEdgePool(t *testing.T) {
 	r.succeed(t, "node", "revert", node, "--yes")
 	r.requirePlain(t, node)
 	requireSurvival()
+}
+
+// Behind that yurthub the guest's kubelet could start no pod.
+func (r *rig) testYurthub16IsRefused(t *testing.T) {
+	const node = "guest"
+	r.createPool(t, "hub", "Cloud")
+	r.join(t, node, "")
+	refused := r.yurtgate(t, "node", "convert", node, "--pool", "hub", "--yes")
+	assert.NotEqual(t, cli.ExitOK, refused.code)
+	assert.Contains(t, refused.stdout, "could start no pod behind yurthub 1.6")
+	r.requirePlain(t, node)
 }
 
 // startPod returns a check that the same Pod still runs.

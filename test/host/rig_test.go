@@ -43,6 +43,10 @@ func TestOnARealHost(t *testing.T) {
 	t.Run("chart", r.testChart)
 	require.NoError(t, r.Install(t.Context(), install.Options{Enforcement: install.Deny}))
 	r.guest.run(t, "for image in /mnt/openyurt/*; do ctr -n k8s.io images import $image; done")
+	if !r.openYurt.converts() {
+		t.Run("refusal", r.testYurthub16IsRefused)
+		return
+	}
 	t.Run("cloud", r.testCloudPool)
 	t.Run("edge", r.testEdgePool)
 	t.Run("rules", r.testRules)
