@@ -73,7 +73,7 @@ func Connect(ctx context.Context, config *rest.Config, options Options) (c *Clus
 	if c.OpenYurt, err = yurtmanager.Detect(ctx, c.client, options.OpenYurtVersion, options.OpenYurtNamespace, c.poolVersion); err != nil {
 		return nil, err
 	}
-	c.servant = servant.Runner{Client: c.client, Witness: &servant.Witness{Pods: c.evictor.client.CoreV1()}, Limit: options.Timeout}
+	c.servant = servant.Runner{Client: c.client, Witness: &servant.Witness{Core: c.evictor.client.CoreV1()}, Limit: options.Timeout}
 	c.servant.Image, err = servant.ChooseImage(c.OpenYurt, options.ServantImage)
 	return c, err
 }

@@ -121,7 +121,11 @@ func (r Runner) progressOf(ctx context.Context, job *batchv1.Job, yurthub *corev
 	pod := yurthub.Namespace + "/" + yurthub.Name
 	trouble := r.Witness.troubleOf(ctx, yurthub)
 	if trouble == "" || slices.ContainsFunc(yurthub.Status.ContainerStatuses, isRunning) {
-		return r.Witness.Progress(ctx, job) + " to get yurthub ready, in the pod " + pod, r.Witness.Failure(ctx, job)
+		pending = r.Witness.Progress(ctx, job) + " to get yurthub ready, in the pod " + pod
+		if trouble != "" {
+			pending += ", which " + trouble
+		}
+		return pending, r.Witness.Failure(ctx, job)
 	}
 	if !Failed(job) && !slices.ContainsFunc(yurthub.Status.ContainerStatuses, keepsCrashing) {
 		return "yurthub, whose pod " + trouble, nil

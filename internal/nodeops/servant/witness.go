@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/utils/ptr"
 )
 
 const (
@@ -31,7 +32,7 @@ var (
 
 // Witness tells why a pod on a host does not get on.
 type Witness struct {
-	Pods corev1client.PodsGetter
+	Core corev1client.CoreV1Interface
 	// logs keeps what each ended container said, by its ID, since a wait asks many times.
 	logs sync.Map
 }
@@ -39,10 +40,28 @@ type Witness struct {
 // Progress names a running Job, with the trouble that it has had.
 func (w *Witness) Progress(ctx context.Context, job *batchv1.Job) string {
 	text := "the Job " + job.Namespace + "/" + job.Name
-	if trouble := w.troubleOfJob(ctx, job); trouble != "" {
+	trouble := w.troubleOfJob(ctx, job)
+	switch {
+	case trouble != "":
+	case job.Status.Active == 0:
+		trouble = w.refusalOfPod(ctx, job)
+	case ptr.Deref(job.Status.Ready, 0) == 0:
+		trouble = "the kubelet has not started yet"
+	}
+	if trouble != "" {
 		text += ", whose pod " + trouble
 	}
 	return text
+}
+
+// refusalOfPod quotes a quota or a policy, of which only an event tells. It is empty if there is none to be read.
+func (w *Witness) refusalOfPod(ctx context.Context, job *batchv1.Job) string {
+	selector := "reason=FailedCreate,involvedObject.uid=" + string(job.UID)
+	events, err := w.Core.Events(job.Namespace).List(ctx, metav1.ListOptions{FieldSelector: selector, Limit: 1})
+	if err != nil || len(events.Items) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("is refused (%s)", causeIn(events.Items[0].Message))
 }
 
 // Failure says why a Job failed and where its log is. It is nil for any other Job, and for nil.
@@ -60,7 +79,7 @@ func (w *Witness) Failure(ctx context.Context, job *batchv1.Job) error {
 
 // troubleOfJob is that of its newest pod that has had any.
 func (w *Witness) troubleOfJob(ctx context.Context, job *batchv1.Job) string {
-	pods, err := w.Pods.Pods(job.Namespace).List(ctx, metav1.ListOptions{LabelSelector: batchv1.ControllerUidLabel + "=" + string(job.UID)})
+	pods, err := w.Core.Pods(job.Namespace).List(ctx, metav1.ListOptions{LabelSelector: batchv1.ControllerUidLabel + "=" + string(job.UID)})
 	if err != nil {
 		return fmt.Sprintf("could not be read (%v)", err)
 	}
@@ -79,7 +98,8 @@ func (w *Witness) troubleOf(ctx context.Context, pod *corev1.Pod) string {
 		if ended := cmp.Or(container.State.Terminated, container.LastTerminationState.Terminated); ended != nil && ended.ExitCode != 0 {
 			said := ended.Message
 			if !fatalLine.MatchString(said) {
-				said = cmp.Or(w.logOf(ctx, pod, container, ended.ContainerID), said, ended.Reason)
+				noLog := fmt.Sprintf("%s; its log is on the host, in /var/log/pods/%s_%s_*", ended.Reason, pod.Namespace, pod.Name)
+				said = cmp.Or(w.logOf(ctx, pod, container, ended.ContainerID), said, noLog)
 			}
 			return fmt.Sprintf("exited with %d (%s)", ended.ExitCode, causeIn(said))
 		}
@@ -101,7 +121,7 @@ func (w *Witness) logOf(ctx context.Context, pod *corev1.Pod, container corev1.C
 	ctx, cancel := context.WithTimeout(ctx, logPatience)
 	defer cancel()
 	options := &corev1.PodLogOptions{Container: container.Name, Previous: container.State.Terminated == nil, TailLines: new(int64(logLines))}
-	log, err := w.Pods.Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx)
+	log, err := w.Core.Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx)
 	if err != nil {
 		log = nil
 	}
