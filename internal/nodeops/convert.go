@@ -112,6 +112,7 @@ func (c conversion) planInstall(ctx context.Context, pods int) error {
 		c.task.add(followText("installs", pods), func(ctx context.Context) error { return c.followConversion(ctx, c.node) })
 		noteCrictl(c.task)
 		noteEmptyFlags(c.task, c.node)
+		noteBoot(c.task)
 	}
 	if c.installer != byOurJob {
 		return nil

@@ -114,10 +114,8 @@ func (m *move) plan(ctx context.Context, task *Task, node *corev1.Node) error {
 		return err
 	}
 
-	task.Commands = m.target.Commands(node, host.name)
-	task.TokenCommands = m.tokenCommands
-	if rejoin.SocketOf(node) == "" {
-		task.note("the cluster does not show its container runtime's socket: set CRI_SOCKET on the host, such as to %s", rejoin.ContainerdSocket)
+	if err := m.planCommands(ctx, task, node, host.name); err != nil {
+		return err
 	}
 	if m.options.Wait {
 		await := func(ctx context.Context) error { return m.awaitRegistration(ctx, host, node) }
@@ -133,6 +131,28 @@ func (m *move) plan(ctx context.Context, task *Task, node *corev1.Node) error {
 	if !isMember {
 		m.newcomers++
 	}
+	return nil
+}
+
+// planCommands writes what the user runs, and refuses a host that could start no pod afterwards.
+func (m *move) planCommands(ctx context.Context, task *Task, node *corev1.Node, name string) error {
+	commands := m.target.Commands(node, name)
+	if m.OpenYurt.Release.Converts() {
+		commands = append(commands, startYurthubAtBoot)
+		task.note("yurtadm 1.7 downloads yurthub 1.6.1, behind which a kubelet of 1.31 or later can start no pod: " +
+			"put 1.7's yurthub into /usr/local/bin between the reset and the join")
+	} else {
+		// yurtadm installs the same manifest as our Job, and says so itself if there is none.
+		manifest, _ := m.servant.Manifest(ctx, m.target)
+		if err := servant.CheckKubelet(node, manifest); err != nil {
+			return err
+		}
+	}
+	if rejoin.SocketOf(node) == "" {
+		task.note("the cluster does not show its container runtime's socket: set CRI_SOCKET on the host, such as to %s", rejoin.ContainerdSocket)
+	}
+	task.Commands = commands
+	task.TokenCommands = m.tokenCommands
 	return nil
 }
 

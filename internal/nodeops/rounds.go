@@ -41,6 +41,13 @@ func noteCrictl(task *Task) {
 	task.note("OpenYurt's Job needs crictl on the host, and without it fails only after it has switched the kubelet over")
 }
 
+// startYurthubAtBoot is needed since the unit that OpenYurt 1.7 writes has no [Install] section, and so cannot be enabled.
+const startYurthubAtBoot = "systemctl add-wants multi-user.target yurthub.service"
+
+func noteBoot(task *Task) {
+	task.note("OpenYurt's yurthub does not start at boot, so a reboot cuts the node off: afterwards run `%s` on the host", startYurthubAtBoot)
+}
+
 // noteEmptyFlags goes by the kubelet's version, since the cluster does not show the file.
 func noteEmptyFlags(task *Task, node *corev1.Node) {
 	if servant.KubeletIsAtLeast(node, 35) {

@@ -70,6 +70,22 @@ func TestNodeReleaseOfACordonedNodeIsRehearsedInThePlan(t *testing.T) {
 	assert.Contains(t, nodeCommand(t, cli.ExitFindings, "release foreseen --dry-run").stdout, names.PoolLabel+" can not be changed")
 }
 
+func TestNodeCommandsRefuseAYurthubThatTheKubeletCannotUse(t *testing.T) {
+	t.Parallel()
+	create(t, poolOf("too-new", "type: Cloud"))
+	create(t, poolOf("too-new-target", "type: Edge"))
+	node := startNode(t, "1.6", nodeIn("too-new", "too-new"))
+	require.NoError(t, patchStatus(node.host.Kubelet, node.Node, `{"status": {"nodeInfo": {"kubeletVersion": "v1.31.0"}}}`))
+	before := outwardOf(t, node.Node)
+
+	for _, command := range []string{"convert too-new", "move too-new --to too-new-target"} {
+		refusal := nodeCommand(t, cli.ExitFindings, command+" --openyurt-version 1.6").stdout
+		assert.Contains(t, refusal, "its kubelet v1.31.0 could start no pod behind yurthub 1.6")
+		assert.NotContains(t, refusal, "yurtadm reset")
+		assert.Equal(t, before, outwardOf(t, node.Node))
+	}
+}
+
 func TestNodePlansSayWhatHappensToPods(t *testing.T) {
 	t.Parallel()
 	const restarts = " yurthub and restarts every container, past any disruption budget (running pods: 1); drain the node first"
@@ -78,7 +94,7 @@ func TestNodePlansSayWhatHappensToPods(t *testing.T) {
 		poolType        string
 		convert, revert []string
 	}{
-		"told-edge": {"Edge", []string{"installs" + restarts, needsCrictl}, []string{"removes" + restarts, needsCrictl}},
+		"told-edge": {"Edge", []string{"installs" + restarts, needsCrictl, "does not start at boot"}, []string{"removes" + restarts, needsCrictl}},
 		"told-cloud": {
 			"Cloud",
 			[]string{

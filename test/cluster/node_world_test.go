@@ -30,7 +30,7 @@ data:
     spec:
       containers:
         - name: yurt-hub
-          image: openyurt/yurthub
+          image: openyurt/yurthub:v1.6.1
           command: [yurthub, "--server-addr=https://127.0.0.1:6443", --nodepool-name=, --working-mode=%[2]s]
 `
 
