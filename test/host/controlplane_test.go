@@ -17,23 +17,19 @@ import (
 	"github.com/yurtgate/yurtgate/test/testcluster"
 )
 
-const (
-	kubernetesVersion = "1.34.3"
-
-	kubeadmConfig = `
-apiVersion: kubeadm.k8s.io/v1beta4
+const kubeadmConfig = `
+apiVersion: kubeadm.k8s.io/v1beta3
 kind: InitConfiguration
 localAPIEndpoint: {advertiseAddress: ` + apiServerIP + `}
 nodeRegistration: {name: control, criSocket: "unix:///run/containerd/containerd.sock"}
 ---
-apiVersion: kubeadm.k8s.io/v1beta4
+apiVersion: kubeadm.k8s.io/v1beta3
 kind: ClusterConfiguration
-kubernetesVersion: v` + kubernetesVersion + `
+kubernetesVersion: v%s
 networking: {serviceSubnet: 10.0.0.0/24}
 apiServer: {certSANs: [127.0.0.1, localhost]}
 certificatesDir: %s
 `
-)
 
 // background outlasts a test, for its clean-up.
 var background = context.Background()
@@ -41,17 +37,19 @@ var background = context.Background()
 // startCluster adds to the usual test cluster what kubeadm and a kubelet expect.
 func (r *rig) startCluster(t *testing.T) {
 	t.Helper()
+	version := r.openYurt.kubernetes()
+	t.Setenv("YURTGATE_KUBERNETES", version)
 	var err error
 	r.programs, err = conda.Environment{
-		Name:     "node",
-		Packages: []string{"kubernetes-node=" + kubernetesVersion, "kubernetes-server=" + kubernetesVersion},
+		Name:     "node-" + version,
+		Packages: []string{"kubernetes-node=" + version, "kubernetes-server=" + version},
 		Programs: []string{"kubeadm", "kubelet", "kube-controller-manager", "kube-scheduler"},
 	}.Bin(t.Context())
 	require.NoError(t, err)
 
 	r.certificates = t.TempDir()
 	config := filepath.Join(t.TempDir(), "kubeadm.yaml")
-	writeFile(t, config, fmt.Appendf(nil, kubeadmConfig, r.certificates))
+	writeFile(t, config, fmt.Appendf(nil, kubeadmConfig, version, r.certificates))
 	r.kubeadm(t, "init", "phase", "certs", "all", "--config", config)
 	r.Cluster, err = testcluster.Start(background, testcluster.Options{Certificates: r.certificates, NoAudit: true})
 	require.NoError(t, err)
@@ -63,7 +61,7 @@ func (r *rig) startCluster(t *testing.T) {
 	})
 
 	// What is uploaded must name the folder that the guest has.
-	writeFile(t, config, fmt.Appendf(nil, kubeadmConfig, "/etc/kubernetes/pki"))
+	writeFile(t, config, fmt.Appendf(nil, kubeadmConfig, version, "/etc/kubernetes/pki"))
 	r.kubeadm(t, "init", "phase", "upload-config", "all", "--config", config, "--kubeconfig", r.Kubeconfig)
 	r.kubeadm(t, "init", "phase", "bootstrap-token", "--config", config, "--kubeconfig", r.Kubeconfig)
 	info := r.kubectl(t, "get", "configmap", "cluster-info", "-n", "kube-public", "-o", "yaml")

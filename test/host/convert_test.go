@@ -4,6 +4,7 @@ package host_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -26,6 +27,14 @@ func (r *rig) testCloudPool(t *testing.T) {
 	r.join(t, node, "")
 	requireSurvival := r.startPod(t, node)
 	r.guest.run(t, emptyFlags)
+
+	t.Run("a quota that refuses the Job's pod", func(t *testing.T) {
+		r.kubectl(t, "create", "quota", "none", "--hard=pods=0", "-n", "kube-system")
+		defer r.kubectl(t, "delete", "quota", "none", "-n", "kube-system")
+		failed := r.yurtgate(t, "node", "convert", node, "--pool", "hub", "--yes", "--timeout", "10s")
+		assert.Equal(t, cli.ExitFindings, failed.code)
+		assert.Regexp(t, `FAILED .*whose pod is refused .*quota: none`, failed.stdout)
+	})
 
 	t.Run("a yurthub that crashes", func(t *testing.T) {
 		const command = "/spec/template/spec/containers/0/command/1"
@@ -67,16 +76,21 @@ func (r *rig) testEdgePool(t *testing.T) {
 	r.join(t, node, "")
 	requireSurvival := r.startPod(t, node)
 
-	t.Run("empty flags stop OpenYurt's Job", func(t *testing.T) {
-		r.guest.run(t, emptyFlags)
-		defer r.guest.run(t, `sed -i 's/""/" "/' `+servant.KubeletFlagsFile)
-		failed := r.yurtgate(t, "node", "convert", node, "--pool", "shop", "--yes")
-		assert.Equal(t, cli.ExitFindings, failed.code)
-		assert.Contains(t, failed.stdout, "needs crictl on the host")
-		assert.Regexp(t, `FAILED .*kubeadm-flags.env error format`, failed.stdout)
-	})
+	if r.openYurt.converts() {
+		t.Run("empty flags stop OpenYurt's Job", func(t *testing.T) {
+			r.guest.run(t, emptyFlags)
+			defer r.guest.run(t, `sed -i 's/""/" "/' `+servant.KubeletFlagsFile)
+			failed := r.yurtgate(t, "node", "convert", node, "--pool", "shop", "--yes")
+			assert.Equal(t, cli.ExitFindings, failed.code)
+			assert.Contains(t, failed.stdout, "needs crictl on the host")
+			assert.Regexp(t, `FAILED .*kubeadm-flags.env error format`, failed.stdout)
+		})
+	}
 
-	r.succeed(t, "node", "convert", node, "--pool", "shop", "--yes")
+	printed := r.succeed(t, "node", "convert", node, "--pool", "shop", "--yes")
+	if r.openYurt.converts() {
+		r.requireStartAtBoot(t, printed)
+	}
 	r.requireYurthub(t, node, "edge")
 	requireSurvival()
 	r.succeed(t, "node", "revert", node, "--yes")
@@ -84,15 +98,13 @@ func (r *rig) testEdgePool(t *testing.T) {
 	requireSurvival()
 }
 
-// Behind that yurthub the guest's kubelet could start no pod.
-func (r *rig) testYurthub16IsRefused(t *testing.T) {
-	const node = "guest"
-	r.createPool(t, "hub", "Cloud")
-	r.join(t, node, "")
-	refused := r.yurtgate(t, "node", "convert", node, "--pool", "hub", "--yes")
-	assert.NotEqual(t, cli.ExitOK, refused.code)
-	assert.Contains(t, refused.stdout, "could start no pod behind yurthub 1.6")
-	r.requirePlain(t, node)
+// requireStartAtBoot runs the command that yurtgate printed for that, and shows that it was needed.
+func (r *rig) requireStartAtBoot(t *testing.T, printed string) {
+	t.Helper()
+	const startedAtBoot = "systemctl show multi-user.target -P Wants"
+	assert.NotContains(t, r.guest.run(t, startedAtBoot), "yurthub")
+	r.guest.run(t, regexp.MustCompile(`systemctl add-wants [\w. -]+`).FindString(printed))
+	assert.Contains(t, r.guest.run(t, startedAtBoot), "yurthub")
 }
 
 // startPod returns a check that the same Pod still runs.

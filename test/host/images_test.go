@@ -45,6 +45,14 @@ func openCheckout(t *testing.T, dir, variable string) checkout {
 // converts is true from 1.7 on, where yurt-manager converts edge nodes itself.
 func (c checkout) converts() bool { return !strings.HasPrefix(c.version, "v1.6.") }
 
+// kubernetes is the version to run beside it. Behind yurthub 1.6, no kubelet after 1.30 can start a pod.
+func (c checkout) kubernetes() string {
+	if c.converts() {
+		return "1.34.3"
+	}
+	return "1.30.3"
+}
+
 func (c checkout) program(name string) string { return filepath.Join(c.dir, "bin", name) }
 
 // servantFiles maps the paths in node-servant's image to their sources.

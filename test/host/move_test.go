@@ -49,6 +49,10 @@ func (r *rig) testMove(t *testing.T) {
 	require.NotEmpty(t, plugins, refusal)
 	r.guest.run(t, "tar -C /usr/lib/cni -czf /tmp/"+plugins+" ./bridge; cp /mnt/downloads/yurthub /usr/local/bin")
 	t.Log(r.guest.run(t, join))
+	if r.openYurt.converts() {
+		assert.Contains(t, printed, "put 1.7's yurthub into /usr/local/bin")
+		r.requireStartAtBoot(t, printed)
+	}
 
 	r.awaitReady(t, renamed)
 	assert.Equal(t, "store-4", r.kubectl(t, "get", "node", renamed, "-o", `jsonpath={.metadata.labels.apps\.openyurt\.io/nodepool}`))

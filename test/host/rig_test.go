@@ -43,10 +43,6 @@ func TestOnARealHost(t *testing.T) {
 	t.Run("chart", r.testChart)
 	require.NoError(t, r.Install(t.Context(), install.Options{Enforcement: install.Deny}))
 	r.guest.run(t, "for image in /mnt/openyurt/*; do ctr -n k8s.io images import $image; done")
-	if !r.openYurt.converts() {
-		t.Run("refusal", r.testYurthub16IsRefused)
-		return
-	}
 	t.Run("cloud", r.testCloudPool)
 	t.Run("edge", r.testEdgePool)
 	t.Run("rules", r.testRules)
@@ -112,7 +108,7 @@ func (r *rig) reset(t *testing.T, node string) {
 
 func (r *rig) awaitReady(t *testing.T, node string) {
 	t.Helper()
-	r.kubectl(t, "wait", "node", node, "--for=create", "--timeout", patience.String())
+	r.awaitObject(t, "node", node)
 	r.kubectl(t, "wait", "node", node, "--for=condition=Ready", "--timeout", patience.String())
 }
 
@@ -134,7 +130,13 @@ func (r *rig) createPool(t *testing.T, name, poolType string) {
 	}
 	r.apply(t,
 		fmt.Sprintf("{apiVersion: apps.openyurt.io/%s, kind: NodePool, metadata: {name: %s}, spec: {type: %s}}", version, name, poolType))
-	r.kubectl(t, "wait", "nodepoolmembership", name, "--for=create", "--timeout", patience.String())
+	r.awaitObject(t, "nodepoolmembership", name)
+}
+
+// awaitObject polls, since kubectl 1.30 cannot wait for an object to be created.
+func (r *rig) awaitObject(t *testing.T, kind, name string) {
+	t.Helper()
+	eventually(t, func(c *assert.CollectT) { r.kubectl(c, "get", kind, name) })
 }
 
 func (r *rig) apply(t *testing.T, manifest string) {
