@@ -97,8 +97,6 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
-    rules:
-      - {linters: [lll], path: (^|/)test/}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -115,10 +115,12 @@ func TestEachRequestOfADeployer(t *testing.T) {
 			p, err := pack.Load(pack.Options{Policy: parse(t, tc.policy)})
 			require.NoError(t, err)
 			rollout := &deploy.Rollout{IsChanged: true, Requests: []deploy.Request{{Action: tc.action}}}
-			if rollout.Before.Objects = parse(t, tc.before); tc.before != "" {
+			rollout.Before.Objects = parse(t, tc.before)
+			if tc.before != "" {
 				rollout.Requests[0].Before = &rollout.Before.Objects[0]
 			}
-			if rollout.After.Objects = parse(t, tc.after); tc.after != "" {
+			rollout.After.Objects = parse(t, tc.after)
+			if tc.after != "" {
 				rollout.Requests[0].After = &rollout.After.Objects[0]
 			}
 			change, err := judge.Manifests{Pack: p}.NewCheck(&deploy.Change{Rollouts: []*deploy.Rollout{rollout}})

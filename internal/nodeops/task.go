@@ -128,7 +128,8 @@ func (r Runner) perform(ctx context.Context, task *Task, steps []Step, undo func
 	ctx = poll.Telling(ctx, func(pending string) { r.Progress(task.Node, "waiting for "+pending) })
 	for _, step := range steps {
 		r.Progress(task.Node, step.Text)
-		if task.Err = step.do(ctx); task.Err != nil {
+		task.Err = step.do(ctx)
+		if task.Err != nil {
 			break
 		}
 	}

@@ -52,7 +52,8 @@ func Run(t *rapid.T, world World) {
 		value := rapid.Ptr(values, true).Draw(t, "value")
 		var edited bool
 		world.EditNode(t, func(node *corev1.Node) {
-			if edited = isOwners(node, s, value == nil); edited {
+			edited = isOwners(node, s, value == nil)
+			if edited {
 				s.write(&node.ObjectMeta, &node.Spec.Taints, value)
 			}
 		})
@@ -72,7 +73,8 @@ func Run(t *rapid.T, world World) {
 			world.SetPool(t, state(rapid.MapOf(rapid.SampledFrom(slots), values).Draw(t, "claims")).set())
 		},
 		"join or release": func(t *rapid.T) {
-			if inPool = !inPool; inPool {
+			inPool = !inPool
+			if inPool {
 				world.Join(t)
 			} else {
 				world.Release(t)

@@ -105,7 +105,8 @@ func (b *tab) load(method string, arguments params) {
 
 // back goes one step back within the document.
 func (b *tab) back() {
-	evaluate[bool](b, `new Promise((done) => { addEventListener("popstate", () => setTimeout(done, 0, true), {once: true}); history.back(); })`)
+	evaluate[bool](b,
+		`new Promise((done) => { addEventListener("popstate", () => setTimeout(done, 0, true), {once: true}); history.back(); })`)
 }
 
 // press takes a key's name, which may follow "Shift+".

@@ -26,7 +26,8 @@ func (b *tab) search(text string) {
 
 // controls lists what the form shows.
 func (b *tab) controls() []string {
-	return evaluate[[]string](b, `[...document.querySelectorAll("input, select")].filter((c) => c.value).map((c) => c.selectedOptions?.[0].text ?? c.value)`)
+	return evaluate[[]string](b,
+		`[...document.querySelectorAll("input, select")].filter((c) => c.value).map((c) => c.selectedOptions?.[0].text ?? c.value)`)
 }
 
 func (b *tab) isFocused(selector string) bool {
@@ -129,14 +130,16 @@ func TestTheFirstScreenSaysWhatBlocks(t *testing.T) {
 	b.choose("status", "fixed")
 	assert.ElementsMatch(t, []string{"Node/node-00006", "Node/node-00007"}, b.visibleFindings())
 	b.search("medium members run")
-	assert.ElementsMatch(t, []string{"Node/node-00003", "Node/node-00007"}, b.visibleFindings(), "a severity and a title, in open and fixed findings")
+	assert.ElementsMatch(t, []string{"Node/node-00003", "Node/node-00007"}, b.visibleFindings(),
+		"a severity and a title, in open and fixed findings")
 }
 
 func TestACleanPageLooksClean(t *testing.T) {
 	b := openReport(t, reporttest.Fleet(0))
 	b.screenshot("clean")
 	assert.Equal(t, "No findings", b.text("h1"))
-	assert.Equal(t, slices.Repeat([]string{"passed"}, 5), evaluate[[]string](b, `[...document.querySelectorAll("#evidence dd b")].map((b) => b.textContent)`))
+	assert.Equal(t, slices.Repeat([]string{"passed"}, 5),
+		evaluate[[]string](b, `[...document.querySelectorAll("#evidence dd b")].map((b) => b.textContent)`))
 	assert.Zero(t, evaluate[int](b, `document.querySelectorAll(".deny").length`))
 	b.search("site-007")
 	assert.Contains(t, b.text("output"), "The pool site-007 was read, and nothing was found in it.")

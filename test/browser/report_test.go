@@ -47,7 +47,8 @@ func TestFiveThousandFindings(t *testing.T) {
 	assert.Equal(t, "2500", b.text(".total.deny b"))
 	assert.Equal(t, "5000 of 5000 match", b.text("output"))
 	assert.Len(t, b.visibleFindings(), 40, "ten for each rule")
-	assert.Equal(t, 5000, evaluate[int](b, `[...document.querySelectorAll("#heat td button")].reduce((sum, cell) => sum + Number(cell.textContent), 0)`))
+	assert.Equal(t, 5000,
+		evaluate[int](b, `[...document.querySelectorAll("#heat td button")].reduce((sum, cell) => sum + Number(cell.textContent), 0)`))
 
 	b.click(".more")
 	assert.Len(t, b.visibleFindings(), 240)

@@ -57,7 +57,8 @@ func twoContexts(t *testing.T, westServer string) string {
 	t.Helper()
 	config, err := clientcmd.LoadFromFile(cluster.Kubeconfig)
 	require.NoError(t, err)
-	config.Contexts["east"], config.Contexts["west"] = config.Contexts[config.CurrentContext], config.Contexts[config.CurrentContext].DeepCopy()
+	config.Contexts["east"] = config.Contexts[config.CurrentContext]
+	config.Contexts["west"] = config.Contexts[config.CurrentContext].DeepCopy()
 	if westServer != "" {
 		config.Clusters["west"], config.Contexts["west"].Cluster = &clientcmdapi.Cluster{Server: westServer}, "west"
 	}

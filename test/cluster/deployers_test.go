@@ -21,7 +21,8 @@ func TestALiveCheckTakesVariablesAndMarksFromTheCluster(t *testing.T) {
 	removal := func(kind string) outcome.Report {
 		without := files.Folder{
 			"pools/kustomization.yaml": "resources: []",
-			"cluster/pools.yaml": `{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: pools, namespace: default}, spec: {
+			"cluster/pools.yaml": `{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization,
+				metadata: {name: pools, namespace: default}, spec: {
 				sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}, path: pools, prune: true,
 				postBuild: {substituteFrom: [{kind: ` + kind + `, name: site}]}}}`,
 		}

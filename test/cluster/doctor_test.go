@@ -231,7 +231,8 @@ func TestDoctor(t *testing.T) {
 		assert.Contains(t, awaitFailure(t, "ca-bundle", "node-status.yurtgate.io"), "Gatekeeper 3.21 or later")
 
 		kubectl(t, "", "-n", "yurtgate-system", "patch", "deployment", "yurtgate-sync", "-p",
-			`{"spec":{"template":{"spec":{"containers":[{"name":"sync","args":["--pool-label=site","--jobs=records,yurthub,finalizer,type-label,ca-bundle"]}]}}}}`)
+			`{"spec":{"template":{"spec":{"containers":[{"name":"sync",`+
+				`"args":["--pool-label=site","--jobs=records,yurthub,finalizer,type-label,ca-bundle"]}]}}}}`)
 		awaitFailure(t, "jobs", "the rule node-own-attributes is on, but the job own-attributes is off")
 		awaitFailure(t, "pool-label", "the controller reads site")
 		kubectl(t, "", "-n", "yurtgate-system", "patch", "deployment", "yurtgate-sync", "--type", "json", "-p",

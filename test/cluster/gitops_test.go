@@ -54,7 +54,8 @@ func TestEveryOverlayAppliesInOrder(t *testing.T) {
 	pool := create(t, poolOf("gitops", ""))
 	node := create(t, nodeIn("gitops", "gitops"))
 	relabel := func(label string) (string, error) {
-		return cluster.Kubectl(background, "", append([]string{"label", "node", "gitops", label + "=other", "--overwrite", "--dry-run=server"}, pastOpenYurt...)...)
+		relabel := []string{"label", "node", "gitops", label + "=other", "--overwrite", "--dry-run=server"}
+		return cluster.Kubectl(background, "", append(relabel, pastOpenYurt...)...)
 	}
 
 	applyOverlay(t, "dryrun", true)

@@ -37,7 +37,8 @@ spec:
   group: apps.openyurt.io
   names: {kind: YurtAppSet, plural: yurtappsets}
   scope: Namespaced
-  versions: [{name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
+  versions:
+    - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -46,11 +47,12 @@ spec:
   group: raven.openyurt.io
   names: {kind: Gateway, plural: gateways}
   scope: Cluster
-  versions: [{name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
+  versions:
+    - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
 `
 	appSetFormat  = "---\n{apiVersion: apps.openyurt.io/v1beta1, kind: YurtAppSet, metadata: {name: till, namespace: default}, spec: {%s}}\n"
-	gatewayFormat = "---\n{apiVersion: raven.openyurt.io/v1beta1, kind: " +
-		"Gateway, metadata: {name: gate}, spec: {nodeSelector: {matchLabels: {%s}}}}\n"
+	gatewayFormat = "---\n{apiVersion: raven.openyurt.io/v1beta1, kind: Gateway, metadata: {name: gate}, " +
+		"spec: {nodeSelector: {matchLabels: {%s}}}}\n"
 )
 
 var optionalParameters = map[string]string{

@@ -152,7 +152,8 @@ func withRuleLifted(t testing.TB, rule string, act func(*assert.CollectT)) {
 func TestApplyingAPoolAgainShowsNoDiff(t *testing.T) {
 	t.Parallel()
 	for name, mode := range map[string]string{"git-client": "--server-side=false", "git-server": "--server-side=true"} {
-		manifest := "---\n{apiVersion: apps.openyurt.io/v1beta2, kind: NodePool, metadata: {name: " + name + ", labels: {team: a}}, spec: {type: Cloud}}"
+		manifest := "---\n{apiVersion: apps.openyurt.io/v1beta2, kind: NodePool, " +
+			"metadata: {name: " + name + ", labels: {team: a}}, spec: {type: Cloud}}"
 		pool := poolOf(name, "")
 		kubectl(t, manifest, "apply", mode, "-f", "-")
 		t.Cleanup(func() { purge(t, pool) })

@@ -162,7 +162,8 @@ func restoreFleet(t *testing.T, release compat.Release) (records []*v1alpha1.Nod
 		default:
 			create(t, &object)
 		}
-		if uids = append(uids, string(uid), string(object.GetUID())); terminating {
+		uids = append(uids, string(uid), string(object.GetUID()))
+		if terminating {
 			require.NoError(t, admin.Delete(background, &object))
 		}
 	}

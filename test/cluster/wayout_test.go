@@ -103,7 +103,8 @@ func TestEachCommandClearsItsFindingAndLosesNothing(t *testing.T) {
 		kubectl(t, "", command[1:]...)
 
 		assert.Empty(t, findingsOn(t, fault.object), cause)
-		if labels = maps.Collect(maps.All(labels)); fault.want == "" {
+		labels = maps.Collect(maps.All(labels))
+		if fault.want == "" {
 			delete(labels, fault.label)
 		} else {
 			labels[fault.label] = fault.want

@@ -66,7 +66,8 @@ func flagFacts(command, help string) []string {
 		if flag[3] != "" {
 			fact += "=VALUE"
 		}
-		if facts = append(facts, fact); flag[1] != "" {
+		facts = append(facts, fact)
+		if flag[1] != "" {
 			facts = append(facts, fact+" "+flag[1])
 		}
 	}

@@ -27,7 +27,11 @@ var scenes = []scene{
 		"node-pool-fixed",
 	},
 	{"A pool that has nodes cannot be deleted.", "delete nodepool store-berlin --wait=false", "pool-occupied"},
-	{"An old client cannot reset what it does not know.", "label nodepools.v1beta1.apps.openyurt.io store-berlin team=retail", "pool-api-version"},
+	{
+		"An old client cannot reset what it does not know.",
+		"label nodepools.v1beta1.apps.openyurt.io store-berlin team=retail",
+		"pool-api-version",
+	},
 	{"A node leaves its pool by a release: cordon, mark, unlabel.", "cordon berlin-till-2", ""},
 	{"", "annotate node berlin-till-2 yurtgate.io/released-from=store-berlin", ""},
 	{"", "label node berlin-till-2 apps.openyurt.io/nodepool-", ""},

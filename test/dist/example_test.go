@@ -40,7 +40,8 @@ func exampleStep(t *testing.T, name string) workflowStep {
 func TestTheExampleWorkflowTestsTheExemption(t *testing.T) {
 	controlPlane, err := testcluster.ControlPlane(t.Context())
 	require.NoError(t, err)
-	t.Setenv("PATH", strings.Join([]string{filepath.Dir(tool(t, ".", "gator")), controlPlane, os.Getenv("PATH")}, string(os.PathListSeparator)))
+	folders := []string{filepath.Dir(tool(t, ".", "gator")), controlPlane, os.Getenv("PATH")}
+	t.Setenv("PATH", strings.Join(folders, string(os.PathListSeparator)))
 	assert.Regexp(t, `ok\s+\S*tests/suite.yaml`, run(t, newFleet(t), "bash", "-ec", exampleStep(t, "Test the policy").Run))
 }
 
@@ -48,7 +49,8 @@ func TestTheExampleWorkflowJudgesPullRequests(t *testing.T) {
 	step := exampleStep(t, "Judge the change")
 	assert.Equal(t, "yurtgate/yurtgate@v"+version.Pack, step.Uses)
 	server, fleet := serveRelease(t, inCheckout(t, "dist")), newFleet(t)
-	run(t, fleet, "sh", "-ec", `echo '- {apiVersion: v1, kind: Node, metadata: {name: spare-1}}' >> snapshots/north.yaml; git commit -qam spare`)
+	run(t, fleet, "sh", "-ec",
+		`echo '- {apiVersion: v1, kind: Node, metadata: {name: spare-1}}' >> snapshots/north.yaml; git commit -qam spare`)
 
 	type verdict struct {
 		exit int
@@ -59,22 +61,26 @@ func TestTheExampleWorkflowJudgesPullRequests(t *testing.T) {
 		north, south verdict
 	}{
 		{
-			edit:  `sed -i.bak '/lab.yaml/d' base/kustomization.yaml`,
-			north: verdict{1, "NodePool lab cannot be deleted: it has 1 node (bench-1). Move or release its nodes first. | base/kustomization.yaml:5 in root clusters/north (Kustomization flux-system/pools)"},
+			edit: `sed -i.bak '/lab.yaml/d' base/kustomization.yaml`,
+			north: verdict{1, "NodePool lab cannot be deleted: it has 1 node (bench-1). Move or release its nodes first. | " +
+				"base/kustomization.yaml:5 in root clusters/north (Kustomization flux-system/pools)"},
 			south: verdict{0, "0 findings in 1 object"},
 		},
 		{
 			edit:  `echo '  type: Cloud' >> clusters/south/cold-storage.yaml`,
 			north: verdict{0, "0 findings in 0 objects"},
-			south: verdict{1, "cannot change type from Edge to Cloud. Keep it, or create a new pool and move the nodes there. | clusters/south/cold-storage.yaml:8"},
+			south: verdict{1, "cannot change type from Edge to Cloud. Keep it, or create a new pool and move the nodes there. | " +
+				"clusters/south/cold-storage.yaml:8"},
 		},
 		{
-			edit:  `echo '  taints: [{key: example.com/closed, effect: NoExecute}]' >> clusters/north/store-berlin.yaml`,
-			north: verdict{0, "each of 2 Nodes (berlin-till-1, berlin-till-2) gains the taint example.com/closed:NoExecute, so its pods are evicted"},
+			edit: `echo '  taints: [{key: example.com/closed, effect: NoExecute}]' >> clusters/north/store-berlin.yaml`,
+			north: verdict{0, "each of 2 Nodes (berlin-till-1, berlin-till-2) gains the taint example.com/closed:NoExecute, " +
+				"so its pods are evicted"},
 			south: verdict{0, "0 findings in 0 objects"},
 		},
 		{
-			edit:  `echo '  - {target: {name: node-pool-required}, patch: "- {op: replace, path: /spec/enforcementAction, value: deny}"}' >> policy/kustomization.yaml`,
+			edit: `echo '  - {target: {name: node-pool-required}, patch: "- {op: replace, path: /spec/enforcementAction, value: deny}"}' \
+				>> policy/kustomization.yaml`,
 			north: verdict{0, "Node spare-1 violates node-pool-required at deny in place of dryrun"},
 			south: verdict{0, "0 findings in 0 objects"},
 		},
@@ -86,7 +92,8 @@ func TestTheExampleWorkflowJudgesPullRequests(t *testing.T) {
 		{
 			// It tries to pass by lifting the rule, and by emptying the snapshot.
 			edit: `sed -i.bak '/lab.yaml/d' base/kustomization.yaml; cp snapshots/south.yaml snapshots/north.yaml
-				echo '  - {target: {name: pool-occupied}, patch: "- {op: replace, path: /spec/enforcementAction, value: dryrun}"}' >> policy/kustomization.yaml`,
+				echo '  - {target: {name: pool-occupied}, patch: "- {op: replace, path: /spec/enforcementAction, value: dryrun}"}' \
+				>> policy/kustomization.yaml`,
 			north: verdict{1, "NodePool lab cannot be deleted"},
 			south: verdict{0, "0 findings"},
 		},

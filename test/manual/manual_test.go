@@ -126,7 +126,8 @@ func faultOf(t *testing.T, args []string) string {
 		return fault.String()
 	}
 	// A group of commands shows its own help for a subcommand that it lacks.
-	if strings.Contains(help.String(), "Available Commands:") && !strings.Contains(help.String(), strings.Join(args[:words], " ")+" [command]") {
+	isGroup := strings.Contains(help.String(), "Available Commands:")
+	if isGroup && !strings.Contains(help.String(), strings.Join(args[:words], " ")+" [command]") {
 		return "unknown subcommand"
 	}
 	return ""
@@ -159,7 +160,10 @@ func TestEveryCommandExists(t *testing.T) {
 
 // A word counts as a path if it begins with a folder of the checkout. Pages about an example give paths inside that.
 func TestEveryPathExists(t *testing.T) {
-	folders := []string{".ci", ".github", "api", "charts", "cmd", "constraints", "deploy", "docs", "examples", "hack", "internal", "rego", "templates", "test", "tools"}
+	folders := []string{
+		".ci", ".github", "api", "charts", "cmd", "constraints", "deploy", "docs", "examples",
+		"hack", "internal", "rego", "templates", "test", "tools",
+	}
 	eachPage(t, func(t *testing.T, _ string, page manual.Page) {
 		for _, word := range strings.Fields(strings.Join(codeOf(page), " ")) {
 			if folder, _, isPath := strings.Cut(strings.TrimPrefix(word, "./"), "/"); !isPath || !slices.Contains(folders, folder) {
@@ -187,7 +191,10 @@ func TestEveryShellBlockRunsOrSaysWhyNot(t *testing.T) {
 			}
 			if block.Mark == "" || block.Mark == "exits 1" {
 				shell.Run(t, block)
-			} else if found := mark.FindStringSubmatch(block.Mark); assert.NotNil(t, found, "line %d has an unknown mark", block.Line) && found[1] != "" {
+				continue
+			}
+			found := mark.FindStringSubmatch(block.Mark)
+			if assert.NotNil(t, found, "line %d has an unknown mark", block.Line) && found[1] != "" {
 				exists := strings.Contains(tests.String(), "\nfunc "+found[1]+"(")
 				assert.True(t, exists, "line %d: there is no %s", block.Line, found[1])
 			}

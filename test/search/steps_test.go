@@ -76,7 +76,8 @@ func finish(w *world, steps []step) {
 		again = false
 		var next world
 		for _, s := range steps {
-			if next = *w; s.take(&next) {
+			next = *w
+			if s.take(&next) {
 				*w, again = next, true
 			}
 		}

@@ -90,7 +90,9 @@ func ControlPlane(ctx context.Context) (string, error) {
 func (p *programs) findGatekeeper(ctx context.Context, dir string) error {
 	query, chosen := gatekeeperModule, os.Getenv("YURTGATE_GATEKEEPER")
 	if filepath.IsAbs(chosen) {
-		p.gatekeeper, p.gatekeeperChart, p.gatekeeperVersion = filepath.Join(chosen, "gatekeeper"), filepath.Join(chosen, gatekeeperChart), "from "+chosen
+		p.gatekeeper = filepath.Join(chosen, "gatekeeper")
+		p.gatekeeperChart = filepath.Join(chosen, gatekeeperChart)
+		p.gatekeeperVersion = "from " + chosen
 		return nil
 	}
 	if chosen != "" {

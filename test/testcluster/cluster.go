@@ -86,7 +86,8 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 }
 
 func (c *Cluster) start(ctx context.Context, options Options) (err error) {
-	if err := errors.Join(clientgoscheme.AddToScheme(c.scheme), apiextensionsv1.AddToScheme(c.scheme), v1alpha1.AddToScheme(c.scheme)); err != nil {
+	schemes := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, v1alpha1.AddToScheme)
+	if err := schemes.AddToScheme(c.scheme); err != nil {
 		return err
 	}
 	if c.programs, err = findPrograms(ctx, c.Dir); err != nil {
@@ -143,7 +144,8 @@ func (c *Cluster) startControlPlane(certificates string) error {
 		Set("shutdown-send-retry-after", "true"). // or open watches delay a stop by a minute
 		Set("shutdown-watch-termination-grace-period", "1s")
 	if c.programs.kubernetes.AtLeast(version.MajorMinor(1, 34)) {
-		apiServer.Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+		apiServer.Configure().Set("feature-gates", "MutatingAdmissionPolicy=true")
+		apiServer.Configure().Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
 	}
 	if certificates != "" {
 		if err := serveAsKubeadmWould(apiServer, certificates); err != nil {

@@ -191,7 +191,8 @@ func (c *Controller) launch(ctx context.Context, template corev1.PodTemplateSpec
 // finishNamespaceDeletion stands in for the namespace controller, so that an install can follow an uninstall.
 func (c *Controller) finishNamespaceDeletion(ctx context.Context) error {
 	var namespace corev1.Namespace
-	if err := c.cluster.Client.Get(ctx, client.ObjectKey{Name: names.Namespace}, &namespace); err != nil || namespace.DeletionTimestamp == nil {
+	err := c.cluster.Client.Get(ctx, client.ObjectKey{Name: names.Namespace}, &namespace)
+	if err != nil || namespace.DeletionTimestamp == nil {
 		return client.IgnoreNotFound(err)
 	}
 	namespace.Spec.Finalizers = nil

@@ -143,7 +143,8 @@ func (g *Gatekeeper) awaitReady(ctx context.Context, retired []byte) error {
 			return false, err
 		}
 		// The webhook's probe also checks that it serves the mounted certificate.
-		return bytes.Equal(stock.Webhooks[0].ClientConfig.CABundle, authority) && isReady(ctx, g.webhook.health) && isReady(ctx, g.audit.health), nil
+		isTrusted := bytes.Equal(stock.Webhooks[0].ClientConfig.CABundle, authority)
+		return isTrusted && isReady(ctx, g.webhook.health) && isReady(ctx, g.audit.health), nil
 	})
 }
 

@@ -16,7 +16,9 @@ import (
 // our rules say to a request that OpenYurt refuses first, and to set up what arises while OpenYurt is down.
 const PastOpenYurt = "test.yurtgate.io:past-openyurt"
 
-var unlessPastOpenYurt = []admissionv1.MatchCondition{{Name: "not-past-openyurt", Expression: "!('" + PastOpenYurt + "' in request.userInfo.groups)"}}
+var unlessPastOpenYurt = []admissionv1.MatchCondition{
+	{Name: "not-past-openyurt", Expression: "!('" + PastOpenYurt + "' in request.userInfo.groups)"},
+}
 
 // StartStandIn puts the webhooks of package yurtwebhook in force until the cluster stops.
 func (c *Cluster) StartStandIn(ctx context.Context) error {

@@ -146,7 +146,9 @@ func keepNeededWebhooks(document *unstructured.Unstructured) (client.Object, err
 	case "ValidatingWebhookConfiguration":
 		var kept admissionv1.ValidatingWebhookConfiguration
 		err := runtime.DefaultUnstructuredConverter.FromUnstructured(document.Object, &kept)
-		kept.Webhooks = slices.DeleteFunc(kept.Webhooks, func(w admissionv1.ValidatingWebhook) bool { return !isFor(w.Rules, "nodes", names.PoolResource) })
+		kept.Webhooks = slices.DeleteFunc(kept.Webhooks, func(w admissionv1.ValidatingWebhook) bool {
+			return !isFor(w.Rules, "nodes", names.PoolResource)
+		})
 		for i := range kept.Webhooks {
 			kept.Webhooks[i].MatchConditions = unlessPastOpenYurt
 		}

@@ -29,7 +29,9 @@ func Handler(cluster client.Reader) http.Handler {
 // Configuration sends the handler at an address what OpenYurt's chart sends yurt-manager. All of it is in the
 // mutating phase, so a refusal always comes before Gatekeeper's; the real one wins that race nearly always.
 func Configuration(address registrationv1.WebhookClientConfig) *registrationv1.MutatingWebhookConfiguration {
-	webhook := func(group, version, resource string, onFailure registrationv1.FailurePolicyType, operations ...registrationv1.OperationType) registrationv1.MutatingWebhook {
+	webhook := func(
+		group, version, resource string, onFailure registrationv1.FailurePolicyType, operations ...registrationv1.OperationType,
+	) registrationv1.MutatingWebhook {
 		return registrationv1.MutatingWebhook{
 			Name: resource + ".stand-in.openyurt.io", ClientConfig: address, FailurePolicy: &onFailure,
 			AdmissionReviewVersions: []string{"v1"}, SideEffects: new(registrationv1.SideEffectClassNone), TimeoutSeconds: new(int32(30)),

@@ -74,7 +74,8 @@ func (c *comparison) rollout(b, a *Unit) *Rollout {
 		return r
 	}
 	sent, waiting := c.released(b, a)
-	if r.Err = sent.Err; r.Err != nil {
+	r.Err = sent.Err
+	if r.Err != nil {
 		return r
 	}
 	r.Requests = c.requests(c.withUpgradesObjects(b), sent, a.pause)
