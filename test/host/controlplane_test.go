@@ -62,7 +62,10 @@ func (r *rig) startCluster(t *testing.T) {
 
 	// What is uploaded must name the folder that the guest has.
 	writeFile(t, config, fmt.Appendf(nil, kubeadmConfig, version, "/etc/kubernetes/pki"))
+	// kubeadm 1.30 also annotates the Node on which it runs.
+	r.apply(t, "{apiVersion: v1, kind: Node, metadata: {name: control, labels: {kubernetes.io/hostname: control}}}")
 	r.kubeadm(t, "init", "phase", "upload-config", "all", "--config", config, "--kubeconfig", r.Kubeconfig)
+	r.kubectl(t, "delete", "node", "control")
 	r.kubeadm(t, "init", "phase", "bootstrap-token", "--config", config, "--kubeconfig", r.Kubeconfig)
 	info := r.kubectl(t, "get", "configmap", "cluster-info", "-n", "kube-public", "-o", "yaml")
 	r.apply(t, strings.ReplaceAll(info, addressOf(r.Cluster)+"/", addressInGuest(r.Cluster)))
