@@ -10,7 +10,7 @@ import (
 
 const triedOn = `
 
-It has been run on a real host with OpenYurt 1.7.0. With an earlier one, try it first
+It has been run on a real host with OpenYurt 1.6.1 and 1.7.0. With 1.4 or 1.5, try it first
 on a node that you can lose.`
 
 func newNodeCommand() *cobra.Command {
