@@ -3,6 +3,7 @@ package gitrev
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/yurtgate/yurtgate/internal/source/build"
 	"github.com/yurtgate/yurtgate/internal/source/input"
@@ -71,34 +71,57 @@ func (r *Repository) Ignored(ctx context.Context) (map[string]bool, error) {
 
 // base returns what the work tree is compared with: the commit where it forked from a revision. That is "" before the first commit.
 func (r *Repository) base(ctx context.Context, revision string) (tree string, gaps []input.Gap, err error) {
-	find := func(name string) (string, error) {
-		return r.run(ctx, nil, "rev-parse", "--verify", "--end-of-options", name)
+	id, err := r.find(ctx, revision)
+	if err == nil && id != "" {
+		tree, err = r.find(ctx, id+"^{tree}")
 	}
-	id, err := find(revision)
-	if err == nil {
-		tree, err = find(id + "^{tree}")
+	switch {
+	case err != nil:
+		return "", nil, fmt.Errorf("the revision %q: %w", revision, err)
+	case id == "" && revision == "HEAD":
+		// This works on a branch without commits, and fails on a damaged one.
+		_, err := r.run(ctx, nil, "symbolic-ref", "HEAD")
+		return "", nil, err
+	case tree == "":
+		return "", nil, fmt.Errorf("no revision %q (a shallow clone may lack it)", revision)
 	}
-	if err != nil {
-		if _, unborn := r.run(ctx, nil, "symbolic-ref", "HEAD"); revision == "HEAD" && unborn == nil && id == "" {
-			return "", nil, nil
-		}
-		return "", nil, fmt.Errorf("no revision %q (a shallow clone may lack it): %w", revision, err)
+	if fork, err := r.fork(ctx, id); err != nil || fork != "" {
+		return fork, nil, err
 	}
-	heads := []string{"HEAD"}
-	// A merge that is under way has brought the other side's changes into the work tree.
-	if merging, err := find("MERGE_HEAD"); err == nil {
-		heads = append(heads, merging)
-	}
-	if fork, err := r.run(ctx, nil, append([]string{"merge-base", id}, heads...)...); err == nil {
-		return fork, nil, nil
-	}
-	if shallow, _ := r.run(ctx, nil, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+	shallow, err := r.run(ctx, nil, "rev-parse", "--is-shallow-repository")
+	if shallow == "true" {
 		gaps = append(gaps, input.Gap{
 			Subject: "where the work tree forked from " + revision, Reason: "so it was compared with that revision itself",
 			Needs: "the history that this shallow clone lacks: git fetch --unshallow, or fetch-depth: 0",
 		})
 	}
-	return tree, gaps, ctx.Err()
+	return tree, gaps, err
+}
+
+// fork returns the last commit that an object shares with the work tree, or "" if there is none.
+func (r *Repository) fork(ctx context.Context, id string) (string, error) {
+	commit, errCommit := r.find(ctx, id+"^{commit}")
+	head, errHead := r.find(ctx, "HEAD")
+	// A merge that is under way has brought the other side's changes into the work tree.
+	merging, errMerging := r.find(ctx, "MERGE_HEAD")
+	if err := cmp.Or(errCommit, errHead, errMerging); err != nil || commit == "" || head == "" {
+		return "", err
+	}
+	return r.ask(ctx, "merge-base", commit, head, cmp.Or(merging, head))
+}
+
+// find returns the id of an object, or "" if there is none.
+func (r *Repository) find(ctx context.Context, name string) (string, error) {
+	return r.ask(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
+}
+
+// ask is for the commands that exit 1 to say that there is no such thing. Any other failure is no answer.
+func (r *Repository) ask(ctx context.Context, args ...string) (string, error) {
+	answer, err := r.run(ctx, nil, args...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return "", ctx.Err()
+	}
+	return answer, err
 }
 
 func (r *Repository) run(ctx context.Context, env []string, args ...string) (string, error) {
@@ -106,11 +129,9 @@ func (r *Repository) run(ctx context.Context, env []string, args ...string) (str
 }
 
 func (r *Repository) feed(ctx context.Context, env []string, stdin string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd := r.git.Command(ctx, r.Top, args...)
 	var stderr bytes.Buffer
-	cmd.Dir = r.Top
-	cmd.Env = slices.Concat(r.git.Env, env)
-	cmd.WaitDelay = 100 * time.Millisecond
+	cmd.Env = slices.Concat(cmd.Env, env)
 	cmd.Stdin = strings.NewReader(stdin)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

@@ -48,9 +48,7 @@ func NewGit(ctx context.Context, folder string, protocols []string, extra ...str
 	// The user's own insteadOf may lead to a mirror on disk. A submodule may not.
 	settings = append(settings, [2]string{"protocol.file.allow", "user"})
 
-	list := exec.CommandContext(ctx, "git", "config", "--null", "--name-only", "--get-regexp", `^filter\..*\.(clean|smudge|process)$`)
-	list.Dir = folder
-	list.Env = g.Env
+	list := g.Command(ctx, folder, "config", "--null", "--name-only", "--get-regexp", `^filter\..*\.(clean|smudge|process)$`)
 	keys, _ := list.Output() // It fails where there is none, and any other fault comes again.
 	for _, key := range strings.FieldsFunc(string(keys), func(r rune) bool { return r == 0 }) {
 		filter := key[len("filter."):strings.LastIndex(key, ".")]
@@ -65,4 +63,18 @@ func NewGit(ctx context.Context, folder string, protocols []string, extra ...str
 	}
 	g.Env = append(g.Env, fmt.Sprint("GIT_CONFIG_COUNT=", count))
 	return g
+}
+
+// Command is git in a folder. The end of the context kills it with all that it started, since they would hold its pipes open.
+// A WaitDelay would not do: it also runs after a normal exit, and fails a good run on a busy machine.
+func (g Git) Command(ctx context.Context, folder string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir = folder
+	cmd.Env = g.Env
+	cmd.SysProcAttr = newFamily()
+	cmd.Cancel = func() error {
+		killFamily(cmd.Process.Pid)
+		return nil
+	}
+	return cmd
 }

@@ -32,7 +32,7 @@ func startWorker(task, folder string) (*worker, error) {
 	// Its warnings are dropped, such as Kustomize's about deprecated fields.
 	w.cmd.Dir = folder
 	w.cmd.Stderr = &w.complaints
-	w.cmd.WaitDelay = 100 * time.Millisecond
+	w.cmd.WaitDelay = 5 * time.Second
 	w.cmd.SysProcAttr = newFamily()
 	stdin, err := w.cmd.StdinPipe()
 	if err != nil {

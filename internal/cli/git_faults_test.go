@@ -1,0 +1,88 @@
+package cli_test
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/yurtgate/yurtgate/internal/cli"
+)
+
+// gitAfter puts a git on the PATH that runs a line of shell first, whenever its arguments match a pattern of the shell's.
+func gitAfter(t *testing.T, pattern, line string) {
+	t.Helper()
+	realGit, err := exec.LookPath("git")
+	require.NoError(t, err)
+	bin := t.TempDir()
+	script := "#!/bin/sh\ncase \"$*\" in " + pattern + ") " + line + "\n;; esac\nexec " + shellescape.Quote(realGit) + " \"$@\"\n"
+	require.NoError(t, os.WriteFile(filepath.Join(bin, "git"), []byte(script), 0o700))
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+}
+
+func deleteAnOccupiedPool(t *testing.T) {
+	t.Helper()
+	loose.with(occupiedA).enter(t)
+	commitAll(t)
+	folder{"pools/a.yaml": removed}.write(t)
+}
+
+// A child that holds the pipes for a while stands for a machine that is too busy to read them.
+func TestGitsOutputIsWaitedFor(t *testing.T) {
+	deleteAnOccupiedPool(t)
+	gitAfter(t, "rev-parse*HEAD", "sleep 0.5 &")
+	assert.Equal(t, []string{"deny pool-occupied a"}, findingsOf(reportOf(t, checkAll)))
+}
+
+func TestAFailureOfGitIsNoAnswer(t *testing.T) {
+	for _, call := range []string{"status*", "rev-parse*HEAD", "*tree}", "*commit}", "*MERGE_HEAD", "merge-base*", "read-tree*", "ls-files*"} {
+		for _, failure := range []string{"kill -KILL $$", "exit 128"} {
+			t.Run(call+" "+failure, func(t *testing.T) {
+				deleteAnOccupiedPool(t)
+				gitAfter(t, call, failure)
+				o := execute(t, checkAll)
+				assert.Equal(t, cli.ExitError, o.exit)
+				assert.Regexp(t, `git [a-z-]+: (signal: killed|exit status 128)`, o.stderr)
+			})
+		}
+	}
+}
+
+func TestADamagedBranchIsNotTakenForANewOne(t *testing.T) {
+	deleteAnOccupiedPool(t)
+	branch := strings.TrimSpace(git(t, "symbolic-ref", "HEAD"))
+	folder{".git/" + branch: "damaged\n"}.write(t)
+	assert.Equal(t, cli.ExitError, execute(t, checkAll).exit)
+}
+
+func TestATreeCanBeTheBase(t *testing.T) {
+	deleteAnOccupiedPool(t)
+	assert.Equal(t, []string{"deny pool-occupied a"}, findingsOf(reportOf(t, checkAll+" --base HEAD^{tree}")))
+}
+
+func TestAnInterruptEndsWhatGitStarted(t *testing.T) {
+	deleteAnOccupiedPool(t)
+	pipe := filepath.Join(t.TempDir(), "pipe")
+	require.NoError(t, exec.CommandContext(t.Context(), "mkfifo", pipe).Run())
+	gitAfter(t, "read-tree*", "sleep 3600 >"+shellescape.Quote(pipe)+" & wait")
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	exit := make(chan int)
+	go func() { exit <- cli.Run(ctx, strings.Fields(checkAll), strings.NewReader(""), io.Discard, io.Discard) }()
+
+	// The pipe opens once the child runs, and ends when the child does.
+	child, err := os.Open(pipe)
+	require.NoError(t, err)
+	defer child.Close()
+	interrupt()
+	_, err = io.ReadAll(child)
+	require.NoError(t, err)
+	assert.Equal(t, cli.ExitError, <-exit)
+}
