@@ -94,7 +94,9 @@ func TestNodePlansSayWhatHappensToPods(t *testing.T) {
 		poolType        string
 		convert, revert []string
 	}{
-		"told-edge": {"Edge", []string{"installs" + restarts, needsCrictl, "does not start at boot"}, []string{"removes" + restarts, needsCrictl}},
+		"told-edge": {
+			"Edge", []string{"installs" + restarts, needsCrictl, "does not start at boot"}, []string{"removes" + restarts, needsCrictl},
+		},
 		"told-cloud": {
 			"Cloud",
 			[]string{
