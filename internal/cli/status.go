@@ -47,6 +47,7 @@ is safe:
     user. Such a count has a *. After many events, the user can be (unknown).
   - A request that reaches Gatekeeper through its own webhook and ours counts twice.
     One that only ours would send leaves no event in a trial.
+  - The API server may ask again about an object that has just changed, and that counts too.
   - Dry runs count, except those of "yurtgate doctor".
 
 Exit 0, whatever it shows; audit is the command that fails on findings. 2: it could not read the fleet.`,

@@ -89,9 +89,10 @@ func TestAHeartbeatCausesNoWebhookCallAndNoWrite(t *testing.T) {
 	for beat := range 20 {
 		require.NoError(t, heartbeat(kubelet, node, beat))
 	}
-	// One status write that must be sent shows that the counter counts.
+	assert.Zero(t, calls()-callsBefore)
+	// A status write that must be sent shows that the counter counts. The API server asks twice if its cached node was stale.
 	require.NoError(t, patchStatus(kubelet, node, setLabel(names.EdgeWorkerLabel, "true")))
-	assert.Equal(t, 1, int(calls()-callsBefore))
+	assert.Greater(t, calls(), callsBefore)
 
 	// The controller sees this join after the heartbeats, so it has dealt with them when the join shows.
 	create(t, nodeIn("beating", "beating-too"))

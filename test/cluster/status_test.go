@@ -36,7 +36,8 @@ func TestStatusTellsWhoWasRefusedWhat(t *testing.T) {
 	relabel := func(user string, node *corev1.Node, to string) {
 		by, err := cluster.ClientFor(user, "system:masters", testcluster.PastOpenYurt)
 		require.NoError(t, err)
-		refusedBy(t, patch(by, node, setLabel(names.PoolLabel, to)), "node-pool-fixed", node.Name)
+		// The API server asks again about a real patch if its cached node was stale, but never about a dry run.
+		refusedBy(t, patch(by, node, setLabel(names.PoolLabel, to), client.DryRunAll), "node-pool-fixed", node.Name)
 	}
 	relabel("ana", node, "glance-a")
 	relabel("ben", node, "glance-b")
