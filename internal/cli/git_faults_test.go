@@ -1,3 +1,5 @@
+//go:build unix
+
 package cli_test
 
 import (
@@ -7,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"al.essio.dev/pkg/shellescape"
@@ -70,7 +73,7 @@ func TestATreeCanBeTheBase(t *testing.T) {
 func TestAnInterruptEndsWhatGitStarted(t *testing.T) {
 	deleteAnOccupiedPool(t)
 	pipe := filepath.Join(t.TempDir(), "pipe")
-	require.NoError(t, exec.CommandContext(t.Context(), "mkfifo", pipe).Run())
+	require.NoError(t, syscall.Mkfifo(pipe, 0o600))
 	gitAfter(t, "read-tree*", "sleep 3600 >"+shellescape.Quote(pipe)+" & wait")
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
