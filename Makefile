@@ -11,6 +11,8 @@ VERSION := $(shell sed -n 's/^const Pack = "\(.*\)"/\1/p' internal/version/versi
 
 # The linters need a newer OPA than Gatekeeper's, so they have a module of their own.
 TOOLS := go tool -modfile=$(CURDIR)/tools/go.mod
+# golangci-lint shares its cache between checkouts, and then repeats findings for the files of another one, past their nolint lines.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache$(CURDIR)
 MODULES := . tools examples/cluster-api
 QUICK = $(shell go list ./... | grep -v /test/cluster$$)
 CLUSTER_TESTS = go test -timeout 40m -count 1 $(TESTFLAGS) ./test/cluster
