@@ -153,7 +153,10 @@ func (r *fileReader) readUnits(ctx context.Context, reader deploy.Reader, paths,
 		return nil, err
 	}
 	if !reader.PlainOnly {
-		r.askGit(ctx, &files, slices.ContainsFunc(files.Paths, func(path build.Path) bool { return files.IsFolder(path.Abs) }))
+		hasFolder := slices.ContainsFunc(files.Paths, func(path build.Path) bool { return files.IsFolder(path.Abs) })
+		if err := r.askGit(ctx, &files, hasFolder); err != nil {
+			return nil, err
+		}
 	}
 	revision, err := reader.Read(ctx, files)
 	r.hasChart = r.hasChart || err == nil && revision.HasPlainChart()

@@ -19,6 +19,8 @@ import (
 	"github.com/yurtgate/yurtgate/internal/cli"
 )
 
+const killed = "kill -KILL $$"
+
 // gitAfter puts a git on the PATH that runs a line of shell first, whenever its arguments match a pattern of the shell's.
 func gitAfter(t *testing.T, pattern, line string) {
 	t.Helper()
@@ -37,6 +39,13 @@ func deleteAnOccupiedPool(t *testing.T) {
 	folder{"pools/a.yaml": removed}.write(t)
 }
 
+func assertGitEnds(t *testing.T, command string) {
+	t.Helper()
+	o := execute(t, command)
+	assert.Equal(t, cli.ExitError, o.exit, command)
+	assert.Regexp(t, `git [a-z-]+: (signal: killed|exit status 128)`, o.stderr, command)
+}
+
 // A child that holds the pipes for a while stands for a machine that is too busy to read them.
 func TestGitsOutputIsWaitedFor(t *testing.T) {
 	deleteAnOccupiedPool(t)
@@ -45,16 +54,63 @@ func TestGitsOutputIsWaitedFor(t *testing.T) {
 }
 
 func TestAFailureOfGitIsNoAnswer(t *testing.T) {
-	for _, call := range []string{"status*", "rev-parse*HEAD", "*tree}", "*commit}", "*MERGE_HEAD", "merge-base*", "read-tree*", "ls-files*"} {
-		for _, failure := range []string{"kill -KILL $$", "exit 128"} {
+	calls := []string{
+		"config*filter*", "*--git-dir", "config*remote*", "remote*", "status*",
+		"rev-parse*HEAD", "*tree}", "*commit}", "*MERGE_HEAD", "merge-base*", "read-tree*", "ls-files*",
+	}
+	for _, call := range calls {
+		for _, failure := range []string{killed, "exit 128"} {
 			t.Run(call+" "+failure, func(t *testing.T) {
 				deleteAnOccupiedPool(t)
 				gitAfter(t, call, failure)
-				o := execute(t, checkAll)
-				assert.Equal(t, cli.ExitError, o.exit)
-				assert.Regexp(t, `git [a-z-]+: (signal: killed|exit status 128)`, o.stderr)
+				assertGitEnds(t, checkAll)
 			})
 		}
+	}
+}
+
+// Without the remotes, no deployer object is followed. Without the ignored files, more is read than a deployer would see.
+func TestAFailureOfGitIsNoAnswerWithoutABase(t *testing.T) {
+	for _, call := range []string{"config*filter*", "*--git-dir", "config*remote*", "remote*", "status*"} {
+		t.Run(call, func(t *testing.T) {
+			deleteAnOccupiedPool(t)
+			gitAfter(t, call, killed)
+			assertGitEnds(t, "audit -f .")
+			if call != "status*" {
+				assertGitEnds(t, "check --state state.yaml --before pools --after pools")
+			}
+		})
+	}
+}
+
+func TestNoRemoteBaseIsFetchedWhileTheFiltersAreUnknown(t *testing.T) {
+	deleteAnOccupiedPool(t)
+	repository, err := os.Getwd()
+	require.NoError(t, err)
+	folder{"kustomization.yaml": lists("file://" + repository)}.enter(t)
+	gitAfter(t, "config*filter*", killed)
+	assertGitEnds(t, "audit -f . --allow-protocol file")
+}
+
+// Each of these is usual in a container.
+func TestAWorkTreeThatGitCannotOpenIsAPlainFolder(t *testing.T) {
+	for name, spoil := range map[string]func(*testing.T){
+		"no git": func(t *testing.T) { t.Setenv("PATH", t.TempDir()) },
+		"another owner": func(t *testing.T) {
+			gitAfter(t, "*", "export GIT_TEST_ASSUME_DIFFERENT_OWNER=1 GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1")
+		},
+		"a linked work tree without its repository": func(t *testing.T) {
+			require.NoError(t, os.RemoveAll(".git"))
+			folder{".git": "gitdir: elsewhere\n"}.write(t)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			folder{"state.yaml": pool("a") + node("n1", "a"), "old/a.yaml": pool("a"), "new/b.yaml": pool("b")}.enter(t)
+			commitAll(t)
+			spoil(t)
+			assert.Equal(t, []string{"deny pool-occupied a"}, findingsOf(reportOf(t, "check --state state.yaml --before old --after new")))
+			assert.Equal(t, cli.ExitError, execute(t, checkAll).exit)
+		})
 	}
 }
 

@@ -61,14 +61,32 @@ func (r *fileReader) onDisk(paths, values, state []string) (deploy.Files, error)
 	return files, err
 }
 
-// askGit adds a repository's remotes and, with forIgnored, the files that it ignores. Both are optional, so it drops errors.
-func (r *fileReader) askGit(ctx context.Context, files *deploy.Files, forIgnored bool) {
-	if repository, err := gitrev.Open(ctx, files.Top, r.network); err == nil && files.Top != "" {
-		files.Sources = append(files.Sources, repository.Remotes(ctx)...)
-		if forIgnored {
-			files.Ignored, _ = repository.Ignored(ctx)
-		}
+// askGit adds what Git knows of a folder, if that lies in a repository that it can open.
+func (r *fileReader) askGit(ctx context.Context, files *deploy.Files, forIgnored bool) error {
+	if files.Top == "" {
+		return nil
 	}
+	repository, err := gitrev.Open(ctx, files.Top, r.network)
+	if gitrev.IsPlainFolder(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return addFromGit(ctx, repository, files, forIgnored)
+}
+
+// addFromGit adds a repository's remotes and, with forIgnored, the files that it ignores.
+func addFromGit(ctx context.Context, repository *gitrev.Repository, files *deploy.Files, forIgnored bool) error {
+	remotes, err := repository.Remotes(ctx)
+	if err != nil {
+		return err
+	}
+	files.Sources = append(files.Sources, remotes...)
+	if forIgnored {
+		files.Ignored, err = repository.Ignored(ctx)
+	}
+	return err
 }
 
 // sinceFork is the work tree, and the commit where it forked from a revision. A path or a values file may be missing on one side.
@@ -86,8 +104,7 @@ func (r *fileReader) sinceFork(ctx context.Context, revision string, paths, stat
 	}
 	after.Top = repository.Top
 	after.OnlyVersioned = true
-	after.Sources = append(after.Sources, repository.Remotes(ctx)...)
-	if after.Ignored, err = repository.Ignored(ctx); err != nil {
+	if err := addFromGit(ctx, repository, &after, true); err != nil {
 		return sides, err
 	}
 	scratch, err := r.builder.Box.Folder()
@@ -152,7 +169,9 @@ func (r *fileReader) beside(ctx context.Context, before, after, state []string) 
 	build.SeparateTops(sides.before.Tree, sides.after.Tree)
 	for _, pair := range [][2]*deploy.Files{{&sides.before, &sides.after}, {&sides.after, &sides.before}} {
 		own, other := pair[0], pair[1]
-		r.askGit(ctx, own, false)
+		if err := r.askGit(ctx, own, false); err != nil {
+			return sides, err
+		}
 		var values []string
 		for _, path := range own.Values {
 			// One copy may lie in the other, and the nearer one holds the file.

@@ -209,7 +209,9 @@ func (k *kustomizer) vetReference(folder, reference, namespace string) (string, 
 		if !ok {
 			return "", err
 		}
-		k.tameGit()
+		if err := k.tameGit(); err != nil {
+			return "", err
+		}
 		return reference, nil
 	}
 	if namespace != "" {

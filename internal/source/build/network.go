@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yurtgate/yurtgate/internal/source/input"
 	"github.com/yurtgate/yurtgate/internal/source/sandbox"
@@ -99,7 +98,7 @@ func WithoutCredentials(address string) string {
 
 var (
 	systemTransport = http.DefaultTransport
-	gitIsTamed      sync.Once
+	gitIsTamed      bool
 )
 
 // guardHTTP sees every URL that Kustomize loads, from whichever field and after any redirect. The worker is ours alone to change.
@@ -117,14 +116,20 @@ func (t guardedTransport) RoundTrip(request *http.Request) (*http.Response, erro
 	return systemTransport.RoundTrip(request)
 }
 
-// tameGit sets the environment in which Kustomize will run git.
-func (j *job) tameGit() {
-	gitIsTamed.Do(func() {
-		git := sandbox.NewGit(context.Background(), os.TempDir(), j.Network.GitProtocols())
-		os.Clearenv()
-		for _, entry := range git.Env {
-			name, value, _ := strings.Cut(entry, "=")
-			_ = os.Setenv(name, value) // It came from the environment.
-		}
-	})
+// tameGit sets, once, the environment in which Kustomize will run git.
+func (j *job) tameGit() error {
+	if gitIsTamed {
+		return nil
+	}
+	git, err := sandbox.NewGit(context.Background(), os.TempDir(), j.Network.GitProtocols())
+	if err != nil {
+		return err
+	}
+	os.Clearenv()
+	for _, entry := range git.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		_ = os.Setenv(name, value) // It came from the environment.
+	}
+	gitIsTamed = true
+	return nil
 }

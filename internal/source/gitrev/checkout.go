@@ -10,6 +10,7 @@ import (
 
 	"github.com/yurtgate/yurtgate/internal/source/build"
 	"github.com/yurtgate/yurtgate/internal/source/input"
+	"github.com/yurtgate/yurtgate/internal/source/sandbox"
 )
 
 const checkOutBoth = "check out both revisions and pass --before and --after, or leave it out with --exclude"
@@ -49,19 +50,19 @@ func (r *Repository) Earlier(ctx context.Context, now *build.Tree, revision, scr
 
 // export goes through an index of its own. Unlike git archive, that keeps export-ignored files.
 func (r *Repository) export(ctx context.Context, id string, then *build.Tree, index string) error {
-	env := []string{"GIT_INDEX_FILE=" + index}
-	if _, err := r.run(ctx, env, "read-tree", id); err != nil {
+	git := r.git.With("GIT_INDEX_FILE=" + index)
+	if _, err := git.Run(ctx, "read-tree", id); err != nil {
 		return err
 	}
-	if _, err := r.run(ctx, env, "checkout-index", "--all", "--prefix="+filepath.ToSlash(then.Checkout)+"/"); err != nil {
+	if _, err := git.Run(ctx, "checkout-index", "--all", "--prefix="+filepath.ToSlash(then.Checkout)+"/"); err != nil {
 		return err
 	}
-	opaque, err := r.opaque(ctx, env)
+	opaque, err := opaqueIn(ctx, git)
 	if len(opaque) == 0 || err != nil {
 		return err
 	}
 	// The work tree can lend those that have not changed. Any other would pass for something that it is not.
-	changed, err := r.run(ctx, nil, "diff-index", "--name-only", "-z", "--ignore-submodules=none", id)
+	changed, err := r.git.Run(ctx, "diff-index", "--name-only", "-z", "--ignore-submodules=none", id)
 	differing := strings.Split(changed, "\x00")
 	for name, what := range opaque {
 		path := filepath.Join(r.Top, name)
@@ -74,9 +75,9 @@ func (r *Repository) export(ctx context.Context, id string, then *build.Tree, in
 	return err
 }
 
-// opaque describes the entries of an index whose content a checkout does not give: submodules, and what needs a filter program.
-func (r *Repository) opaque(ctx context.Context, env []string) (map[string]string, error) {
-	entries, err := r.run(ctx, env, "ls-files", "--stage", "-z")
+// opaqueIn describes the entries of an index whose content a checkout does not give: submodules, and what needs a filter program.
+func opaqueIn(ctx context.Context, git sandbox.Git) (map[string]string, error) {
+	entries, err := git.Run(ctx, "ls-files", "--stage", "-z")
 	opaque := map[string]string{}
 	var names strings.Builder
 	for entry := range strings.SplitSeq(entries, "\x00") {
@@ -87,12 +88,12 @@ func (r *Repository) opaque(ctx context.Context, env []string) (map[string]strin
 			names.WriteString(name + "\x00")
 		}
 	}
-	if err != nil || len(r.git.Filters) == 0 {
+	if err != nil || len(git.Filters) == 0 {
 		return opaque, err
 	}
-	attributes, err := r.feed(ctx, env, names.String(), "check-attr", "--cached", "--stdin", "-z", "filter")
+	attributes, err := git.Feed(ctx, names.String(), "check-attr", "--cached", "--stdin", "-z", "filter")
 	for triple := range slices.Chunk(strings.Split(attributes, "\x00"), 3) {
-		if len(triple) == 3 && slices.Contains(r.git.Filters, triple[2]) {
+		if len(triple) == 3 && slices.Contains(git.Filters, triple[2]) {
 			opaque[triple[0]] = "a file under the Git filter " + triple[2]
 		}
 	}

@@ -2,7 +2,6 @@
 package gitrev
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/yurtgate/yurtgate/internal/source/build"
@@ -23,6 +21,8 @@ type Repository struct {
 	Top string
 	git sandbox.Git
 }
+
+var errNoRepository = errors.New("not a git repository")
 
 // Open finds the repository that a folder lies in. A partial clone may fetch what it lacks, as far as the network allows.
 func Open(ctx context.Context, folder string, network build.Network) (*Repository, error) {
@@ -38,27 +38,42 @@ func Open(ctx context.Context, folder string, network build.Network) (*Repositor
 		env = []string{"GIT_WORK_TREE=" + located.Abs, "GIT_DIR=" + gitDir}
 	}
 	if !ok {
-		return nil, errors.New("not a git repository")
+		return nil, errNoRepository
 	}
-	return &Repository{Top: top, git: sandbox.NewGit(ctx, top, network.GitProtocols(), env...)}, nil
+	git, err := sandbox.NewGit(ctx, top, network.GitProtocols(), env...)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := git.Run(ctx, "rev-parse", "--git-dir"); err != nil {
+		return nil, err
+	}
+	return &Repository{Top: top, git: git}, nil
+}
+
+// IsPlainFolder tells from Open's error that there is no repository, no git, or a repository that Git refuses, such as another user's.
+func IsPlainFolder(err error) bool {
+	const fatal = 128
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode() == fatal
+	}
+	return errors.Is(err, errNoRepository) || errors.Is(err, exec.ErrNotFound)
 }
 
 // Remotes returns the URLs of the remotes, as they are written and as Git rewrites them.
-func (r *Repository) Remotes(ctx context.Context) (urls []string) {
-	// Both fail where there is no remote, or no git to ask.
-	written, _ := r.run(ctx, nil, "config", "--get-regexp", `^remote\..*\.(url|pushurl)$`)
-	rewritten, _ := r.run(ctx, nil, "remote", "--verbose")
+func (r *Repository) Remotes(ctx context.Context) (urls []string, err error) {
+	written, errWritten := r.git.Ask(ctx, "config", "--get-regexp", `^remote\..*\.(url|pushurl)$`)
+	rewritten, errRewritten := r.git.Run(ctx, "remote", "--verbose")
 	for line := range strings.Lines(written + "\n" + rewritten) {
 		if fields := strings.Fields(line); len(fields) > 1 {
 			urls = append(urls, fields[1])
 		}
 	}
-	return urls
+	return urls, cmp.Or(errWritten, errRewritten)
 }
 
 // Ignored returns the files and folders that Git ignores.
 func (r *Repository) Ignored(ctx context.Context) (map[string]bool, error) {
-	status, err := r.run(ctx, nil, "status", "--porcelain", "-z", "--no-renames",
+	status, err := r.git.Run(ctx, "status", "--porcelain", "-z", "--no-renames",
 		"--ignored=matching", "--untracked-files=all", "--ignore-submodules")
 	ignored := map[string]bool{}
 	for entry := range strings.SplitSeq(status, "\x00") {
@@ -80,7 +95,7 @@ func (r *Repository) base(ctx context.Context, revision string) (tree string, ga
 		return "", nil, fmt.Errorf("the revision %q: %w", revision, err)
 	case id == "" && revision == "HEAD":
 		// This works on a branch without commits, and fails on a damaged one.
-		_, err := r.run(ctx, nil, "symbolic-ref", "HEAD")
+		_, err := r.git.Run(ctx, "symbolic-ref", "HEAD")
 		return "", nil, err
 	case tree == "":
 		return "", nil, fmt.Errorf("no revision %q (a shallow clone may lack it)", revision)
@@ -88,7 +103,7 @@ func (r *Repository) base(ctx context.Context, revision string) (tree string, ga
 	if fork, err := r.fork(ctx, id); err != nil || fork != "" {
 		return fork, nil, err
 	}
-	shallow, err := r.run(ctx, nil, "rev-parse", "--is-shallow-repository")
+	shallow, err := r.git.Run(ctx, "rev-parse", "--is-shallow-repository")
 	if shallow == "true" {
 		gaps = append(gaps, input.Gap{
 			Subject: "where the work tree forked from " + revision, Reason: "so it was compared with that revision itself",
@@ -107,36 +122,10 @@ func (r *Repository) fork(ctx context.Context, id string) (string, error) {
 	if err := cmp.Or(errCommit, errHead, errMerging); err != nil || commit == "" || head == "" {
 		return "", err
 	}
-	return r.ask(ctx, "merge-base", commit, head, cmp.Or(merging, head))
+	return r.git.Ask(ctx, "merge-base", commit, head, cmp.Or(merging, head))
 }
 
 // find returns the id of an object, or "" if there is none.
 func (r *Repository) find(ctx context.Context, name string) (string, error) {
-	return r.ask(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
-}
-
-// ask is for the commands that exit 1 to say that there is no such thing. Any other failure is no answer.
-func (r *Repository) ask(ctx context.Context, args ...string) (string, error) {
-	answer, err := r.run(ctx, nil, args...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
-		return "", ctx.Err()
-	}
-	return answer, err
-}
-
-func (r *Repository) run(ctx context.Context, env []string, args ...string) (string, error) {
-	return r.feed(ctx, env, "", args...)
-}
-
-func (r *Repository) feed(ctx context.Context, env []string, stdin string, args ...string) (string, error) {
-	cmd := r.git.Command(ctx, r.Top, args...)
-	var stderr bytes.Buffer
-	cmd.Env = slices.Concat(cmd.Env, env)
-	cmd.Stdin = strings.NewReader(stdin)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
+	return r.git.Ask(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
 }

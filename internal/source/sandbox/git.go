@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,6 +19,7 @@ var repositoryVariables = []string{
 
 // Git is how git may be run in a folder whose files are not trusted.
 type Git struct {
+	folder string
 	// Env is the whole environment.
 	Env []string
 	// Filters are the user's filter programs, which Env switches off: any .gitattributes could call for one.
@@ -24,8 +27,8 @@ type Git struct {
 }
 
 // NewGit switches off every program that files could make Git run. It may fetch over the given protocols alone.
-func NewGit(ctx context.Context, folder string, protocols []string, extra ...string) Git {
-	g := Git{Env: slices.DeleteFunc(os.Environ(), func(entry string) bool {
+func NewGit(ctx context.Context, folder string, protocols []string, extra ...string) (Git, error) {
+	g := Git{folder: folder, Env: slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(repositoryVariables, name)
 	})}
@@ -48,9 +51,12 @@ func NewGit(ctx context.Context, folder string, protocols []string, extra ...str
 	// The user's own insteadOf may lead to a mirror on disk. A submodule may not.
 	settings = append(settings, [2]string{"protocol.file.allow", "user"})
 
-	list := g.Command(ctx, folder, "config", "--null", "--name-only", "--get-regexp", `^filter\..*\.(clean|smudge|process)$`)
-	keys, _ := list.Output() // It fails where there is none, and any other fault comes again.
-	for _, key := range strings.FieldsFunc(string(keys), func(r rune) bool { return r == 0 }) {
+	keys, err := g.Ask(ctx, "config", "--null", "--name-only", "--get-regexp", `^filter\..*\.(clean|smudge|process)$`)
+	// Where there is no git, there is no filter to fear.
+	if err != nil && !errors.Is(err, exec.ErrNotFound) {
+		return Git{}, err
+	}
+	for _, key := range strings.FieldsFunc(keys, func(r rune) bool { return r == 0 }) {
 		filter := key[len("filter."):strings.LastIndex(key, ".")]
 		g.Filters = append(g.Filters, filter)
 		settings = append(settings, [2]string{key, ""}, [2]string{"filter." + filter + ".required", "false"})
@@ -62,19 +68,47 @@ func NewGit(ctx context.Context, folder string, protocols []string, extra ...str
 		count++
 	}
 	g.Env = append(g.Env, fmt.Sprint("GIT_CONFIG_COUNT=", count))
+	return g, nil
+}
+
+// With adds to the environment.
+func (g Git) With(env ...string) Git {
+	g.Env = slices.Concat(g.Env, env)
 	return g
 }
 
-// Command is git in a folder. The end of the context kills it with all that it started, since they would hold its pipes open.
-// A WaitDelay would not do: it also runs after a normal exit, and fails a good run on a busy machine.
-func (g Git) Command(ctx context.Context, folder string, args ...string) *exec.Cmd {
+// Ask is for the commands that exit 1 to say that there is no such thing. Any other failure is no answer.
+func (g Git) Ask(ctx context.Context, args ...string) (string, error) {
+	answer, err := g.Run(ctx, args...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return "", ctx.Err()
+	}
+	return answer, err
+}
+
+// Run returns what a command prints, without the last line break.
+func (g Git) Run(ctx context.Context, args ...string) (string, error) {
+	return g.Feed(ctx, "", args...)
+}
+
+// Feed is Run with a standard input.
+func (g Git) Feed(ctx context.Context, stdin string, args ...string) (string, error) {
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = folder
+	cmd.Dir = g.folder
 	cmd.Env = g.Env
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &stderr
+	// The end of the context kills all that git started, since they would hold its pipes open.
+	// A WaitDelay would not do: it also runs after a normal exit, and fails a good run on a busy machine.
 	cmd.SysProcAttr = newFamily()
 	cmd.Cancel = func() error {
 		killFamily(cmd.Process.Pid)
 		return nil
 	}
-	return cmd
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return strings.TrimSuffix(string(out), "\n"), nil
 }
