@@ -108,6 +108,9 @@ func (c conversion) isDone(seen survey) bool {
 }
 
 func (c conversion) planInstall(ctx context.Context, pods int) error {
+	if c.installer == byController || c.installer == byOurJob {
+		noteIfNotReady(c.task, c.node, c.installer == byController)
+	}
 	if c.installer == byController {
 		c.task.add(followText("installs", pods), func(ctx context.Context) error { return c.followConversion(ctx, c.node) })
 		noteCrictl(c.task)

@@ -84,6 +84,9 @@ func (r *reversion) plan(ctx context.Context) error {
 
 	r.task.Outcome = "reverted"
 	noteCordonOnFailure(r.task, r.node)
+	if r.runJob || r.followController {
+		noteIfNotReady(r.task, r.node, r.followController)
+	}
 	if r.seen.round == yurtmanager.Converting {
 		r.planRoundsEnd(r.task, r.node)
 	}

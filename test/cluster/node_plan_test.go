@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -119,6 +120,31 @@ func TestNodePlansSayWhatHappensToPods(t *testing.T) {
 		planned = nodeCommand(t, cli.ExitOK, "revert "+name+" --dry-run").stdout
 		for _, want := range test.revert {
 			assert.Contains(t, planned, want)
+		}
+	}
+}
+
+func TestNodePlansNameANodeThatIsNotReady(t *testing.T) {
+	t.Parallel()
+	const (
+		notReady   = "it is not Ready"
+		noDeadline = "even after this command has given up"
+	)
+	for name, poolType := range map[string]string{"silent-edge": "Edge", "silent-cloud": "Cloud"} {
+		create(t, poolOf(name, "type: "+poolType))
+		node := startNode(t, "1.7", nodeIn("", name))
+		planWhile := func(ready corev1.ConditionStatus, line string) string {
+			require.NoError(t, patchStatus(admin, node.Node, `status: {conditions: [{type: Ready, status: "`+string(ready)+`"}]}`))
+			return nodeCommand(t, cli.ExitOK, line+" --dry-run").stdout
+		}
+		for _, line := range []string{"convert " + name + " --pool " + name, "revert " + name} {
+			for _, ready := range []corev1.ConditionStatus{corev1.ConditionUnknown, corev1.ConditionFalse} {
+				planned := planWhile(ready, line)
+				assert.Contains(t, planned, notReady, line)
+				assert.Equal(t, poolType == "Edge", strings.Contains(planned, noDeadline), planned)
+			}
+			assert.NotContains(t, planWhile(corev1.ConditionTrue, line), notReady, line)
+			nodeCommand(t, cli.ExitOK, line)
 		}
 	}
 }
