@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	nodeutil "k8s.io/component-helpers/node/util"
 
 	"github.com/yurtgate/yurtgate/internal/judge/outcome"
 	"github.com/yurtgate/yurtgate/internal/openyurt/attributes"
@@ -87,12 +88,11 @@ func (t tallies) of(name string) map[policy.Action]int {
 }
 
 func readiness(node *corev1.Node) corev1.ConditionStatus {
-	for _, condition := range node.Status.Conditions {
-		if condition.Type == corev1.NodeReady {
-			return cmp.Or(condition.Status, corev1.ConditionUnknown)
-		}
+	_, ready := nodeutil.GetNodeCondition(&node.Status, corev1.NodeReady)
+	if ready == nil {
+		return corev1.ConditionUnknown
 	}
-	return corev1.ConditionUnknown
+	return cmp.Or(ready.Status, corev1.ConditionUnknown)
 }
 
 // attributeState asks whether OpenYurt's pool controller still has work on a node.

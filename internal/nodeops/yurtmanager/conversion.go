@@ -3,6 +3,7 @@ package yurtmanager
 import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+	nodeutil "k8s.io/component-helpers/node/util"
 )
 
 // Mode is a working mode of yurthub, and the side of the cluster that a node is on.
@@ -40,12 +41,11 @@ const (
 
 // RoundOf returns the state of the controller's last round on a node.
 func RoundOf(node *corev1.Node) Round {
-	for _, condition := range node.Status.Conditions {
-		if condition.Type == conversionCondition {
-			return Round(condition.Reason)
-		}
+	_, condition := nodeutil.GetNodeCondition(&node.Status, conversionCondition)
+	if condition == nil {
+		return ""
 	}
-	return ""
+	return Round(condition.Reason)
 }
 
 // Running is true until the round has succeeded or failed.
